@@ -1,0 +1,1 @@
+"""Reads customer reviews and says which product is worth buying, and why."""
