@@ -1,0 +1,109 @@
+"""Tags kept between runs, by review text and tagger version. Whatever goes wrong here costs only time."""
+
+import os
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from worthit.errors import WorthitError
+
+_FILE = "tags.sqlite"
+_SET_UP = """
+    PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
+    CREATE TABLE IF NOT EXISTS tags (key INTEGER PRIMARY KEY, stored INTEGER, checksum INTEGER, record BLOB)
+"""
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("WORTHIT_CACHE") or user_cache_path("worthit", appauthor=False))
+
+
+def cache_limit() -> int:
+    """In bytes."""
+    megabytes = os.environ.get("WORTHIT_CACHE_MB") or "1024"
+    if not megabytes.isdecimal():
+        raise WorthitError(f"WORTHIT_CACHE_MB is {megabytes!r}. Set it to a whole number of megabytes, such as 1024.")
+    return int(megabytes) * 2**20
+
+
+def cache_size() -> int:
+    """In bytes."""
+    return sum(path.stat().st_size for path in cache_folder().glob(f"{_FILE}*"))
+
+
+def clear_cache() -> None:
+    """Removes our own files only: the folder may be one that the user keeps other things in."""
+    for path in cache_folder().glob(f"{_FILE}*"):
+        path.unlink(missing_ok=True)
+
+
+class Cache:
+    """Records by review digest, for one tagger. Threads and processes may share it."""
+
+    def __init__(self, version: str) -> None:
+        self._salt = int.from_bytes(blake2b(version.encode(), digest_size=8).digest())
+        self._limit = cache_limit()
+        self._lock = threading.Lock()
+        self._db: sqlite3.Connection | None = None
+        with self._guarded():
+            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            path = cache_folder() / _FILE
+            path.touch(mode=0o600)
+            self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
+            self._db.executescript(_SET_UP)
+
+    def get(self, digests: Sequence[int]) -> list[bytes | None]:
+        keys, found = [self._key(digest) for digest in digests], {}
+        with self._guarded():
+            if self._db:
+                query = "SELECT key, checksum, record FROM tags WHERE key IN (SELECT value FROM json_each(?))"
+                rows = self._db.execute(query, [str(keys)])
+                found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
+        return [found.get(key) for key in keys]
+
+    def put(self, digests: Sequence[int], records: Sequence[bytes]) -> None:
+        now = time.time_ns()
+        rows = [(k, now, _checksum(k, r), r) for k, r in zip(map(self._key, digests), records, strict=True)]
+        with self._guarded():
+            if self._db:
+                with self._db:
+                    self._db.executemany("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?)", rows)
+                    self._trim(self._db)
+
+    def close(self) -> None:
+        with self._guarded():
+            db, self._db = self._db, None
+            if db:
+                db.close()
+
+    def _trim(self, db: sqlite3.Connection) -> None:
+        """Drops the oldest quarter until the rest fits."""
+        size = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
+        oldest = "SELECT key FROM tags ORDER BY stored LIMIT (SELECT count(*) / 4 + 1 FROM tags)"
+        while db.execute(size + "pragma_page_size").fetchone()[0] > self._limit:
+            if not db.execute(f"DELETE FROM tags WHERE key IN ({oldest})").rowcount:
+                break
+
+    def _key(self, digest: int) -> int:
+        return (digest ^ self._salt) - 2**63  # SQLite's integers are signed
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        with self._lock, suppress(OSError):
+            try:
+                yield
+            except sqlite3.Error as error:
+                if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                    self._db = None
+                    clear_cache()  # so that the next run starts a sound one
+
+
+def _checksum(key: int, record: bytes) -> int:
+    return zlib.crc32(record, key & 0xFFFFFFFF)
