@@ -1,0 +1,110 @@
+"""What the user asks of a ranking. All of it can change without reading or mining again."""
+
+import calendar
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from datetime import date, datetime
+from typing import Any, Self
+
+from worthit.errors import WorthitError
+
+METHODS = ("evidence", "belief", "graph", "stars")
+
+PriceRange = tuple[float | None, float | None]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Made by `Choices.of`, which takes values as people write them and checks them before any long work."""
+
+    method: str = "evidence"
+    weights: Mapping[str, float] = field(default_factory=dict)
+    by: str = "score"
+    price: PriceRange | None = None  # both ends are included, and either may be open
+    bands: bool = False
+    match: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    min_reviews: int = 1
+    group: str | None = None
+    since: date | None = None
+    as_of: date | None = None
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [choice.name for choice in fields(cls)]
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        """None means the default."""
+        values = {name: _PARSERS.get(name, lambda same: same)(v) for name, v in given.items() if v is not None}
+        self = cls(**values)
+        if self.method not in METHODS:
+            raise WorthitError(f"There is no method {self.method!r}. Choose from {', '.join(METHODS)}.")
+        if self.group not in (None, "brand"):
+            raise WorthitError(f"Products can't be grouped by {self.group!r}, only by brand.")
+        if self.since and self.as_of and self.since > self.as_of:
+            raise WorthitError(
+                f"--since {self.since} is after --as-of {self.as_of}, so the period is empty. Swap them."
+            )
+        return self
+
+    @property
+    def banded(self) -> bool:
+        """Value only means something among similar prices."""
+        return self.bands or (self.by == "value" and self.price is None)
+
+
+def _price(given: str | PriceRange) -> PriceRange:
+    if not isinstance(given, tuple | list):
+        number = r"[$€£¥₹]?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)?\s*[$€£¥₹]?"
+        found = re.fullmatch(rf"{number}\s*(?:-|–|\.\.|to)\s*{number}|{number}\+", str(given).strip())
+        if not found or not any(found.groups()):
+            raise WorthitError(f"--price {given} isn't a range. Write it as 100-200, 0-200 (up to) or 100- (from).")
+        ends = [None if end is None else float(end.replace(",", "")) for end in (found[1] or found[3], found[2])]
+        given = ends[0], ends[1]
+    low, high = given
+    if low is not None and high is not None and low > high:
+        raise WorthitError(f"--price {low:g}-{high:g} is backwards. Write the lower price first: {high:g}-{low:g}.")
+    return low, high
+
+
+def _day(option: str, given: str | date, last: bool) -> date:
+    """A year or a month stands for its first day, or its `last`."""
+    if isinstance(given, date):
+        return given.date() if isinstance(given, datetime) else given
+    found = re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", str(given).strip())
+    try:
+        if found:
+            year, month = int(found[1]), int(found[2] or (12 if last else 1))
+            return date(year, month, int(found[3] or (calendar.monthrange(year, month)[1] if last else 1)))
+    except ValueError:
+        pass
+    raise WorthitError(f"{option} {given} isn't a date. Write it as 2024-03-31, 2024-03 or 2024.")
+
+
+def _weights(given: Mapping[str, Any]) -> dict[str, float]:
+    def number(name: str, value: Any) -> float:
+        try:
+            if 0 <= float(value) < math.inf:
+                return float(value)
+        except (TypeError, ValueError):
+            pass
+        raise WorthitError(f"--weight {name}={value}: a weight is a number, 0 or more, as in {name}=3.")
+
+    return {name: number(name, value) for name, value in given.items()}
+
+
+def _texts(given: str | Iterable[str]) -> tuple[str, ...]:
+    return tuple(text for item in ([given] if isinstance(given, str) else given) if (text := str(item).strip()))
+
+
+_PARSERS: dict[str, Any] = {
+    "price": _price,
+    "weights": _weights,
+    "match": _texts,
+    "exclude": _texts,
+    "since": lambda given: _day("--since", given, last=False),
+    "as_of": lambda given: _day("--as-of", given, last=True),
+}

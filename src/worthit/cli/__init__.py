@@ -1,0 +1,57 @@
+"""The command line: options to API calls. Commands import what they need when run, so that --help is quick."""
+
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from worthit.cli.answers import compare, demo, evaluate, explain, rank
+from worthit.cli.stages import cache, features, mine, products, read
+from worthit.errors import WorthitError
+from worthit.wording import inert
+
+INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+        except WorthitError as error:
+            raise click.ClickException(inert(str(error))) from None
+        except KeyboardInterrupt:
+            click.echo("Stopped.", err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:  # the reader has had enough, as `head` does; Python flushes once more on its way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(BROKEN_PIPE)
+        except OSError as error:  # a full disk, say
+            raise click.ClickException(inert(str(error))) from None
+        return result
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="worthit")
+def cli() -> None:
+    """Reads customer reviews and says which product is worth buying, and why.
+
+    Start with `worthit demo`, then `worthit rank your-reviews.csv`.
+    """
+
+
+for command in (demo, rank, explain, compare, evaluate, features, products, read, mine, cache):
+    cli.add_command(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="worthit")

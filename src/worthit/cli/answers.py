@@ -1,0 +1,150 @@
+"""The commands that rank."""
+
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import worthit
+from worthit.cli import options as shared
+from worthit.cli.console import Output, progress, summarise, tell
+from worthit.errors import WorthitError
+from worthit.show import endings
+from worthit.show.files import replacing
+
+if TYPE_CHECKING:
+    from worthit.ranking import Ranking
+
+NEXT = """
+To try more, copy the sample to a folder:
+  {copy}worthit explain {folder} --product "Lumora"
+  worthit compare {folder} --product "Halden" --product "Pipit"
+  worthit rank {folder} --weight battery=3 --price 0-150
+  worthit rank {folder} -o report.html
+  worthit serve {folder}
+Then point `worthit rank` at your own file or folder of reviews."""
+
+
+@click.command()
+@click.option("--copy", metavar="DIR", type=shared.PATH, help="Also put the sample's two files in this folder.")
+@shared.output(endings.RANKING)
+@shared.together(shared.top, shared.scoring, shared.selecting, shared.mining)
+def demo(copy: Path | None, top: int | None, **options: Any) -> None:
+    """Rank a small made-up sample, and show what to try next."""
+    output = Output(options, (), endings.RANKING)
+    with progress() as report:
+        ranking = worthit.demo(progress=report, **options)
+    if copy:
+        _copy_sample(copy)
+    tell("This sample is made up: its brands, products and reviews are all invented.")
+    _show(ranking, output, top)
+    first = "" if copy else "worthit demo --copy sample\n  "
+    steps = NEXT.format(copy=first, folder=shlex.quote(str(copy or "sample")))
+    tell(steps.replace("To try more, copy the sample to a folder:", "The sample is copied. Try:") if copy else steps)
+
+
+@click.command()
+@shared.files
+@shared.output(endings.RANKING)
+@shared.together(shared.top, shared.ranking)
+def rank(files: tuple[str, ...], top: int | None, **options: Any) -> None:
+    """Rank products by what their reviews say.
+
+    FILE is a file of reviews or products, a folder of them, or - for standard input.
+    """
+    output = Output(options, files, endings.RANKING)
+    ranking = _ranked(files, options)
+    summarise(ranking.summary)
+    _show(ranking, output, top)
+
+
+@click.command()
+@shared.files
+@click.option("--product", metavar="P", required=True, help="An id, or part of a name.")
+@click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=1, help="Quotes on each side of a point.")
+@shared.output(endings.ANSWER)
+@shared.ranking
+def explain(files: tuple[str, ...], product: str, quotes: int, **options: Any) -> None:
+    """Take one product's score apart, with quotes."""
+    output = Output(options, files, endings.ANSWER)
+    ranking = _ranked(files, options)
+    why = ranking.explain(product, quotes=quotes)
+    from worthit.show.why import draw_explanation
+
+    _answer(ranking, output, asdict(why) if output.format == "json" else draw_explanation(why))
+
+
+@click.command()
+@shared.files
+@click.option("--product", "pair", metavar="P", multiple=True, help="An id, or part of a name. Give it twice.")
+@click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=3, help="Quotes in favour of each.")
+@shared.output(endings.ANSWER)
+@shared.ranking
+def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **options: Any) -> None:
+    """Set two products side by side."""
+    if len(pair) != 2:
+        raise WorthitError(f"compare takes two products, not {len(pair)}: --product P --product Q.")
+    output = Output(options, files, endings.ANSWER)
+    ranking = _ranked(files, options)
+    both = ranking.compare(*pair, quotes=quotes)
+    from worthit.show.why import draw_comparison
+
+    _answer(ranking, output, asdict(both) if output.format == "json" else draw_comparison(both))
+
+
+@click.command()
+@shared.files
+@click.option("--experts", metavar="FILE", type=shared.PATH, required=True, help="Their picks, or their scores.")
+@shared.output(endings.ANSWER)
+@shared.together(shared.selecting, shared.reading, shared.mining)
+def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
+    """Measure each method against experts' picks or scores."""
+    from worthit.read import read_experts
+    from worthit.show.table import draw_evaluation
+
+    output = Output(options, (*files, experts), endings.ANSWER)
+    listed = read_experts(experts, decimal=options["decimal"])
+    ranking = _ranked(files, options)
+    results = ranking.evaluate(listed)
+    _answer(ranking, output, results.to_dicts() if output.format == "json" else draw_evaluation(results))
+
+
+def _ranked(files: tuple[str, ...], options: dict[str, Any]) -> "Ranking":
+    with progress() as report:
+        return worthit.rank(files, progress=report, **options)
+
+
+def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
+    if output.format == "table":
+        from worthit.show.table import draw_ranking
+
+        output.draw(draw_ranking(ranking, top), ranking.study.corpus.files)
+    else:
+        from worthit.show.formats import ranking_bytes
+
+        output.write(ranking_bytes(ranking, str(output.format), top), ranking.study.corpus.files)
+
+
+def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:
+    from worthit.show.formats import to_json
+
+    summarise(ranking.summary)
+    if output.format == "json":
+        output.write([f"{to_json(answer, indent=1)}\n".encode()], ranking.study.corpus.files)
+    else:
+        output.draw(answer, ranking.study.corpus.files)
+
+
+def _copy_sample(folder: Path) -> None:
+    from worthit.pipeline import SAMPLE
+
+    copies = {folder / path.name: path.read_bytes() for path in SAMPLE.glob("*.csv")}
+    for target, content in copies.items():
+        if target.exists() and target.read_bytes() != content:
+            raise WorthitError(f"{target} is there already, with other contents. Give --copy another folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for target, content in copies.items():
+        with replacing(target) as file:
+            file.write(content)

@@ -1,0 +1,92 @@
+"""Where a command's words go: results to standard output or a file, all else to standard error."""
+
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from worthit.errors import WorthitError
+from worthit.show.files import check_target, format_of, replacing
+from worthit.wording import inert
+
+if TYPE_CHECKING:
+    from worthit.show.sheet import Sheet
+    from worthit.show.summary import Summary
+    from worthit.tables import Progress
+
+
+class Output:
+    """Takes `output` and `format` out of a command's options, and checks them before any long work."""
+
+    def __init__(self, options: dict[str, Any], files: Iterable[Any], endings: Mapping[str, str] | None = None) -> None:
+        path: Path | None = options.pop("output")
+        self.path = None if path == Path("-") else path
+        self.format: str | None = options.pop("format", None)
+        named = (options.get(name) for name in ("features", "opinions"))
+        self.inputs = [*files, *options.get("products", ()), *filter(None, named)]
+        if self.path:
+            check_target(self.path, self.inputs)
+        if endings and not self.format:
+            by_name = self.path and (self.path.is_file() or not self.path.exists())
+            self.format = format_of(self.path, endings) if self.path and by_name else next(iter(endings.values()))
+        if self.format == "parquet" and not self.path and sys.stdout.isatty():
+            raise WorthitError("Parquet can't be shown on a terminal. Add -o FILE.parquet.")
+
+    def write(self, chunks: Iterable[bytes], read: Iterable[str]) -> None:
+        """`read` is every file that was read, which for a folder isn't known beforehand."""
+        if self.path:
+            with replacing(self.path, [*self.inputs, *read]) as file:
+                file.writelines(chunks)
+            tell(f"Wrote {self.path}.")
+        elif sys.stdout.isatty():
+            sys.stdout.writelines(inert(chunk.decode()) for chunk in chunks)
+        else:
+            sys.stdout.buffer.writelines(chunks)
+
+    def draw(self, sheet: "Sheet", read: Iterable[str]) -> None:
+        if self.path:
+            self.write([sheet.plain().encode()], read)
+            return
+        if sys.stdout.isatty() and sys.stderr.isatty():
+            tell("")
+        sheet.print()
+
+
+def tell(message: str) -> None:
+    click.echo(inert(message), err=True)
+
+
+def summarise(summary: "Summary") -> None:
+    if sys.stderr.isatty():
+        click.secho(summary.wrapped(shutil.get_terminal_size().columns), dim=True, err=True)
+    else:
+        tell("\n".join(summary.lines()))
+
+
+@contextmanager
+def progress() -> Iterator["Progress"]:
+    """A bar for the stage in hand, on a terminal only, that leaves nothing behind."""
+    if not sys.stderr.isatty():
+        yield lambda stage, done, total: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn()
+    with bars.Progress(
+        *columns, bars.TimeRemainingColumn(), console=Console(stderr=True), transient=True, refresh_per_second=4
+    ) as shown:
+
+        def advance(stage: str, done: int, total: int | None) -> None:
+            name = inert(stage[:1].upper() + stage[1:])
+            if not shown.tasks or shown.tasks[0].description != name:
+                for task in shown.task_ids:
+                    shown.remove_task(task)
+                shown.add_task(name, total=total)
+            shown.update(shown.task_ids[0], completed=done, total=total)
+
+        yield advance

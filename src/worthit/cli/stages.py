@@ -1,0 +1,118 @@
+"""The commands that show one stage's work, in a form that can be edited and passed back."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from worthit.choices import Choices
+from worthit.cli import options as shared
+from worthit.cli.console import Output, progress, summarise
+from worthit.show import endings
+
+if TYPE_CHECKING:
+    from worthit.study import Study
+    from worthit.tables import Corpus
+
+
+@click.command()
+@shared.files
+@click.option(
+    "--wordnet", metavar="DIR", type=shared.PATH, help="Add each feature's opinion words, grown through WordNet."
+)
+@shared.together(shared.out, shared.reading, shared.mining)
+def features(files: tuple[str, ...], wordnet: Path | None, **options: Any) -> None:
+    """Print the features found, as TOML to edit.
+
+    Pass the edited file back with --features.
+    """
+    from worthit.mine.features import dump_features
+
+    output = Output(options, files)
+    study = _studied(files, options)
+    found = study.mined.features
+    if wordnet:
+        from worthit.mine.wordnet import with_opinion_words
+
+        found = with_opinion_words(study.corpus, study.mined, wordnet)
+    output.write([dump_features(found).encode()], study.corpus.files)
+
+
+@click.command()
+@shared.files
+@shared.together(shared.output(endings.PRODUCTS), shared.reading)
+def products(files: tuple[str, ...], **options: Any) -> None:
+    """Print the products as understood, as CSV to edit.
+
+    Add prices and aliases, or merge products by giving them one parent_id. Pass the file back with --products.
+    """
+    from worthit.pipeline import catalogue
+    from worthit.show.formats import table_bytes
+
+    output = Output(options, files, endings.PRODUCTS)
+    corpus = _gathered(files, options)
+    output.write(table_bytes([catalogue(corpus)], str(output.format)), corpus.files)
+
+
+@click.command()
+@shared.files
+@shared.together(shared.output(endings.REVIEWS), shared.reading)
+def read(files: tuple[str, ...], **options: Any) -> None:
+    """Print the reviews as understood, as JSON Lines."""
+    from worthit.show.formats import table_bytes
+    from worthit.show.understood import review_batches
+
+    output = Output(options, files, endings.REVIEWS)
+    corpus = _gathered(files, options)
+    output.write(table_bytes(review_batches(corpus), str(output.format)), corpus.files)
+
+
+@click.command()
+@shared.files
+@shared.together(shared.out, shared.as_of, shared.reading, shared.mining)
+def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
+    """Print each review's opinions and comparisons, as JSON Lines.
+
+    Pass them, or another model's in the same format, back with --opinions.
+    """
+    from worthit.mine.lines import write_lines
+
+    output, day = Output(options, files), Choices.of(as_of=as_of).as_of
+    study = _studied(files, options)
+    lines = write_lines(study.corpus, study.mined, study.reliability(day))
+    output.write(map(str.encode, lines), study.corpus.files)
+
+
+@click.command()
+@click.option("--clear", is_flag=True, help="Empty it. That costs only time.")
+def cache(clear: bool) -> None:
+    """Show or clear the cache of mined text."""
+    from worthit.mine.cache import cache_folder, cache_limit, cache_size, clear_cache
+
+    size = cache_size()
+    if clear:
+        clear_cache()
+        click.echo(f"Cleared {(size - cache_size()) / 1e6:,.1f} MB from {cache_folder()}")
+    else:
+        click.echo(f"{cache_folder()}\n{size / 1e6:,.1f} MB used, of at most {cache_limit() / 1e6:,.0f} MB")
+
+
+def _gathered(files: tuple[str, ...], options: dict[str, Any]) -> "Corpus":
+    from worthit.pipeline import gather
+    from worthit.show.summary import summary_of
+
+    with progress() as report:
+        corpus = gather(files, progress=report, **options)
+    summarise(summary_of(corpus))
+    return corpus
+
+
+def _studied(files: tuple[str, ...], options: dict[str, Any]) -> "Study":
+    from worthit.pipeline import study
+    from worthit.show.summary import summary_of
+
+    with progress() as report:
+        studied = study(files, progress=report, **options)
+    evidence = studied.evidence()
+    summarise(summary_of(studied.corpus, evidence.reviewed, evidence.skipped, evidence.comparisons))
+    return studied

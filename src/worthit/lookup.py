@@ -1,0 +1,96 @@
+"""Finding the product or the feature that the user means."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.tables import Feature
+from worthit.wording import shorten
+
+LISTED = 6  # candidates in a message
+
+
+def answers_to(products: pl.DataFrame, text: str) -> pl.Expr:
+    """True for the product with this id or, if there is none, for those with the text in a name."""
+    return _has_id(text) if products.filter(_has_id(text)).height else _in_name(text)
+
+
+def find_product(ranked: pl.DataFrame, catalogue: pl.DataFrame, text: str) -> str:
+    """The id of the one ranked product that `text` names. `ranked` has the catalogue's columns and `reviews`."""
+    text = str(text).strip()
+    lower = text.lower()
+    if not text:
+        raise WorthitError("--product is blank. Give a product's id or part of its name.")
+    ways = (
+        pl.col("product_id") == text,
+        _has_id(text),
+        _names().list.contains(lower),
+        _in_name(text),
+        pl.all_horizontal(_in_name(word) for word in text.split()),
+    )
+    for way in ways:
+        found = ranked.filter(way)
+        if found.height == 1:
+            return str(found["product_id"][0])
+        if found.height:
+            listed = _listed(found.sort("reviews", "product_id", descending=[True, False]))
+            raise WorthitError(f"{text!r} fits {found.height} products. Give more of the name, or an id:\n{listed}")
+        exact = way is not ways[3] and way is not ways[4]
+        if exact and catalogue.filter(way).height:
+            break
+    if (known := catalogue.filter(way).sort("product_id")).height:
+        name = shorten(known["label"][0], 60)
+        raise WorthitError(f"{name} isn't ranked: it has no reviews, or a filter left it out.")
+    raise WorthitError(f"No product has the id or name {text!r}. {_nearest(ranked, text)}")
+
+
+def find_feature(features: Sequence[Feature], text: str) -> str:
+    """The feature with this name in any case or, failing that, with this term."""
+    wanted = text.strip().casefold()
+    for found in (
+        [f.name for f in features if f.name == text],
+        [f.name for f in features if f.name.casefold() == wanted],
+        [f.name for f in features if wanted in map(str.casefold, f.terms)],
+    ):
+        if len(found) == 1:
+            return found[0]
+    names = [feature.name for feature in features]
+    if not names:
+        raise WorthitError(f"There is no feature {text!r}: none was found in the reviews. Define it with --features.")
+    hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(wanted, names, 1))
+    listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
+    raise WorthitError(f"There is no feature {text!r}.{hint} The features are: {listed}. Add others with --features.")
+
+
+def _has_id(text: str) -> pl.Expr:
+    return (pl.col("product_id") == text) | pl.col("variants").list.contains(text)
+
+
+def _names() -> pl.Expr:
+    """An id counts as a name only where there is no other, or 'a' would match every id with that letter."""
+    names = pl.concat_list(pl.coalesce("name", "product_id"), "name_guess", "brand", "aliases")
+    return names.list.eval(pl.element().str.to_lowercase())
+
+
+def _in_name(text: str) -> pl.Expr:
+    inside = _names().list.join("\n").str.contains(text.lower(), literal=True)
+    return inside | (pl.col("product_id").str.to_lowercase() == text.lower())
+
+
+def _listed(products: pl.DataFrame) -> str:
+    rows = products.head(LISTED).select("product_id", pl.coalesce("name", "name_guess", pl.lit(""))).iter_rows()
+    more = [f"  and {products.height - LISTED:,} more"] if products.height > LISTED else []
+    return "\n".join([*(f"  {key}  {shorten(name, 60)}".rstrip() for key, name in rows), *more])
+
+
+def _nearest(products: pl.DataFrame, text: str) -> str:
+    from rapidfuzz import fuzz, process
+
+    products = products.sort("reviews", "product_id", descending=[True, False])
+    labels = products["label"].str.to_lowercase().to_list()
+    near = process.extract(text.lower(), labels, scorer=fuzz.partial_ratio, score_cutoff=75, limit=3)
+    if not near:
+        return "`worthit products` lists them."
+    return f"The nearest are:\n{_listed(products[[index for _, _, index in near]])}"

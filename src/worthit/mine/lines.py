@@ -1,0 +1,259 @@
+"""What was mined, as JSON Lines with a line for each review: written by `mine`, read back by `--opinions`."""
+
+import gzip
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined
+
+BATCH = 10_000  # reviews
+
+_SENTENCE: dict[str, Any] = {"sentence": pl.String, "sentence_index": pl.UInt32}
+_OPINION = pl.Struct(
+    {"feature": pl.String, "term": pl.String, "polarity": pl.String, "strength": pl.Float64, "called": pl.String}
+    | _SENTENCE
+)
+_COMPARISON = pl.Struct(
+    {
+        "other_product_id": pl.String,
+        "other_name": pl.String,
+        "preference": pl.String,
+        "superlative": pl.Boolean,
+        "feature": pl.String,
+    }
+    | _SENTENCE
+)
+_LINE = pl.Struct(
+    {
+        "review_id": pl.String,
+        "product_id": pl.String,
+        "id_repeat": pl.UInt32,
+        "skipped": pl.String,
+        "opinions": pl.List(_OPINION),
+        "comparisons": pl.List(_COMPARISON),
+    }
+)
+_SEE = "docs/commands.md shows the format, and `worthit mine` writes it"
+
+
+def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iterator[str]:
+    """The lines, a batch at a time. `reliability` has `review` and `reliability`."""
+    reviews = _named(corpus).join(reliability.select("review", "reliability"), on="review", how="left").sort("review")
+    side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
+    opinions = mined.opinions.sort("review", "sentence", maintain_order=True).with_columns(polarity=side)
+    comparisons = mined.comparisons.sort("review", "sentence", maintain_order=True)
+    for batch in reviews.iter_slices(BATCH):
+        inside = pl.col("review").is_between(batch["review"][0], batch["review"][-1])
+        found = opinions.filter(inside), comparisons.filter(inside)
+        quotes = mined.quote(pl.concat(rows.select("review", "sentence") for rows in found).unique(maintain_order=True))
+        for key, kind, rows in zip(("opinions", "comparisons"), (_OPINION, _COMPARISON), found, strict=True):
+            listed = (
+                rows.join(quotes, on=["review", "sentence"], how="left", maintain_order="left")
+                .rename({"sentence": "sentence_index", "quote": "sentence"})
+                .group_by("review")
+                .agg(pl.struct(field.name for field in kind.fields).alias(key))
+            )
+            batch = batch.join(listed, on="review", how="left", maintain_order="left")
+        common = pl.struct("review_id", "product_id", "reliability", pl.col("opinions", "comparisons").fill_null([]))
+        line = pl.concat_str(
+            common.struct.json_encode().str.strip_suffix("}"),
+            pl.when(pl.col("id_repeat") > 0).then(',"id_repeat":' + pl.col("id_repeat").cast(pl.String)),
+            pl.when(pl.col("review").is_in(mined.foreign.implode())).then(pl.lit(',"skipped":"not_english"')),
+            pl.lit("}\n"),
+            ignore_nulls=True,
+        )
+        yield batch.select(line.str.join("")).item()
+
+
+def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = None) -> tuple[Mined, list[str]]:
+    """The opinions in a file, for the reviews of `corpus`, and notes on what didn't match."""
+    reviews, listings = _named(corpus), _listings(corpus.products)
+    sentences = _Sentences()
+    opinions, comparisons, seen = [OPINIONS.to_frame()], [COMPARISONS.to_frame()], []
+    total = 0
+    for batch in _batches(path):
+        total += batch.height
+        lines = _matched(path, batch, reviews, listings)
+        said, compared = _placed(_items(lines, "opinions"), _items(lines, "comparisons"))
+        sentences.add(pl.concat(rows.select("review", "sentence", "quote") for rows in (said, compared)))
+        opinions.append(_opinions(path, said))
+        comparisons.append(_comparisons(path, compared, listings))
+        seen.append(lines.select("line", "review", "review_id", "skipped"))
+    if not total:
+        raise WorthitError(f"{path} is empty. It should have a line of opinions for each review: {_SEE}.")
+    matched = pl.concat(seen).sort("line")
+    if matched.is_empty():
+        raise WorthitError(
+            f"No line of {path} has the review_id of a review in the files given. `worthit read` shows their ids."
+        )
+    _refuse(path, matched, ~pl.col("review").is_first_distinct(), "review_id", "has an earlier line. Keep one of them")
+    notes = []
+    if strays := total - matched.height:
+        notes.append(f"{path}: {strays:,} of its {total:,} lines match no review that was read, and are ignored.")
+    if silent := reviews.height - matched.height:
+        notes.append(f"{path} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions.")
+    said, compared = pl.concat(opinions), pl.concat(comparisons)
+    if features is None:
+        features = _features_seen(said, compared)
+    else:
+        said, compared = _only(said, features), _only(compared, features)
+    foreign = matched.filter(pl.col("skipped") == "not_english")["review"]
+    return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote), notes
+
+
+class _Sentences:
+    """The file's sentences, kept on disk until they are quoted."""
+
+    def __init__(self) -> None:
+        self.folder = tempfile.TemporaryDirectory(prefix="worthit-")
+        self.parts: list[Path] = []
+
+    def add(self, rows: pl.DataFrame) -> None:
+        self.parts.append(Path(self.folder.name, f"{len(self.parts)}.parquet"))
+        rows.unique(["review", "sentence"], keep="first").write_parquet(self.parts[-1], compression="lz4")
+
+    def quote(self, rows: pl.DataFrame) -> pl.DataFrame:
+        wanted = pl.scan_parquet(self.parts, glob=False).filter(pl.col("review").is_in(rows["review"].implode()))
+        return rows.join(wanted.collect(), on=["review", "sentence"], how="left", maintain_order="left")
+
+
+def _named(corpus: Corpus) -> pl.DataFrame:
+    """What a line calls each review. `id_repeat` tells apart a product's different reviews that share an id."""
+    repeat = pl.int_range(pl.len(), dtype=pl.UInt32).over("review_id", "product_id", order_by=["digest", "author"])
+    return corpus.reviews.select("review", "review_id", "product_id", id_repeat=repeat)
+
+
+def _listings(products: pl.DataFrame) -> dict[str, str]:
+    """The product that each merged listing became."""
+    merged = products.select("variants", "product_id").explode("variants").drop_nulls()
+    return dict(merged.iter_rows())
+
+
+def _batches(path: Path) -> Iterator[pl.DataFrame]:
+    """The parsed lines, with their numbers as `line`."""
+    try:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+            start = 1
+            while texts := list(islice(file, BATCH)):
+                lines = pl.DataFrame({"text": texts}).with_row_index("line", start)
+                yield _parsed(path, lines.filter(pl.col("text").str.strip_chars() != ""))
+                start += len(texts)
+    except (UnicodeDecodeError, EOFError):
+        raise WorthitError(f"{path} isn't JSON Lines in UTF-8: {_SEE}.") from None
+    except OSError as error:
+        raise WorthitError(f"Can't read the opinions file {path}: {error.strerror or error}.") from None
+
+
+def _parsed(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
+    try:
+        return lines.select("line", pl.col("text").str.json_decode(_LINE).struct.unnest())
+    except pl.exceptions.PolarsError:
+        if lines.height > 1:  # Polars names no line, so halve until one is left
+            half = lines.height // 2
+            return pl.concat([_parsed(path, lines[:half]), _parsed(path, lines[half:])])
+    number, text = lines.row(0)
+    try:
+        json.loads(text)
+        cause = "a value is of the wrong kind"
+    except (ValueError, RecursionError) as error:
+        cause = f"it isn't one whole JSON object ({getattr(error, 'msg', 'nested too deeply')})"
+    raise WorthitError(f"{path}, line {number}: {cause}; {_SEE}.")
+
+
+def _refuse(path: Path, rows: pl.DataFrame, fault: pl.Expr, key: str, cause: str) -> None:
+    """Raise for the first row with the fault, if there is one."""
+    if (bad := rows.filter(fault)).height:
+        first = bad.sort("line").row(0, named=True)
+        value = "" if first[key] is None else f" {json.dumps(first[key], ensure_ascii=False)}"
+        raise WorthitError(f"{path}, line {first['line']}: {key}{value} {cause}.")
+
+
+def _matched(path: Path, lines: pl.DataFrame, reviews: pl.DataFrame, listings: dict[str, str]) -> pl.DataFrame:
+    """The lines that belong to a review, with its key. The product matters only where reviews share an id."""
+    _refuse(path, lines, pl.col("review_id").is_null(), "review_id", f"is missing; {_SEE}")
+    empty = pl.all_horizontal(pl.col("opinions", "comparisons", "skipped").is_null())
+    _refuse(path, lines, empty, "review_id", f'has no "opinions" list; {_SEE}')
+    fits = (
+        lines.select("line", "review_id", pl.col("product_id").replace(listings), pl.col("id_repeat").fill_null(0))
+        .join(reviews, on=["review_id", "id_repeat"], suffix="_read")
+        .with_columns(shared=pl.len().over("line") > 1)
+    )
+    unclear = pl.col("shared") & pl.col("product_id").is_null()
+    _refuse(path, fits, unclear, "review_id", "belongs to reviews of several products. Add its product_id")
+    fits = fits.filter(~pl.col("shared") | (pl.col("product_id") == pl.col("product_id_read")))
+    return lines.join(fits.select("line", "review"), on="line", maintain_order="left")
+
+
+def _items(lines: pl.DataFrame, key: str) -> pl.DataFrame:
+    items = lines.select("line", "review", key).explode(key).drop_nulls(key).unnest(key)
+    return items.rename({"sentence": "quote"}).with_columns(pl.col("quote").fill_null(""))
+
+
+def _placed(*tables: pl.DataFrame) -> list[pl.DataFrame]:
+    """Numbers the sentences that have no index, after those that have: equal text in a review is one sentence."""
+    every = pl.concat(rows.select("review", "quote", "sentence_index") for rows in tables)
+    unused = (pl.col("sentence_index").max() + 1).fill_null(0) + pl.col("index").is_null().cum_sum() - 1
+    places = (
+        every.with_columns(index=pl.col("sentence_index").min().over("review", "quote"))
+        .unique(["review", "quote"], keep="first", maintain_order=True)
+        .select("review", "quote", sentence=pl.coalesce("index", unused.over("review")))
+    )
+    place = pl.coalesce("sentence_index", "sentence").cast(pl.UInt32)
+    return [
+        rows.join(places, on=["review", "quote"], maintain_order="left").with_columns(sentence=place) for rows in tables
+    ]
+
+
+def _opinions(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
+    word = pl.col("polarity").str.to_lowercase()
+    unknown = ~word.is_in(["positive", "negative", "neutral"]).fill_null(False)
+    _refuse(path, rows, unknown, "polarity", 'must be "positive" or "negative"')
+    _refuse(path, rows, ~pl.col("strength").is_between(0, 1), "strength", "must be between 0 and 1")
+    return (
+        rows.with_columns(pl.col("strength").fill_null(1.0), _feature())
+        .filter(word != "neutral", pl.col("strength") > 0)
+        .with_columns(polarity=pl.when(word == "positive").then(1).otherwise(-1).cast(pl.Int8))
+        .select(OPINIONS.names())
+    )
+
+
+def _comparisons(path: Path, rows: pl.DataFrame, listings: dict[str, str]) -> pl.DataFrame:
+    word = pl.col("preference").str.to_lowercase()
+    unknown = ~word.is_in(["better", "worse", "equal"])
+    _refuse(path, rows, unknown, "preference", 'must be "better", "worse", "equal" or null')
+    rival = pl.col("other_product_id").replace(listings)
+    return rows.with_columns(word, rival, pl.col("superlative").fill_null(False), _feature()).select(
+        COMPARISONS.names()
+    )
+
+
+def _feature() -> pl.Expr:
+    """`overall` is the reserved name of the product as a whole, which has no feature."""
+    return pl.col("feature").replace(["overall", ""], None)
+
+
+def _features_seen(opinions: pl.DataFrame, comparisons: pl.DataFrame) -> list[Feature]:
+    uses = opinions.drop_nulls(["feature", "term"]).group_by("feature", pl.col("term").str.to_lowercase()).len()
+    listed = uses.sort("len", "term", descending=[True, False]).group_by("feature").agg(pl.col("term").head(30))
+    terms = dict(listed.iter_rows())
+    names = pl.concat([opinions["feature"], comparisons["feature"]]).drop_nulls().unique().sort()
+    return [Feature(name, tuple(terms.get(name, [name]))) for name in names]
+
+
+def _only(rows: pl.DataFrame, features: Sequence[Feature]) -> pl.DataFrame:
+    """Moves rows to the user's features: by their feature's name if it is one of them, else by their words."""
+    names = [feature.name for feature in features]
+    owner = {term.lower(): feature.name for feature in features for term in (feature.name, *feature.terms)}
+    words = [name for name in ("term", "feature") if name in rows.columns]
+    by_word = [pl.col(w).str.to_lowercase().replace_strict(owner, default=None, return_dtype=pl.String) for w in words]
+    feature = pl.coalesce(pl.when(pl.col("feature").is_in(names)).then("feature"), *by_word)
+    if "term" in words:  # an implied opinion that loses its feature must not pass for one on the whole product
+        rows = rows.with_columns(term=pl.coalesce("term", pl.when(feature.is_null()).then("feature")))
+    return rows.with_columns(feature=feature)

@@ -1,0 +1,191 @@
+"""The sentences behind a number: the telling ones first, short, and not repeating one another."""
+
+import datetime
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.selection import Evidence
+from worthit.study import Study
+from worthit.wording import shorten
+
+WIDTH = 200  # characters
+POOL = 24  # sentences that are fetched together, and put in order by their wording
+SIDES = {"positive": 1, "negative": -1}
+_FLIPPED = {"better": "worse", "worse": "better"}
+_FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "voice", "digest")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """`text[start:end]` is the term, or the rival's name, if the sentence has one."""
+
+    text: str
+    start: int | None
+    end: int | None
+    side: str | None  # positive or negative; in a comparison better, worse or equal
+    feature: str | None
+    product_id: str  # whose review it is from
+    review_id: str
+    rating: float | None
+    date: datetime.date | None
+    reliability: float
+
+
+@dataclass(frozen=True)
+class Page:
+    total: int
+    quotes: list[Quote]
+
+
+class Quotes:
+    """Products are given by id, and features by exact name. The feature `overall` is the product as a whole."""
+
+    def __init__(self, study: Study, evidence: Evidence) -> None:
+        self._study, self._evidence = study, evidence
+
+    def about(
+        self,
+        product_id: str,
+        feature: str | None = None,
+        side: str | None = None,
+        *,
+        term: str | None = None,
+        start: int = 0,
+        count: int = 10,
+    ) -> Page:
+        """Opinions on a product: on one feature or all, on one side or both, or on a `term` in no feature."""
+        if side is not None and side not in SIDES:
+            raise WorthitError(f"A quote's side is positive or negative, not {side!r}.")
+        rows = self._opinions([product_id])
+        if feature is not None:
+            rows = rows.filter(pl.col("topic") == feature)
+        if side is not None:
+            rows = rows.filter(pl.col("side") == side)
+        if term is not None:
+            rows = rows.filter(pl.col("feature").is_null(), pl.col("term").str.to_lowercase() == term.lower())
+        return self._page(rows, start, count)
+
+    def between(
+        self, product_id: str, other_id: str, side: str | None = None, *, start: int = 0, count: int = 10
+    ) -> Page:
+        """Comparisons from both products' reviews. `side` is the first product's: better, worse or equal."""
+        ours = pl.col("product_id") == product_id
+        rows = (
+            self._evidence.comparisons.filter(pl.col("other_product_id").is_in([product_id, other_id]))
+            .drop_nulls("preference")
+            .join(self._reviews([product_id, other_id]), on="review")
+            .filter(pl.col("product_id") != pl.col("other_product_id"))
+            .with_columns(
+                side=pl.when(ours).then("preference").otherwise(pl.col("preference").replace(_FLIPPED)),
+                term="other_name",
+                merit=pl.col("reliability") * (1 + pl.col("feature").is_not_null()),
+            )
+        )
+        return self._page(rows if side is None else rows.filter(pl.col("side") == side), start, count)
+
+    def best(
+        self, product_ids: Collection[str], count: int = 2, pool: int | None = None
+    ) -> dict[tuple[str, str, str], list[Quote]]:
+        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
+        group = ["product_id", "topic", "side"]
+        rows = _ordered(self._opinions(product_ids).drop_nulls("topic"), group)
+        rows = rows.filter(pl.int_range(pl.len()).over(group) < (pool or 4 * count))
+        found: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
+        for row in self._worded(rows):
+            found.setdefault((row["product_id"], row["topic"], row["side"]), []).append(row)
+        return {key: _varied(candidates, count) for key, candidates in found.items()}
+
+    def openings(self, reviews: pl.Series) -> list[Quote]:
+        """How each of these reviews begins, by key."""
+        rows = (
+            reviews.to_frame("review")
+            .join(self._facts, on="review", maintain_order="left")
+            .join(self._study.corpus.texts.get(reviews), on="review", maintain_order="left")
+        )
+        return [_quote(row | {"quote": row["text"] or row["title"]}) for row in rows.iter_rows(named=True)]
+
+    @cached_property
+    def _facts(self) -> pl.DataFrame:
+        facts: pl.DataFrame = self._evidence.tally.reviews.select(_FACTS)
+        return facts
+
+    def _reviews(self, product_ids: Collection[str]) -> pl.DataFrame:
+        return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
+
+    def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
+        """A telling sentence is sure, trusted, names its subject, takes one side, and agrees with its review."""
+        agrees = (pl.col("voice").fill_null(0.5) - 0.5) * pl.col("polarity")
+        one_sided = pl.col("polarity").n_unique().over("review", "sentence") == 1
+        named = pl.coalesce("term", "called").is_not_null()
+        merit = pl.col("strength") ** 2 * (0.5 + pl.col("reliability")) * (1.5 + agrees) * (1 + one_sided) * (1 + named)
+        return self._evidence.opinions.join(self._reviews(product_ids), on="review").with_columns(
+            topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
+            side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
+            merit=merit,
+        )
+
+    def _page(self, rows: pl.DataFrame, start: int, count: int) -> Page:
+        """Each pool is put in order on its own, so that pages of any size follow one order."""
+        rows, start = _ordered(rows, ["side"]), max(start, 0)
+        first = start // POOL * POOL
+        worded = self._worded(rows[first : -(-(start + max(count, 0)) // POOL) * POOL])
+        quotes = [quote for at in range(0, len(worded), POOL) for quote in _varied(worded[at : at + POOL], POOL)]
+        return Page(rows.height, quotes[start - first : start - first + max(count, 0)])
+
+    def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
+        return self._study.mined.quote(rows).to_dicts() if rows.height else []
+
+
+def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:
+    """Each sentence once in a group, by merit; every review has its turn before any speaks twice."""
+    return (
+        rows.sort(-pl.col("merit").round(9), "digest", "review_id", "sentence", "term", "feature", "side")
+        .unique([*group, "review", "sentence"], keep="first", maintain_order=True)
+        .sort(pl.int_range(pl.len()).over(*group, "review"), maintain_order=True)
+    )
+
+
+def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
+    """Picks by merit and length, marking down each sentence by how far it repeats one already picked."""
+    words = [set(re.findall(r"\w{3,}", row["quote"].lower())) for row in rows]
+    worth = [round(row["merit"], 9) * _readable(row["quote"]) for row in rows]
+    fresh, left = [1.0] * len(rows), list(range(len(rows)))
+    picked: list[int] = []
+    while left and len(picked) < count:
+        picked.append(best := max(left, key=lambda i: worth[i] * fresh[i]))
+        left.remove(best)
+        for i in left:
+            shared = len(words[i] & words[best]) / max(min(len(words[i]), len(words[best])), 1)
+            fresh[i] = min(fresh[i], (1 - shared) ** 2 * (0.2 if rows[i]["review"] == rows[best]["review"] else 1))
+    return [_quote(rows[i]) for i in picked]
+
+
+def _readable(sentence: str) -> float:
+    """Best at a line or so: "Great!" tells nothing, and a long sentence must be cut."""
+    return min(len(sentence) / 50, 1, (120 / max(len(sentence), 1)) ** 2)
+
+
+def _quote(row: dict[str, Any]) -> Quote:
+    text = " ".join(row["quote"].split())
+    term = _term_in(text, row.get("term"))
+    if term and term.end() > WIDTH - 40 and len(text) > WIDTH:
+        cut = text.find(" ", max(min(term.start() - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start())
+        text = "…" + text[cut + 1 if cut >= 0 else term.start() :]
+    text = shorten(text, WIDTH)
+    term = _term_in(text, row.get("term"))
+    start, end = term.span() if term else (None, None)
+    facts = (row[name] for name in ("product_id", "review_id", "rating", "date", "reliability"))
+    return Quote(text, start, end, row.get("side"), row.get("feature"), *facts)
+
+
+def _term_in(text: str, term: str | None) -> re.Match[str] | None:
+    if not term:
+        return None
+    pattern = re.escape(" ".join(term.split()))
+    return re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE) or re.search(pattern, text, re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Results as people and programs take them: the terminal, files and the web page."""

@@ -1,0 +1,102 @@
+"""What became of the input, in a few lines."""
+
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from worthit.tables import Corpus
+from worthit.wording import count, inert
+
+LAYOUTS, NOTES = 4, 12  # the most that are listed
+OFTEN = 5  # reviews that must name an unknown rival for it to be worth an alias
+REASONS = {
+    "bad_row": "unreadable",
+    "duplicate": "repeated",
+    "edited": "replaced by a later edit",
+    "filtered_out": "of products that were filtered out",
+    "no_date": "with no date",
+    "no_product": "with no product",
+    "no_text": "with no text",
+    "not_english": "not in English",
+    "other_category": "in other categories",
+    "outside_period": "outside the period",
+}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`rows` is `reviews` plus the sum of `skipped`."""
+
+    rows: int
+    reviews: int
+    skipped: Mapping[str, int]
+    products: int
+    columns: Mapping[str, Mapping[str, str]]  # file: {our name: its column}
+    notes: list[str]
+    unlinked: Mapping[str, int]  # rivals that match no product: reviews that name each
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"Read {count(self.rows, 'row')}: {count(self.reviews, 'review')} of {count(self.products, 'product')}."
+        ]
+        if skipped := Counter(self.skipped).most_common():
+            reasons = (f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped)
+            lines[0] += f" Skipped {', '.join(reasons)}."
+        lines += _capped(self._layouts(), LAYOUTS, "layout") + _capped(self.notes, NOTES, "note")
+        if self.unlinked:
+            names = ", ".join(f"{name} ({reviews:,})" for name, reviews in self.unlinked.items())
+            lines.append(
+                f"Rivals that reviews often name, but that match no one product: {names}. "
+                "To link one, add it to `aliases` in the CSV from `worthit products`."
+            )
+        return [inert(line) for line in lines]
+
+    def wrapped(self, width: int) -> str:
+        wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        return "\n".join(map(wrapper.fill, self.lines()))
+
+    def _layouts(self) -> list[str]:
+        """Files whose columns were read alike share a line."""
+        alike: dict[str, list[str]] = defaultdict(list)
+        for file, columns in self.columns.items():
+            alike[", ".join(ours if ours == theirs else f"{ours}={theirs}" for ours, theirs in columns.items())].append(
+                file
+            )
+        lines = []
+        for mapping, files in sorted(alike.items(), key=lambda item: -len(item[1])):
+            others = f" and {count(len(files) - 1, 'more file')}" if len(files) > 1 else ""
+            lines += [f"Columns in {Path(files[0]).name}{others}: {mapping}"] if mapping else []
+        return lines
+
+
+def summary_of(
+    corpus: Corpus,
+    reviewed: pl.DataFrame | None = None,
+    skipped: Mapping[str, int] | None = None,
+    comparisons: pl.DataFrame | None = None,
+    notes: Sequence[str] = (),
+) -> Summary:
+    """Of reading alone, or with what later stages left: the products with their `reviews`, and what else was skipped."""
+    if reviewed is None:
+        reviewed = corpus.reviews.group_by("product_id").len("reviews")
+    every = dict(sorted((Counter(corpus.skipped) + Counter(skipped)).items()))
+    unlinked = {} if comparisons is None else _unlinked(comparisons)
+    reviews = int(reviewed["reviews"].sum())
+    return Summary(corpus.rows, reviews, every, reviewed.height, corpus.columns, [*corpus.notes, *notes], unlinked)
+
+
+def _unlinked(comparisons: pl.DataFrame) -> dict[str, int]:
+    named = comparisons.filter(pl.col("other_product_id").is_null()).drop_nulls("other_name")
+    counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
+        pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique()
+    )
+    often = counts.filter(pl.col("reviews") >= OFTEN).sort("reviews", "key", descending=[True, False])
+    return dict(often.head(5).select("other_name", "reviews").iter_rows())
+
+
+def _capped(lines: list[str], most: int, noun: str) -> list[str]:
+    return lines if len(lines) <= most + 1 else [*lines[:most], f"… and {count(len(lines) - most, f'more {noun}')}."]
