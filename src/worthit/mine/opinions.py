@@ -9,7 +9,7 @@ from worthit.mine.tags import IMPLIED, STRONG, SURE, Kind, Stance
 from worthit.mine.terms import Terms
 
 _SIGNS = np.array([0, 1, -1, 0], np.int8)  # by Stance
-_LIST_ITEM = 14  # the most words in a line that takes its sign from "Pros:" or "Cons:"
+_LIST_ITEM = 7  # the most words in an item that takes its sign from "Pros:" or "Cons:"
 _BY_RULE = 0.7  # how sure an opinion is when a heading or the user's own word gives it
 _NEGATION = r"(?:\b(?:not|no|never|hardly|barely|cannot|(?:is|was|does|do|did|are|wo|ca)n'?t)\W+(?:\w+\W+){0,3})"
 
@@ -26,8 +26,9 @@ def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> p
     lean[_mean(stance == Stance.NONE, first, stop) > 0.5] = 0
     rows = tagged.rows[first]
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
-    spans = spans.hstack(tagged.sentences.select(pl.col("heading", "size", "text").gather(rows)))
-    listed = (pl.col("lean") == 0) & (pl.col("size") <= _LIST_ITEM) & (pl.col("kind") == Kind.TERM)
+    is_list = pl.col("size") <= _LIST_ITEM + 4 * pl.col("text").str.count_matches(",", literal=True)
+    spans = spans.hstack(tagged.sentences.select(pl.col("heading") * is_list, "text")[rows])
+    listed = (pl.col("lean") == 0) & (pl.col("kind") == Kind.TERM)
     spans = spans.with_columns(lean=pl.when(listed).then(pl.col("heading") * _BY_RULE).otherwise("lean"))
     if terms:
         spans = _with_own_words(spans, terms, own_words_win)

@@ -1,5 +1,8 @@
 """Reviews into sentences, and sentences into words. Both miners, and training, split text here."""
 
+import re
+from string import ascii_lowercase, ascii_uppercase, digits
+
 import polars as pl
 
 LONGEST = 400  # characters; a longer run with no full stop is read in pieces
@@ -7,13 +10,21 @@ LONGEST = 400  # characters; a longer run with no full stop is read in pieces
 # A word keeps the space before it, so that any run of words joins back into the text that it came from.
 WORD = r"\s*(?:\w+(?:['’][tT](?-u:\b))?|['’](?:s|m|d|ve|re|ll)(?-u:\b)|\.+|!+|\?+|-+|\*+|[^\w\s])"
 
-_KEEP = "\x1f"  # stands for a full stop that ends no sentence
-_ABBREVIATION = r"(?-u:\b)([Vv]s|Mrs?|Dr|St|approx|esp|incl|e\.g|i\.e|cu|sq|U\.S)\."
-_END = r"([.!?][\"”')]?) +"
-_RUN_TOGETHER = r"([a-z0-9)\"][.!?]+)([A-Z][a-z ']|[A-Z]{3})"
-_HEADING = r"(?i)^\W*(?:the )?(pros?|cons?|positives?|negatives?|good|bad|likes?|dislikes?|\w+ ?\w*) ?:"
-_BARE_HEADING = r"(?i)^\W*(?:the )?(pros|cons|positives|negatives)\W*$"
-_INLINE_HEADING = r"([^\n ]) ?((?:Pros?|Cons?|PROS?|CONS?) ?:)"
+_ABBREVIATIONS = ("vs", "Vs", "Mr", "Mrs", "Dr", "St", "approx", "esp", "incl", "e.g", "i.e", "cu", "sq", "U.S")
+_LABELS = ("Pro", "Pros", "Con", "Cons", "PRO", "PROS", "CON", "CONS")
+# Plain replacements that put each sentence on its own line. They are several times as fast as patterns with groups.
+_BREAKS = {
+    **{f"{lead}{word}. ": f"{lead}{word}. " for word in _ABBREVIATIONS for lead in " ("},
+    **{f"{stop}{close} ": f"{stop}{close}\n" for stop in ".!?" for close in ("", '"', "”", ")")},
+    **{f"{stop} \n": f"{stop}\n" for stop in ".!?"},
+    # Shops drop line ends, and leave "superb.Battery".
+    **{f"{a}.{b}": f"{a}.\n{b}" for a in ascii_lowercase + digits + ')".!' for b in ascii_uppercase},
+    **{f"{stop}{b}": f"{stop}\n{b}" for stop in "!?" for b in ascii_uppercase},
+    **{f"{a}{label}:": f"{a}\n{label}:" for a in ascii_lowercase + " " for label in _LABELS},
+}
+_PIECE = re.compile(rf".{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
+_HEADING = r"^[^a-zA-Z]{0,4}[a-zA-Z]+ ?[a-zA-Z]* ?:"
+_BARE_HEADING = r"(?i)^[^a-z]*(?:the )?(?:pros|cons|positives|negatives)(?:[^a-z]*$| [-–] )|^(?:the )?(?:pro|con|good|bad):$"
 _FOR = ["pro", "pros", "positive", "positives", "good", "like", "likes"]
 _AGAINST = ["con", "cons", "negative", "negatives", "bad", "dislike", "dislikes"]
 _RATING_ONLY = r"(?i)^\W*(?:one|two|three|four|five|[1-5](?:\.\d)?)(?: out of (?:5|five))?[ -]stars?\W*$"
@@ -31,17 +42,10 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
         title.str.ends_with("...") & text.str.contains(stem.str.strip_chars_start(". "), literal=True)
     )
     whole = pl.when(echo | title.str.contains(_RATING_ONLY)).then(text).otherwise(title + "\n\n" + text)
-    lines = (
-        whole.str.replace_all(r"[\t\r\x0b\x0c\x1f\xa0][\t\xa0 ]*| [\t\xa0 ]+", " ")
-        .str.replace_all(r"\n ?\n\s*", "\n\n")
-        .str.replace_all(_INLINE_HEADING, "$1\n$2")
-        .str.replace_all(_ABBREVIATION, "${1}" + _KEEP)
-        .str.replace_all(_END, "$1\n")
-        .str.replace_all(_RUN_TOGETHER, "$1\n$2")
-        .str.replace_all(_KEEP, ".", literal=True)
-        .str.extract_all(rf"[^\n]{{1,{LONGEST}}}(?:\n|$| )|[^\n]{{1,{LONGEST}}}|\n")
-    )
-    rows = texts.select("review", text=lines).explode("text").with_columns(text.str.strip_chars())
+    spaced = whole.str.replace_all(r"[\t\r\x0b\x0c\xa0]", " ").str.replace_all("  +", " ")
+    lines = spaced.str.replace_many(_BREAKS, leftmost=True).str.split("\n")
+    rows = texts.select("review", text=lines).explode("text", empty_as_null=False)
+    rows = _cut_long(rows).with_columns(text.str.strip_chars())
     return (
         rows.with_columns(heading=_heading(text))
         .filter(text.str.contains(r"[\w\p{Emoji_Presentation}]"))
@@ -49,11 +53,19 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def _cut_long(rows: pl.DataFrame) -> pl.DataFrame:
+    rows, is_long = rows.with_row_index("line"), pl.col("text").str.len_bytes() > LONGEST
+    long = rows.filter(is_long)
+    pieces = pl.Series([_PIECE.findall(line) for line in long["text"]], dtype=pl.List(pl.String))
+    cut = long.with_columns(text=pieces).explode("text", empty_as_null=False)
+    return pl.concat([rows.filter(~is_long), cut]).sort("line", maintain_order=True).drop("line")
+
+
 def _heading(text: pl.Expr) -> pl.Expr:
     """The sign of the last heading, which holds until another heading, a new paragraph or a new review."""
-    short = text.str.head(30)
-    word = pl.coalesce(short.str.extract(_HEADING), short.str.extract(_BARE_HEADING)).str.to_lowercase()
-    after_bare = short.str.contains(_BARE_HEADING).shift(fill_value=False)
+    bare = text.str.contains(_BARE_HEADING)
+    word = pl.when(bare | text.str.contains(_HEADING)).then(text).str.extract(r"(?i)(?:the )?([a-z]+)").str.to_lowercase()
+    after_bare = bare.shift(fill_value=False)
     ends = word.is_not_null() | ((text == "") & ~after_bare) | (pl.col("review") != pl.col("review").shift())
     sign = pl.when(word.is_in(_FOR)).then(1).when(word.is_in(_AGAINST)).then(-1).when(ends).then(0)
     return sign.forward_fill().fill_null(0).cast(pl.Int8)

@@ -1,0 +1,44 @@
+"""Figures on held-out examples, from the logits of the teacher or the student."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from training.example import SENTENCE_HEADS, WORD_HEADS, Example, word_masks, words_of
+from worthit.mine.tags import Kind, Side, Stance
+
+POLAR = (Stance.POSITIVE, Stance.NEGATIVE)
+
+
+def by_head(logits: np.ndarray, heads: dict[str, int]) -> dict[str, np.ndarray]:
+    """Each head's probabilities."""
+    parts = np.split(np.exp(logits.astype(np.float32)), np.cumsum(list(heads.values()))[:-1], axis=1)
+    return {head: part / part.sum(1, keepdims=True) for head, part in zip(heads, parts, strict=True)}
+
+
+def validate(examples: Sequence[Example], words: np.ndarray, sentences: np.ndarray) -> dict[str, float]:
+    """Word by word: `right` and `flipped` as the mean over both polarities, and F1 of finding judged terms."""
+    masks = np.concatenate(
+        [word_masks(e, w) for e, w in zip(examples, words_of(e.text for e in examples), strict=True)]
+    )
+    gold, chances = dict(zip(WORD_HEADS, masks.T, strict=False)), by_head(words, WORD_HEADS)
+    got = {head: chance.argmax(1) for head, chance in chances.items()}
+    is_term = gold["kind"] & (1 << Kind.PLAIN) == 0
+    said = [got["stance"][is_term & (gold["stance"] == 1 << stance)] for stance in POLAR]
+    judged = is_term & np.isin(gold["stance"], [1 << s for s in POLAR])
+    found = np.isin(got["kind"], (Kind.TERM, Kind.PRODUCT)) & np.isin(got["stance"], POLAR)
+    sided = np.isin(gold["side"], [1 << s for s in Side])
+    whole = {head: chance.argmax(1) for head, chance in by_head(sentences, SENTENCE_HEADS).items()}
+    figures = {
+        "right": np.mean([np.mean(answers == stance) for answers, stance in zip(said, POLAR, strict=True)]),
+        "flipped": np.mean([np.mean(answers == stance) for answers, stance in zip(said, POLAR[::-1], strict=True)]),
+        "f1": 2 * np.sum(judged & found & (gold["stance"] == 1 << got["stance"])) / (judged.sum() + found.sum()),
+    }
+    if (neutral := is_term & (gold["stance"] == 1 << Stance.NONE)).any():
+        figures["quiet"] = np.mean(~np.isin(got["stance"][neutral], POLAR))
+    if sided.any():
+        figures["side"] = np.mean(gold["side"][sided] == 1 << got["side"][sided])
+    for head, classes in whole.items():
+        if hits := [c in e.labels[head] for e, c in zip(examples, classes, strict=True) if head in e.labels]:
+            figures[head] = np.mean(hits)
+    return {name: round(float(value), 3) for name, value in figures.items()}
