@@ -1,0 +1,181 @@
+"""Reads CSV and its kin, and finds the header in any grid of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import IO, Any
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.read import limits, names
+from worthit.read.parts import Part
+
+Row = Sequence[str | None]
+HEAD_ROWS = 60
+DATA = re.compile(r"[-+$€£]?[\d.,/: -]+|(\S+\s+){7}.*|.*\w\s.*[.!]", re.S)  # a number, a date or a sentence
+
+
+def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
+    """How many rows come before the data, and the names of the columns. Title rows may sit above the header."""
+    cells = [[cell.strip() for cell in row if cell and cell.strip()] for row in rows]
+    if not any(cells):
+        return len(rows), []
+    usual = max(Counter(len(row) for row in cells if row).items(), key=lambda item: (item[0] * item[1], item))[0]
+    wide = [i for i, row in enumerate(cells) if len(row) >= min(usual, max(2, usual / 2))]
+    known = [sum(map(names.is_known, cells[i])) for i in wide[:12]]
+    at = wide[0]
+    if max(known) >= 2 and not known[0] >= max(2, max(known) / 2):
+        at = wide[known.index(max(known))]
+    elif not known[0] and any(DATA.fullmatch(cell) for cell in cells[at]) and cells[at][:2] != ["0", "1"]:
+        return at, [f"column {i + 1}" for i in range(max(map(len, rows[at : at + 3])))]
+    header: dict[str, None] = {}
+    for i, cell in enumerate(rows[at]):
+        name = " ".join((cell or "").replace("\ufeff", "").split()) or f"column {i + 1}"
+        header[f"{name} ({i + 1})" if name in header else name] = None
+    return at + 1, list(header)
+
+
+def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
+    block = head + _line(name, stream)
+    lines = _lines(block)
+    separator = _separator(lines)
+    first = _first_rows(lines, separator)
+    skip, header = find_header([row for row, _ in first])
+    if not header:
+        return
+    data = [row for row, _ in first[skip:] if row]
+    if data and all(len(row) == len(header) + 1 and row[0].isdigit() for row in data):  # R leaves row names unnamed
+        header.insert(0, "column 0")
+    line = first[skip - 1][1] if skip else 0
+    block = "".join(lines[line:])
+    while True:
+        block += stream.read(limits.BATCH_BYTES) + _line(name, stream)
+        part, count = _regular(name, block, stream, header, separator, line)
+        yield part
+        line += count
+        if not (block := stream.read(1)):
+            return
+
+
+def _line(name: str, stream: IO[str]) -> str:
+    line = stream.readline(limits.LINE_CHARS)
+    if len(line) == limits.LINE_CHARS:
+        raise WorthitError(f"{name} has a line past the limit of {limits.LINE_CHARS:,} characters. Remove it.")
+    return line
+
+
+def _lines(block: str) -> list[str]:
+    return [line + "\n" for line in block.removesuffix("\n").split("\n")] if block else []
+
+
+def _first_rows(lines: list[str], separator: str) -> list[tuple[list[str], int]]:
+    """Each row, and the number of its last line."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return [(row, reader.line_num) for row in islice(reader, HEAD_ROWS)]
+
+
+def _separator(lines: list[str]) -> str:
+    if stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0], re.I):
+        lines[0] = "\n"
+        return stated[1]
+
+    def fit(separator: str) -> tuple[int, float, int]:
+        rows = [row for row, _ in _first_rows(lines, separator) if any(row)] or [[]]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        known = max(sum(map(names.is_known, row)) for row in rows[:12])
+        steady = count / len(rows) if width > 1 else 0
+        return known if known > 1 else 0, steady, width
+
+    best = max(",\t;|", key=fit)
+    if lone := len(_first_rows(lines[:1], best)[0][0]) == 1 and names.is_known(lines[0]) and not fit(best)[0]:
+        best = ","
+    return best if lone or fit(best)[0] or fit(best)[1] > 0.7 else "\x1e" if fit(",")[2] < 3 else ","
+
+
+def _regular(name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int) -> tuple[Part, int]:
+    """Polars reads a block that follows the standard to the letter; any other is read row by row."""
+    if block.count('"') % 2:  # the block ends inside a cell
+        for _ in range(1000):
+            more = _line(name, stream)
+            block += more
+            if not more or more.count('"') % 2:
+                break
+    if block and not block.endswith("\n"):
+        block += "\n"
+    mark = f"\\x{ord(separator):02x}"
+    cell = f'(?:"(?:[^"]|"")*"|[^"\\n{mark}]*)'
+    standard = f"^(?:{cell}(?:{mark}{cell}){{{len(header) - 1}}}\\n)+$"
+    whole = pl.Series([block])
+    if 1 < len(header) < 200 and whole.str.contains(standard).item():
+        data = whole.cast(pl.Binary).item()
+        frame = pl.read_csv(data, has_header=False, separator=separator, schema=dict.fromkeys(header, pl.String))
+        count = whole.str.count_matches("\n", literal=True).item()
+        if count == frame.height:
+            places = pl.int_range(line + 1, line + 1 + count, eager=True)
+            return Part(frame, places, "line", len(block), guarded=True), count
+        if separator != "\t":
+            spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+            places = frame.select(spans.cum_sum() - spans + line + 1).to_series()
+            return Part(frame, places, "line", len(block), guarded=True), count
+    return _irregular(name, block, stream, header, separator, line)
+
+
+def _irregular(
+    name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int
+) -> tuple[Part, int]:
+    lines, width = _lines(block), len(header)
+    rows, places, bad = [], [], []
+    at = 0
+
+    def feed(start: int) -> Iterator[str]:
+        while start < len(lines) or (more := _line(name, stream)):
+            if start == len(lines):
+                lines.append(more)
+            yield lines[start]
+            start += 1
+
+    def parse(**dialect: Any) -> tuple[list[str], int]:
+        reader = csv.reader(feed(at), delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+        with suppress(csv.Error):
+            return next(reader), reader.line_num
+        return [], 1
+
+    def fits(row: list[str]) -> bool:
+        return len(row) >= width and not "".join(row[width:]).strip()
+
+    while at < len(lines):
+        row, span = parse()
+        # Where quotes are not quoting, two stray ones would swallow the whole rows between them.
+        swallowed = span > 1 and separator == "\t" and all(s.count("\t") == width - 1 for s in lines[at : at + span])
+        if not fits(row) or (swallowed and width > 1):
+            plain = lines[at].rstrip("\n").split(separator) if width > 1 else [lines[at]]
+            escaped = parse(escapechar="\\") if "\\" in lines[at] else ([], 1)
+            short = span == 1 and max(2, width / 2) <= len(row) < width
+            if fits(escaped[0]):
+                row, span = escaped
+            elif short and separator != "\t":
+                row += [""] * (width - len(row))
+            elif fits(plain) and (separator == "\t" or width == 1 or not row):
+                row, span = (
+                    [cell.removeprefix('"').removesuffix('"') if separator != "\t" else cell for cell in plain],
+                    1,
+                )
+            elif short:
+                row += [""] * (width - len(row))
+            else:
+                if "".join(plain).strip(' "\x1a'):
+                    cause = f"has {len(row)} cells, not {width}" if row else "has a quote that doesn't close"
+                    bad.append((line + at + 1, cause))
+                row, span = [], span if len(row) > width else 1
+        if row:
+            rows.append(row[:width])
+            places.append(line + at + 1)
+        at += span
+    columns = zip(*rows, strict=True) if rows else [()] * width
+    frame = pl.DataFrame([pl.Series(key, cells, pl.String) for key, cells in zip(header, columns, strict=True)])
+    return Part(frame, places, "line", len(block), bad, guarded=True), len(lines)

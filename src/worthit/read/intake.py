@@ -1,0 +1,161 @@
+"""Gathers the rows of every table, with their text on disk, and then settles the values that need a whole column."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import polars as pl
+
+from worthit.read import limits, names, prices, rows, values
+from worthit.read.category import Selection
+from worthit.read.dates import dates
+from worthit.read.layout import THUMBS, Layout
+from worthit.read.ledger import SHOWN, Ledger
+from worthit.read.parts import FILE, Table
+from worthit.read.scan import Scan
+from worthit.read.texts import Spool
+from worthit.tables import Progress
+
+col = pl.col
+RIDING, LISTED, MARKED = 0, 1, 2  # whose word on a product counts: the highest's
+
+
+@dataclass(frozen=True)
+class Options:
+    dates: str | None = None
+    decimal: str | None = None
+    scale: float | None = None
+
+
+class Intake:
+    def __init__(self, scan: Scan, options: Options, selection: Selection | None) -> None:
+        self.scan, self.options, self.selection = scan, options, selection
+        self.ledger: Ledger = scan.ledger
+        self.texts = Spool()
+        self.review_files: set[int] = set()
+        self._stems = pl.Series([given.stem for given in scan.inputs])
+        self._units: dict[int, str] = {}
+        self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating and date
+        self._listings: list[pl.DataFrame] = []
+
+    def gather(self, progress: Progress) -> None:
+        for table, layout in self.scan:
+            self._describe(table, layout)
+            frame = rows.cells(table, layout, self._stems)
+            if layout.reviews:
+                self.ledger.rows += frame.height
+            if self.selection:
+                frame, before = self.selection.keep(frame), frame.height
+                self.ledger.skipped["other_category"] += (before - frame.height) * layout.reviews
+            if layout.reviews:
+                frame = self._add_reviews(frame, layout)
+            marked = self.scan.inputs[table.frame[FILE][0]].marked
+            standing = MARKED if marked else RIDING if layout.reviews else LISTED
+            self._listings.append(rows.listings(frame, layout).with_columns(standing=pl.lit(standing)))
+            progress("reading", self.ledger.rows, None)
+
+    def _describe(self, table: Table, layout: Layout) -> None:
+        found = {role: ", ".join(columns) for role, columns in layout.roles.items()}
+        for file in table.frame[FILE].unique().sort():
+            name, ledger = self.ledger.names[file], self.ledger
+            earlier = ledger.columns.get(name, {})
+            ledger.columns[name] = earlier | found if layout.reviews else found | earlier
+            ledger.headers[name] = list(dict.fromkeys(ledger.headers.get(name, []) + table.header))
+            self._units[file] = table.unit
+            if layout.reviews:
+                self.review_files.add(file)
+            if layout.doubt:
+                ledger.note("files were read as one product", f"{name}: {layout.doubt}")
+
+    def _where(self) -> pl.Expr:
+        starts = {file: f"{self.ledger.names[file]}, {unit} " for file, unit in self._units.items()}
+        return col("file").replace_strict(starts, return_dtype=pl.String) + col("place").cast(pl.String)
+
+    def _skip(self, found: pl.DataFrame, reason: str, cause: str) -> None:
+        self.ledger.skipped[reason] += found.height
+        for i, where in enumerate(found.head(SHOWN).select(self._where()).to_series() if found.height else ()):
+            self.ledger.note("bad rows", f"{where}: skipped, as {cause}", 1 if i else max(1, found.height - SHOWN + 1))
+
+    def _add_reviews(self, cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+        """Returns the cells of the rows that say something of a product."""
+        size = pl.sum_horizontal(col("title", "text", "pros", "cons").str.len_chars())
+        if (over := cells.select(size > limits.REVIEW_CHARS).to_series()).any():
+            self._skip(cells.filter(over), "too_long", f"it is past the limit of {limits.REVIEW_CHARS:,} characters")
+            cells = cells.filter(~over)
+        found = rows.reviews(cells, layout)
+        if found["product_id"].has_nulls():
+            orphans = found.filter(col("product_id").is_null())
+            self._skip(orphans.filter("has_text"), "no_product", "it names no product")
+            self.ledger.skipped["no_text"] += (~orphans["has_text"]).sum()  # type: ignore[assignment]
+            found = found.drop_nulls("product_id")
+        found = found.with_columns(self.texts.add(found)).drop("title", "text")
+        kind = tuple(" ".join(layout.roles.get(role, ())) for role in ("rating", "date", "text"))
+        self._reviews.setdefault(kind, []).append(_compact(found))
+        return cells
+
+    def reviews(self) -> pl.DataFrame:
+        settled = []
+        for (rating, *_), frames in self._reviews.items():
+            frame = pl.concat(frames, rechunk=True)
+            thumbs = names.key(rating.rpartition(".")[2]) in THUMBS
+            frame = self._settle(frame, "rating", pl.Float64, lambda cells: self._ratings(cells, thumbs))  # noqa: B023
+            settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
+        self._reviews.clear()
+        return pl.concat(settled, how="diagonal")
+
+    def _ratings(self, cells: pl.DataFrame, thumbs: bool) -> pl.Series:
+        """Files laid out alike share a scale, unless a file has enough ratings to show its own."""
+        in_doubt = col("raw").str.contains(r"^(?:[6-9]|\d\d)").any()
+        own = pl.when(in_doubt & (col("rows").sum().over("file") >= 20)).then("file")
+        parsed = []
+        for group in cells.with_row_index().with_columns(own=own).partition_by("own"):
+            found = values.ratings(group, self.ledger.names[group["file"][0]], self.options.scale, thumbs)
+            parsed.append(group.select("index", value=found))
+        return pl.concat(parsed).sort("index")["value"]
+
+    def _settle(
+        self, frame: pl.DataFrame, role: str, dtype: type[pl.DataType], parse: Callable[[pl.DataFrame], pl.Series]
+    ) -> pl.DataFrame:
+        """Parses each of a column's distinct values once, and notes those that mean nothing."""
+        if frame[role].null_count() == frame.height:
+            return frame.with_columns(pl.lit(None, dtype).alias(role))
+        cells = frame.group_by("file", raw=col(role)).agg(col("place").min(), rows=pl.len()).drop_nulls("raw")
+        cells = cells.sort("file", "place").with_columns(where=self._where())
+        cells = cells.with_columns(value=parse(cells))
+        unread = cells.filter(col("value").is_null(), ~col("raw").str.contains(r"^(?:0(?:[.,]0*)?|-)$"))
+        if unread.height:
+            where, raw = unread.select("where", "raw").row(0)
+            others = f", nor can {count:,} more" if (count := unread["rows"].sum() - 1) else ""
+            self.ledger.note("such values", f"{where}: the {role} {raw[:40]!r} can't be read{others}; left blank")
+        known = cells.select("file", col("raw").alias(role), "value")
+        return frame.join(known, ["file", role], "left", maintain_order="left").drop(role).rename({"value": role})
+
+    def listings(self) -> pl.DataFrame:
+        frame = pl.concat(self._listings, rechunk=True).with_row_index()
+        self._listings.clear()
+        offers = frame.drop_nulls("price").select("index", "file", "place", raw=prices.offers(col("price")))
+        offers = offers.explode("raw").drop_nulls("raw")
+        if offers.height:
+            amounts = prices.numbers(offers.with_columns(where=self._where()), self.options.decimal)
+            offers = offers.select("index", price=amounts, sign=prices.currency(col("raw")))
+            offers = offers.filter(col("price") > 0, col("price").is_finite())  # 0 stands for unknown
+            offers = offers.filter(col("sign").eq_missing(col("sign").first().over("index")))
+            offers = offers.group_by("index").agg(col("price").min(), col("sign").first())
+        else:
+            offers = offers.select("index", price=pl.lit(None, pl.Float64), sign=pl.lit(None, pl.String))
+        frame = frame.with_columns(rows.categories(frame)).drop("price").join(offers, "index", "left")
+        return frame.select(
+            "product_id", "by_name", "standing", "parent_id", "brand", "price", "category",
+            name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
+            currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
+            keys=values.items(col("keys"), ""),
+            aliases=values.items(col("aliases"), "|;"),
+            variants=values.items(col("variants"), "|;,"),
+            similar=values.items(col("similar"), "|;,"),
+            sales_rank=values.count(col("sales_rank")),
+            site_reviews=values.count(col("site_reviews")),
+        )  # fmt: skip
+
+
+def _compact(frame: pl.DataFrame) -> pl.DataFrame:
+    """Copies the short strings, which may still point into the buffer that held the whole batch's text."""
+    return frame.with_columns(col(pl.String) + "")

@@ -1,0 +1,58 @@
+"""Accounts for every row, and keeps what the user should be told."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from worthit.errors import WorthitError
+from worthit.read.parts import Part
+
+SHOWN = 5  # of each kind of note
+
+
+class Ledger:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self.rows = 0
+        self.skipped: Counter[str] = Counter()
+        self.columns: dict[str, dict[str, str]] = {}
+        self.headers: dict[str, list[str]] = {}
+        self.strays: list[WorthitError] = []
+        self._notes: dict[str, list[str]] = {}
+        self._counts: Counter[str] = Counter()
+        self._broken: dict[int, list[str]] = {}
+        self._broken_counts: Counter[int] = Counter()
+
+    def note(self, kind: str, text: str, count: int = 1) -> None:
+        """`kind` finishes the phrase "and 12 more ..."."""
+        notes = self._notes.setdefault(kind, [])
+        if text not in notes:
+            self._counts[kind] += count
+            if len(notes) < SHOWN:
+                notes.append(text)
+
+    def broken(self, file: int, part: Part) -> None:
+        """Held back until the file proves to hold reviews."""
+        self._broken_counts[file] += len(part.bad)
+        notes = (
+            f"{self.names[file]}, {part.unit} {place}: skipped, as it {cause}" for place, cause in part.bad[:SHOWN]
+        )
+        self._broken.setdefault(file, []).extend(notes)
+
+    def stray(self, file: int, error: WorthitError) -> None:
+        self.strays.append(error)
+        self._broken.pop(file, None)
+        self.note("files were left out", f"Left out: {str(error).rpartition('. ')[0].partition(' (its columns')[0]}")
+
+    def close(self, review_files: set[int]) -> list[str]:
+        for file, notes in self._broken.items():
+            count = self._broken_counts[file]
+            for i, note in enumerate(notes):
+                self.note("bad rows", note, count - len(notes) + 1 if i == 0 else 1)
+            if file in review_files:
+                self.rows += count
+                self.skipped["bad_row"] += count
+        lines = []
+        for kind, notes in self._notes.items():
+            more = self._counts[kind] - len(notes)
+            lines += notes + [f"... and {more:,} more {kind}"] * (more > 0)
+        return ["".join(c if c.isprintable() else " " for c in line) for line in lines]

@@ -1,0 +1,174 @@
+"""What sites and scrapers call each column. A new layout needs at most a few more words here."""
+
+import re
+from functools import lru_cache
+from itertools import groupby
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Words that mean the same in a column's name, so that "hotelName", "app_name" and "item.name" are all "productname".
+SAME = {
+    "product": """products item items listing business company place hotel property restaurant venue app game book movie
+        film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod produkt
+        produit producto produto artikel""",
+    "author": """user reviewer customer consumer buyer guest member profile shopper client traveler traveller commenter
+        poster contributor autor auteur""",
+    "review": "reviews",
+    "rating": "ratings",
+    "id": "identifier uuid guid ids",
+    "text": "txt",
+    "sku": "skus",
+    "brand": "brands",
+    "price": "prices",
+    "count": "num number cnt nb",
+}
+CANONICAL = {word: same for same, words in SAME.items() for word in words.split()}
+FILLER = _set("the of is a by info data node attributes fields label rendered im html")
+
+# Each role's names, the most telling first, without case or punctuation. "review" may come before any of them.
+REVIEW_NAMES = {
+    "text": """reviewtext reviewbody reviewcontent text body content review fullreview fulltext reviewcomment comment
+        comments commenttext commentbody reviewdescription authorreview productreview authorcomment authorfeedback
+        feedback feedbacktext message opinion testimonial textoriginal originaltext snippet verifiedreview remarks
+        bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description""",
+    "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading header
+        subject commenttitle titel titre titulo""",
+    "pros": "pros pro positivereview liked likedtext positive positivetext positives advantages whatilike",
+    "cons": "cons con negativereview disliked dislikedtext negative negativetext negatives disadvantages whatidislike",
+    "rating": """reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
+        overallrating ratingoverall ratingvalue ratingstars ratingstar ratingscore score star countstars overallscore
+        rate grade bubblerating sterne bewertung note nota puntuacion votedup recommended recommend dorecommend thumbs
+        thumb productrating""",
+    "scale": "ratingrange ratingscale bestrating ratingbestrating ratingmax maxrating ratingoverallmax",
+    "date": """unixreviewtime reviewdate reviewtimestamp date timestamp datepublished publisheddate datespublisheddate
+        publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
+        creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
+        postedon posted reviewedat reviewedon reviewedin datetime datetimeutc time at published datum fecha
+        updatedat updated""",
+    "review_id": "reviewid recommendationid commentid id",
+    "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname
+        displayname authorprofilename authorhandle authortitle screenname""",
+    "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
+        certifiedauthor verificationverified labelsverificationverified verifiedowner purchased""",
+    "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
+        positivefeedbackcount helpfulnessnumerator helpful votesup upvotes thumbsupcount thumbsup votesuseful useful
+        usefulcount likes likescount likecount foundhelpful votesum helpfulness votes vote""",
+    "badges": "badges authorbadges badgecount badgescount countbadges",
+    "reviewer_rank": "authorrank authorranking",
+    "incentivized": """incentivized incentivised incentivizedreview vine vinereview vinevoice amazonvine receivedforfree
+        sponsored freeproduct""",
+    "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
+        productexternalid producthandle productslug handle productunitid locationid gmapid offeringid
+        pid gtin ean upc isbn mpn""",
+    "name": "productname producttitle productdisplayname productreviewedname product modelname model",
+    "url": "producturl productlink productpageurl",
+}
+# These may ride along with reviews, with or without "product" before them.
+SHARED_NAMES = {
+    "parent_id": "parentid parentasin parent parentsku parentproductid groupid",
+    "aliases": "aliases alias nicknames",
+    "variants": "variants",
+    "brand": """brand brandname manufacturer make vendor idbrand techdetailsbrandname detailsbrand marke
+        marque marca store""",
+    "price": """price currentprice saleprice finalprice pricevalue priceamount pricecurrent offersprice offerslowprice
+        discountedprice discountprice sellingprice priceamountmin variantprice unitprice priceusd
+        priceeur pricegbp priceinr preis prix precio cost regularprice listprice retailprice msrp""",
+    "currency": "currency currencycode pricecurrency offerspricecurrency pricecurrencycode",
+    "category": "categories category categoriesname categoryname categorypath breadcrumbs",
+    "department": "maincat maincategory department primarycategories",
+    "sales_rank": "salesrank bestsellersrank bestsellerrank detailsbestsellersrank",
+    "site_reviews": """sitereviews totalreview totalreviewcount reviewcount countreview authorreviewtotalreview
+        aggregateratingreviewcount""",
+}
+PRODUCT_NAMES = {
+    "product_id": REVIEW_NAMES["product_id"].replace("productasin", "productasin id") + " slug code key",
+    "name": "productname producttitle name title " + REVIEW_NAMES["name"],
+    "url": REVIEW_NAMES["url"] + " url link permalink",
+    **SHARED_NAMES,
+    "sales_rank": SHARED_NAMES["sales_rank"] + " rank",
+}
+SIMILAR = _set(
+    "similar similarproduct related relatedid alsobuy alsoview alsobought alsoviewed relatedalsobought "
+    "relatedalsoviewed relatedboughttogether relatedbuyafterviewing"
+)
+EXPERT_SCORES = "score expertscore overall overallscore rating expertrating points stars grade"
+EXPERT_RANKS = "rank ranking position"
+
+# A name that isn't listed may still hold a telling word. Its values must then agree.
+HINTS = {
+    "text": _set("text body content comment comments review feedback opinion"),
+    "title": _set("title headline heading"),
+    "rating": _set("rating stars star score"),
+    "date": _set("date time timestamp created published posted submitted"),
+    "verified": _set("verified"),
+    "helpful_votes": _set("helpful upvotes"),
+    "incentivized": _set("incentivized incentivised vine"),
+    "price": _set("price"),
+}
+# Words that mark a column as something else.
+REPLIES = _set(
+    "reply replies replied response responses answer answers question questions owner seller merchant developer "
+    "vendor manager management admin"
+)
+TOTALS = _set("average avg mean total totals count aggregate distribution histogram statistics stats summary")
+PRODUCT_TEXT = _set(
+    "product description descriptions desc about features feature specs specifications details bullet bullets overview "
+    "ingredients synopsis plot categories category tags keywords address name"
+)
+NOT = {
+    "text": REPLIES | PRODUCT_TEXT | _set("author url link title id bio caption date rating opinions comparisons"),
+    "title": REPLIES | _set("product author page job seo"),
+    "rating": REPLIES | TOTALS | _set("product max min best worst range sentiment helpful vote weighted secondary id"),
+    "date": REPLIES
+    | _set("product author scraped scrape crawl crawled fetched retrieved export exported release added"),
+    "verified": _set("email"),
+    "helpful_votes": _set("not un non total author denominator"),
+    "price": _set("original old was shipping range per max rating level"),
+}
+NOT_PRODUCT = _set(
+    "author country city state location region language lang locale marketplace source site platform channel type kind "
+    "status sentiment label class polarity version variant variation color colour size style gender age trip room split"
+)
+INLINE_TAGS = _set("br p b i u em strong li ul ol span")
+# Under such a key, a list of records is a kind or page of reviews, not a product's.
+GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
+
+
+@lru_cache(maxsize=4096)
+def words(column: str) -> tuple[str, ...]:
+    column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", column)  # a unit: "Price (USD)"
+    found = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
+    return tuple(word for word, _ in groupby(CANONICAL.get(word, word) for word in found if word not in FILLER))
+
+
+@lru_cache(maxsize=4096)
+def key(column: str) -> str:
+    """A column's name as the tables here spell it."""
+    joined = "".join(words(column))
+    if joined not in KNOWN:  # words run together: "REVIEWERID"
+        for word, same in CANONICAL.items():
+            if joined.startswith(word) and same + joined[len(word) :] in KNOWN:
+                return same + joined[len(word) :]
+    return joined
+
+
+def _ranks(table: dict[str, str], prefix: str) -> dict[str, dict[str, int]]:
+    """For each role, the place of each of its names."""
+    ranks: dict[str, dict[str, int]] = {}
+    for role, text in table.items():
+        listed = text.split()
+        spelled = listed + [prefix + name for name in listed]
+        ranks[role] = {name: place % len(listed) for place, name in reversed(list(enumerate(spelled)))}
+    return ranks
+
+
+OF_REVIEW = _ranks(REVIEW_NAMES, "review") | _ranks(SHARED_NAMES, "product")
+OF_PRODUCT = _ranks(PRODUCT_NAMES, "product")
+KNOWN = SIMILAR.union(*OF_REVIEW.values(), *OF_PRODUCT.values())
+
+
+def is_known(column: str) -> bool:
+    return len(column) < 60 and key(column) in KNOWN

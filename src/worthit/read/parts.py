@@ -1,0 +1,38 @@
+"""What a file is cut into on its way to a table, whatever its format."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+JOIN = "\x1f"  # between the items of a list, in a cell
+FILE, PLACE = "\0file", "\0place"  # where a row came from; no header has such a name
+
+Record = dict[str, Any]
+
+
+@dataclass
+class Part:
+    """A few megabytes of one file: either a frame of strings or nested records."""
+
+    rows: pl.DataFrame | list[Record]
+    places: pl.Series | list[int]
+    unit: str  # what `places` count: "line", "row" or "record"
+    size: int
+    bad: list[tuple[int, str]] = field(default_factory=list)  # the place of each broken row, and what is wrong
+    guarded: bool = False  # from CSV, where an apostrophe keeps a cell from being a formula
+
+
+@dataclass
+class Table:
+    """Strings under the file's own column names, with FILE and PLACE."""
+
+    frame: pl.DataFrame
+    unit: str
+    scope: str = ""  # what the names of the rows' own columns start with; the others describe what they are nested in
+    guarded: bool = False
+    products: bool = False  # known to list products
+
+    @property
+    def header(self) -> list[str]:
+        return [name for name in self.frame.columns if name not in (FILE, PLACE)]

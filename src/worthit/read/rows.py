@@ -1,0 +1,114 @@
+"""Turns a table's cells into rows of reviews and of listings. Ratings, dates and prices wait for their whole column."""
+
+import polars as pl
+
+from worthit.read import clean, names, prices, values
+from worthit.read.dates import day_only
+from worthit.read.layout import PRODUCT_ROLES, ROLES, Layout
+from worthit.read.parts import FILE, JOIN, PLACE, Table
+
+col = pl.col
+
+
+def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
+    """A column for each role, with blanks as null, and `product_id` settled. `by_name` says that a name stands for it."""
+
+    def cell(column: str) -> pl.Expr:
+        found = values.present(col(column))
+        return found.str.replace(r"^'('*[=+\-@\t\r])", "${1}") if table.guarded else found
+
+    def role_of(role: str) -> pl.Expr:
+        found = [cell(column) for column in layout.roles.get(role, ())]
+        if role == "similar" and len(found) > 1:
+            return pl.concat_str(found, separator=JOIN, ignore_nulls=True)
+        return pl.coalesce(found) if found else pl.lit(None, pl.String)
+
+    frame = table.frame
+    if table.unit == "line" or "sheet" in table.unit:  # empty rows, and the header again where files were joined
+        header = table.header
+        empty = pl.all_horizontal(col(c).str.strip_chars().fill_null("") == "" for c in header)
+        again = (
+            pl.all_horizontal(
+                col(c).str.strip_chars("\ufeff ").eq_missing(c) for c in header if not c.startswith("column ")
+            )
+            if table.guarded and not header[-1].startswith("column ")
+            else pl.lit(False)
+        )
+        frame = frame.filter(~(empty | again))
+    keys = [values.product_in(cell(c)) if "url" in names.key(c) else values.identifier(cell(c)) for c in layout.keys]
+    frame = frame.select(
+        *(role_of(role).alias(role) for role in ROLES),
+        keys=pl.concat_str(keys, separator=JOIN, ignore_nulls=True) if keys else pl.lit(None, pl.String),
+        file=col(FILE),
+        place=col(PLACE),
+    )
+    if "name" in layout.roles:
+        frame = frame.with_columns(values.first(col("name")).alias("name"))
+    parent = values.identifier(col("parent_id")).replace("0", None)
+    stated = pl.coalesce(values.identifier(col("product_id")), parent)
+    unnamed = not layout.roles.keys() & {"product_id", "parent_id", "name", "url"}
+    last = pl.lit(stems).gather(col("file")) if unnamed else values.product_in(col("url"))
+    return frame.with_columns(product_id=pl.coalesce(stated, "name", last), by_name=stated.is_null(), parent_id=parent)
+
+
+def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """The distinct things that the rows say of their products."""
+    said = ["product_id", "by_name", "keys", *(role for role in PRODUCT_ROLES if role not in ("product_id", "url"))]
+    frame = frame.select(*said, "file", "place").drop_nulls("product_id").unique([*said, "file"], keep="first")
+    in_header = pl.lit(" ".join(layout.roles.get("price", ())) or None, pl.String)  # "Price (EUR)"
+    return frame.with_columns(
+        *(clean.plain(frame[role]) for role in ("name", "brand") if role in layout.roles),
+        currency=pl.coalesce(
+            prices.currency(col("currency")),
+            values.first(col("currency")).str.to_uppercase(),
+            prices.currency(in_header),
+        ),
+    )
+
+
+def categories(frame: pl.DataFrame) -> pl.Series:
+    """Every level of every path."""
+    levels = [values.items(col(role), "|>›,").fill_null([]) for role in ("department", "category")]
+    joined = pl.concat_list(levels).list.join("\t").str.replace_all(r"\s*[>›]\s+|\s+>\s*", "\t")
+    found = clean.plain(frame.select(joined).to_series())
+    return found.str.split("\t").list.filter(pl.element() != "").list.unique(maintain_order=True).alias("category")
+
+
+def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """Rows with clean `title` and `text`, and all that is known of each alone."""
+    frame = frame.with_columns(
+        clean.plain(frame[role]) for role in ("title", "text", "pros", "cons") if role in layout.roles
+    )
+    if sides := [side for side in ("pros", "cons") if side in layout.roles]:
+        headed = [
+            pl.when(~col(side).str.contains(clean.NO_COMMENT)).then(f"{side.title()}: " + col(side)) for side in sides
+        ]
+        frame = frame.with_columns(text=pl.concat_str("text", *headed, separator="\n", ignore_nulls=True))
+    # Amazon's pages put the stars in the title's element.
+    title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "").fill_null("")
+    frame = frame.with_columns(col("text").fill_null(""), title=title)
+    said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
+    wording = clean.squeezed(said)
+
+    def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
+        return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
+
+    declared = pl.when(clean.declares_incentive(said, wording)).then(True)
+    return frame.select(
+        "file", "place", "product_id", "title", "text",
+        given("review_id", values.identifier(col("review_id")), pl.String),
+        given("author", values.author(col("author")), pl.String),
+        given("rating", values.first(col("rating")) + ("/" + col("scale")).fill_null(""), pl.String),
+        given("date", day_only(values.first(col("date"))), pl.String),
+        given("verified", values.flag(col("verified")), pl.Boolean),
+        given("helpful_votes", values.count(col("helpful_votes")), pl.Int64),
+        given("badges", values.badges(col("badges")), pl.Int64),
+        given("reviewer_rank", values.count(col("reviewer_rank")), pl.Int64),
+        pl.coalesce(declared, given("incentivized", values.flag(col("incentivized")), pl.Boolean)).alias("incentivized"),
+        has_text=(col("text") != "") | ~col("title").str.contains(clean.ONLY_STARS),
+        length=col("title").str.len_chars() + col("text").str.len_chars(),
+        body=said.hash(),
+        long=said.str.len_chars() >= 100,
+        digest=pl.struct("title", "text").hash(),
+        wording=wording.hash(),
+    )  # fmt: skip

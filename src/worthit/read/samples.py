@@ -1,0 +1,130 @@
+"""What a column's values look like, judged from a sample of its rows."""
+
+import re
+from functools import cache
+
+from worthit.read.parts import Table
+from worthit.read.values import BLANKS, NO, THUMBS, YES
+
+SAMPLE_ROWS = 300
+NUMBER = r"\d+([.,]\d+)?"
+STARS = rf"(?i)(rated )?{NUMBER} ?(out of \d+( stars?)?|/ ?(5|10)|stars?)|[★☆⭐\ufe0f]+"
+DATE = r"(?i).{0,60}(\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d\d|\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d{4}).{0,25}"
+FLAG = "(?i)" + "|".join(map(re.escape, (*YES, *NO)))
+
+# What most values must match under a listed name, and under any other.
+NAMED = {
+    "text": r"(?s)(?!https?://\S+$|(?i:true|false)$).*[^\d\s.,].*",
+    "pros": r"(?s)(?!(?i:true|false)$).*[^\d\s.,].*",
+    "rating": rf"(?is).{{0,25}}(\d|[★☆⭐]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
+    "helpful_votes": r"(?is)(?!0\.\d*[1-9]).*(\d|one|helpful).*",
+    "site_reviews": r".{0,20}\d.{0,20}",
+    "variants": r"[^\s:{]+",
+}
+NAMED["cons"] = NAMED["pros"]
+UNNAMED = {
+    "text": r"(?s)(?!https?://|[\[{])(\S+\s+){2}.*|[^\x00-\u2e7f]{6}.*",
+    "title": r"(?s)(?!https?://).*[^\W\d].*",
+    "rating": rf"{STARS}|([0-9]|10)([.,]\d)?",
+    "date": rf"{DATE}|1\d{{9}}(\d{{3}})?",
+    "verified": rf"{FLAG}|.*verified.*",
+    "incentivized": FLAG,
+    "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
+    "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
+    "url": r"https?://\S+/(dp|product-reviews|gp/product|products?)/.*",
+}
+PLAIN = {"rating": STARS, "date": r"Reviewed .*\d{4}", "product_id": r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"}
+REPLY = r"(?is)(dear|hi|hello|thank|thanks|we're|we are|sorry|we apolog)\b.*"
+
+
+class Samples:
+    def __init__(self, table: Table) -> None:
+        # Runs of neighbours from all through the table: neighbours show what repeats within a product.
+        frame, runs = table.frame, 10
+        if frame.height > SAMPLE_ROWS:
+            run, step = SAMPLE_ROWS // runs, frame.height // runs
+            frame = frame[[start * step + i for start in range(runs) for i in range(run)]]
+        self.whole, self.frame = table.frame, frame
+        self.cells, self.values = cache(self._cells), cache(self._values)
+
+    def _cells(self, column: str) -> list[str | None]:
+        cells = (cell and cell[:600].strip() for cell in self.frame[column].to_list())
+        return [None if cell in BLANKS else cell for cell in cells]
+
+    def _values(self, column: str) -> list[str]:
+        if column not in self.frame.columns:
+            return []
+        found = list(filter(None, self.cells(column)))
+        if found or self.frame is self.whole:
+            return found
+        rare = self.whole[column].drop_nulls()
+        return rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).to_list()  # type: ignore[no-any-return]
+
+    def has(self, column: str) -> bool:
+        return bool(self.values(column))
+
+    def _share(self, pattern: str, column: str) -> float:
+        values, match = (
+            self.values(column)[::3] if len(self.values(column)) > 90 else self.values(column),
+            re.compile(pattern).fullmatch,
+        )
+        return sum(bool(match(value)) for value in values) / max(len(values), 1)
+
+    def suits(self, role: str, column: str, named: bool) -> bool:
+        if named:
+            return role not in NAMED or not self.has(column) or self._share(NAMED[role], column) >= 0.3
+        if role == "text" and (self._share(DATE, column) > 0.8 or self.repeats(column)):
+            return False
+        if role == "rating" and self._is_counter(column):
+            return False
+        return self._share(UNNAMED[role], column) >= (0.5 if role == "text" else 0.9)
+
+    def _is_counter(self, column: str) -> bool:
+        """Row numbers, or counts that are often zero."""
+        values = self.values(column)
+        return values.count("0") > len(values) / 5 or values == [str(i + 1) for i in range(max(len(values), 3))]
+
+    def is_plainly(self, role: str, column: str) -> bool:
+        return self._share(PLAIN[role], column) >= 0.9
+
+    def is_reply(self, column: str) -> bool:
+        return self._share(REPLY, column) >= 0.6
+
+    def length(self, column: str) -> float:
+        return sum(map(len, self.values(column))) / max(len(self.values(column)), 1)
+
+    def overlap(self, column: str, other: str) -> bool:
+        return column != other and any(a and b for a, b in zip(self.cells(column), self.cells(other), strict=True))
+
+    def is_unique(self, column: str | None) -> bool:
+        return column is not None and len(set(self.values(column))) >= 0.9 * len(self.values(column))
+
+    def repeats(self, column: str | None) -> bool:
+        return column is not None and 0 < len(set(self.values(column))) <= len(self.values(column)) * 0.6
+
+    def _pairs(self, column: str | None, product: str | None) -> list[tuple[str | None, str]]:
+        if column is None:
+            return []
+        products = self.cells(product) if product else [None] * self.frame.height
+        return [(p, cell) for p, cell in zip(products, self.cells(column), strict=True) if cell]
+
+    def follows(self, column: str | None, product: str | None) -> bool:
+        """A product has several rows, and they have the same value."""
+        pairs = self._pairs(column, product)
+        products = len({p for p, _ in pairs})
+        return len(pairs) > products and len(set(pairs)) - products <= (len(pairs) - products) / 5
+
+    def tells_apart(self, column: str, product: str | None) -> bool:
+        return product is not None and 1 < len(set(self.values(column))) >= 0.8 * len(set(self.values(product)))
+
+    def is_average(self, column: str, product: str | None, fractions_only: bool) -> bool:
+        pairs = self._pairs(column, product)
+        fractions = any(re.match(r"\d[.,](?![05]0*\b)\d", cell) for _, cell in pairs)
+        return (fractions or not fractions_only) and len(set(pairs)) == len({p for p, _ in pairs}) < len(pairs)
+
+    def is_grouping(self, column: str) -> bool:
+        """Short labels that sort nearly every row into a few groups."""
+        values = self.values(column)
+        labels = self._share(rf"{FLAG}|{NUMBER}|https?://.*|{DATE.removeprefix('(?i)')}", column) < 0.5
+        full = len(values) >= 0.9 * self.frame.height
+        return full and labels and self.repeats(column) and len(set(values)) > 1 and self.length(column) < 200

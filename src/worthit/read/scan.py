@@ -1,0 +1,129 @@
+"""Goes through the sources once, and hands on each table with its layout."""
+
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.read import limits, nested
+from worthit.read.containers import read_file, read_object
+from worthit.read.documents import too_deep
+from worthit.read.layout import Layout, infer
+from worthit.read.ledger import Ledger
+from worthit.read.parts import FILE, PLACE, Part, Table
+from worthit.read.sources import ENDINGS, Source, Stray, find
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    stem: str
+    data: Any  # a Source, a frame or records
+    marked: bool = False  # given as a product file
+
+    @property
+    def listed(self) -> bool:
+        return isinstance(self.data, Source) and self.data.listed
+
+    @property
+    def may_be_prose(self) -> bool:
+        """A README in a folder is no list of reviews."""
+        return self.listed and not self.name.lower().endswith(tuple(ENDINGS - {".txt"}))
+
+    def parts(self) -> Iterator[Part]:
+        return read_file(self.data) if isinstance(self.data, Source) else read_object(self.data)
+
+
+def inputs_of(given: Any, stack: ExitStack, marked: bool = False) -> list[Input]:
+    """`given` is a path, a frame or a list of records, or a list of those."""
+    if not isinstance(given, list | tuple) or (given and isinstance(given[0], Mapping)):
+        given = [given]
+    inputs = []
+    for number, item in enumerate(given, 1):
+        if isinstance(item, str | os.PathLike):
+            inputs += [Input(source.name, source.stem, source, marked) for source in find(item, stack)]
+        elif isinstance(item, pl.DataFrame | pl.LazyFrame | Iterable) and not isinstance(item, bytes):
+            name = ("products" if marked else "reviews") + (f" {number}" if len(given) > 1 else "")
+            inputs.append(Input(name, name, list(item) if isinstance(item, Iterator) else item, marked))
+        else:
+            raise WorthitError(f"A {type(item).__name__} can't be read. Give a path, a frame or a list of dicts.")
+    return inputs
+
+
+@dataclass
+class Scan:
+    inputs: Sequence[Input]
+    columns: Mapping[str, str]
+    ledger: Ledger
+    passed_over: set[int] = field(default_factory=set)  # inputs to stop reading; it may grow during the scan
+    strays: dict[int, Stray] = field(default_factory=dict)
+    _layouts: dict[Hashable, Layout] = field(default_factory=dict)
+    _read: set[int] = field(default_factory=set)
+
+    def __iter__(self) -> Iterator[tuple[Table, Layout]]:
+        pools: dict[Hashable, list[tuple[int, Part]]] = {}
+        size = 0
+        for file, given in enumerate(self.inputs):
+            try:
+                for number, part in enumerate(() if file in self.passed_over else given.parts()):
+                    self.ledger.broken(file, part)
+                    if len(part.rows):
+                        shape = (
+                            tuple(part.rows.columns)
+                            if isinstance(part.rows, pl.DataFrame)
+                            else nested.shape(part.rows[0])
+                        )
+                        pools.setdefault((shape, part.unit, given.marked, given.may_be_prose), []).append((file, part))
+                        size += part.size
+                    if size >= limits.BATCH_BYTES or number:
+                        yield from self._drain(pools)
+                        size = 0
+                    if file in self.passed_over:
+                        break
+            except Stray as stray:
+                self.strays[file] = stray
+        yield from self._drain(pools)
+        for file, given in enumerate(self.inputs):
+            if file not in self._read and file not in self.passed_over:
+                stray = self.strays.get(file) or Stray(f"{given.name} has no rows. Give a file that holds reviews.")
+                if not given.listed and (file in self.strays or len(self.inputs) == 1):
+                    raise stray
+                self.ledger.stray(file, stray)
+
+    def _drain(self, pools: dict[Hashable, list[tuple[int, Part]]]) -> Iterator[tuple[Table, Layout]]:
+        while pools:
+            pool = pools.pop(next(iter(pools)))
+            file = pool[0][0]
+            given = self.inputs[file]
+            for table in self._tables(pool):
+                table.products |= given.marked
+                files = table.frame[FILE].unique().to_list()
+                earlier = self._layouts.get((file, table.unit, table.scope))
+                try:
+                    layout = infer(table, given.name, self.columns, earlier, lenient=not given.may_be_prose)
+                except Stray as stray:
+                    for other in files:
+                        self.strays.setdefault(other, Stray(str(stray).replace(given.name, self.inputs[other].name, 1)))
+                    continue
+                self._layouts |= {(other, table.unit, table.scope): layout for other in files}
+                self._read.update(files)
+                yield table, layout
+
+    def _tables(self, pool: list[tuple[int, Part]]) -> list[Table]:
+        first = pool[0][1]
+        places = pl.concat([pl.Series(part.places, dtype=pl.Int64) for _, part in pool])
+        files = pl.Series(list(chain.from_iterable([file] * len(part.rows) for file, part in pool)), dtype=pl.UInt32)
+        origin = pl.DataFrame({FILE: files, PLACE: places})
+        if isinstance(first.rows, pl.DataFrame):
+            frame = pl.concat([part.rows for _, part in pool if isinstance(part.rows, pl.DataFrame)], rechunk=True)
+            return [Table(frame.hstack(origin), first.unit, guarded=first.guarded)]
+        try:
+            records: list[Any] = list(chain.from_iterable(part.rows for _, part in pool))
+            return list(nested.tables(records, origin, first.unit))
+        except RecursionError:
+            raise too_deep(self.inputs[pool[0][0]].name) from None

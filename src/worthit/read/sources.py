@@ -1,0 +1,160 @@
+"""Finds the files behind the paths given, through folders and archives, and turns their bytes into text."""
+
+import codecs
+import io
+import json
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from worthit.errors import WorthitError
+from worthit.read import limits
+
+PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
+ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
+
+# Bytes that aren't UTF-8 are what Windows wrote.
+codecs.register_error("windows", lambda e: (e.object[e.start : e.end].decode("cp1252", "replace"), e.end))  # type: ignore[attr-defined]
+
+
+class Stray(WorthitError):
+    """A file that holds no reviews or products: an error if the user named it, a note if a folder did."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file. It can be opened any number of times."""
+
+    name: str
+    raw: Callable[[], IO[bytes]]
+    size: int
+    listed: bool = False  # found in a folder or an archive, not named by the user
+
+    @property
+    def stem(self) -> str:
+        path = PurePath(self.name)
+        while path.suffix.lower() in ENDINGS:
+            path = path.with_suffix("")
+        return path.name
+
+    def open(self, stack: ExitStack) -> io.BufferedReader:
+        """The unpacked bytes."""
+        stream: Any = stack.enter_context(self.raw())
+        head = stream.read(8)
+        stream.seek(0)
+        for magic, module in PACKERS.items():
+            if head.startswith(magic):
+                stream = stack.enter_context(import_module(module).open(stream))
+        return io.BufferedReader(_Metered(stream, self), 65_536)
+
+
+class _Metered(io.RawIOBase):
+    """Stops a file that is damaged, or that unpacks without end."""
+
+    def __init__(self, stream: Any, source: Source) -> None:
+        self.stream, self.source, self.total = stream, source, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            count: int = self.stream.readinto(buffer)
+        except Exception as error:  # each packer has errors of its own
+            raise WorthitError(f"{self.source.name} is damaged or cut short ({error}). Get a fresh copy.") from error
+        self.total += count
+        check_unpacked(self.source, self.total)
+        return count
+
+
+def check_unpacked(source: Source, unpacked: int) -> None:
+    if unpacked > max(limits.UNPACKED_ALLOWANCE, limits.UNPACKED_RATIO * source.size):
+        raise WorthitError(
+            f"{source.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is past the limit. "
+            "If it really holds reviews, unpack it first."
+        )
+
+
+def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
+    """Text with plain line ends."""
+    encoding = json.detect_encoding(stream.peek(4)[:4])
+    return io.TextIOWrapper(stream, encoding, errors="windows" if encoding.startswith("utf-8") else "replace")
+
+
+def decode(data: bytes) -> str:
+    """The text of a small file, however it was saved."""
+    return text_stream(io.BufferedReader(io.BytesIO(data))).read()
+
+
+def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
+    """The files at a path, in the order of their names."""
+    name = os.fspath(given)
+    path = Path(name)
+    try:
+        if name == "-":
+            yield from _unzipped(_copied("stdin", sys.stdin.buffer, stack), stack)
+        elif path.is_dir():
+            files = sorted(p for p in path.rglob("*") if not _is_hidden(p.relative_to(path)) and p.is_file())
+            if not files:
+                raise WorthitError(f"{name} is an empty folder. Give a file of reviews, or a folder of them.")
+            for file in files:
+                yield from _unzipped(Source(str(file), partial(file.open, "rb"), file.stat().st_size, True), stack)
+        elif path.is_file():
+            yield from _unzipped(Source(name, partial(path.open, "rb"), path.stat().st_size), stack)
+        else:  # a pipe can be read only once
+            with path.open("rb") as pipe:
+                source = _copied(name, pipe, stack)
+            yield from _unzipped(source, stack)
+    except FileNotFoundError:
+        raise WorthitError(f"{name}: no such file or folder. Check the path.") from None
+    except OSError as error:
+        raise WorthitError(f"{error.filename or name} can't be read: {error.strerror}. Check the path.") from error
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+
+
+def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> Source:
+    path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="worthit-"))) / "input"
+    with path.open("wb") as copy:
+        shutil.copyfileobj(stream, copy)
+    return Source(name, partial(path.open, "rb"), path.stat().st_size)
+
+
+def _unzipped(source: Source, stack: ExitStack, depth: int = 0) -> Iterator[Source]:
+    with source.raw() as stream:
+        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+    if not is_zip:
+        yield source
+        return
+    import zipfile
+
+    if depth == limits.ARCHIVE_NESTING:
+        raise WorthitError(f"{source.name}: archives are nested past the limit of {depth}. Unpack them first.")
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(source.raw())))
+        unpacked = sum(member.file_size for member in archive.infolist())
+        check_unpacked(source, unpacked)
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):  # a workbook, or another office file
+            yield replace(source, size=unpacked)
+            return
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if not member.is_dir() and not _is_hidden(PurePath(member.filename)):
+                size = member.compress_size if depth == 0 else 0  # packing twice earns no greater allowance
+                inner = Source(f"{source.name}/{member.filename}", partial(archive.open, member), size, True)
+                yield from _unzipped(inner, stack, depth + 1)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise WorthitError(
+            f"{source.name} can't be unpacked ({error}). Unpack it first, or get a fresh copy."
+        ) from error
