@@ -63,6 +63,17 @@ class Comparison:
         return draw_comparison(self).plain().rstrip()
 
 
+@dataclass(frozen=True, repr=False)
+class Evaluation:
+    rankings: list[Row]  # ranking (a method, or sales_rank), products, top10, top20, spearman, low, high, bands
+    unknown: list[str]  # the experts' products that fit none of ours, or several
+
+    def __repr__(self) -> str:
+        from worthit.show.table import draw_evaluation
+
+        return draw_evaluation(self).plain().rstrip()
+
+
 def explain(ranking: "Ranking", product_id: str, count: int) -> Explanation:
     scores, quotes = ranking.scores, ranking.quotes
     product = _row(ranking, product_id)

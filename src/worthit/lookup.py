@@ -19,31 +19,29 @@ def answers_to(products: pl.DataFrame, text: str) -> pl.Expr:
 
 def find_product(ranked: pl.DataFrame, catalogue: pl.DataFrame, text: str) -> str:
     """The id of the one ranked product that `text` names. `ranked` has the catalogue's columns and `reviews`."""
-    text = str(text).strip()
-    lower = text.lower()
-    if not text:
+    if not (text := str(text).strip()):
         raise WorthitError("--product is blank. Give a product's id or part of its name.")
-    ways = (
-        pl.col("product_id") == text,
-        _has_id(text),
-        _names().list.contains(lower),
-        _in_name(text),
-        pl.all_horizontal(_in_name(word) for word in text.split()),
-    )
-    for way in ways:
-        found = ranked.filter(way)
-        if found.height == 1:
-            return str(found["product_id"][0])
-        if found.height:
-            listed = _listed(found.sort("reviews", "product_id", descending=[True, False]))
-            raise WorthitError(f"{text!r} fits {found.height} products. Give more of the name, or an id:\n{listed}")
-        exact = way is not ways[3] and way is not ways[4]
-        if exact and catalogue.filter(way).height:
-            break
-    if (known := catalogue.filter(way).sort("product_id")).height:
-        name = shorten(known["label"][0], 60)
+    found = _fitting(ranked, text)
+    # An unranked product's own id or whole name must not fall through to another that merely contains it.
+    unranked = _fitting(catalogue, text, exactly=bool(found.height))
+    if unranked.height and unranked.join(found, on="product_id", how="semi").is_empty():
+        name = shorten(unranked.sort("product_id")["label"][0], 60)
         raise WorthitError(f"{name} isn't ranked: it has no reviews, or a filter left it out.")
-    raise WorthitError(f"No product has the id or name {text!r}. {_nearest(ranked, text)}")
+    if found.is_empty():
+        raise WorthitError(f"No product has the id or name {text!r}. {_nearest(ranked, text)}")
+    if found.height > 1:
+        listed = _listed(found.sort("reviews", "product_id", descending=[True, False]))
+        raise WorthitError(f"{text!r} fits {found.height:,} products. Give more of the name, or an id:\n{listed}")
+    return str(found["product_id"][0])
+
+
+def with_ids(listed: pl.DataFrame, catalogue: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """An outside list whose `product_id` may hold names, with ids in their place; and the names that fit no one."""
+    names = set(listed["product_id"].drop_nulls().cast(pl.String)) - set(catalogue["product_id"])
+    fits = {name: _fitting(catalogue, name)["product_id"] for name in sorted(names) if name.strip()}
+    ids = {name: found[0] for name, found in fits.items() if len(found) == 1}
+    unknown = [name for name in fits if name not in ids]
+    return listed.with_columns(pl.col("product_id").cast(pl.String).replace(ids)), unknown
 
 
 def find_feature(features: Sequence[Feature], text: str) -> str:
@@ -64,18 +62,26 @@ def find_feature(features: Sequence[Feature], text: str) -> str:
     raise WorthitError(f"There is no feature {text!r}.{hint} The features are: {listed}. Add others with --features.")
 
 
+def _fitting(products: pl.DataFrame, text: str, exactly: bool = False) -> pl.DataFrame:
+    """The products that fit in the closest way that any does."""
+    ways = [pl.col("product_id") == text, _has_id(text), _names().list.contains(text.lower())]
+    ways += [] if exactly else [_in_name(text), pl.all_horizontal(_in_name(word) for word in text.split())]
+    return next((found for way in ways if (found := products.filter(way)).height), products.clear())
+
+
 def _has_id(text: str) -> pl.Expr:
     return (pl.col("product_id") == text) | pl.col("variants").list.contains(text)
 
 
 def _names() -> pl.Expr:
     """An id counts as a name only where there is no other, or 'a' would match every id with that letter."""
-    names = pl.concat_list(pl.coalesce("name", "product_id"), "name_guess", "brand", "aliases")
+    names = pl.concat_list(pl.coalesce("name", "product_id"), "aliases")
     return names.list.eval(pl.element().str.to_lowercase())
 
 
 def _in_name(text: str) -> pl.Expr:
-    inside = _names().list.join("\n").str.contains(text.lower(), literal=True)
+    hints = pl.concat_str(_names().list.join("\n"), "name_guess", "brand", separator="\n", ignore_nulls=True)
+    inside = hints.str.to_lowercase().str.contains(text.lower(), literal=True)
     return inside | (pl.col("product_id").str.to_lowercase() == text.lower())
 
 

@@ -112,8 +112,7 @@ class Quotes:
 
     @cached_property
     def _facts(self) -> pl.DataFrame:
-        facts: pl.DataFrame = self._evidence.tally.reviews.select(_FACTS)
-        return facts
+        return self._evidence.tally.reviews.select(_FACTS)
 
     def _reviews(self, product_ids: Collection[str]) -> pl.DataFrame:
         return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))

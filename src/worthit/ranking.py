@@ -10,8 +10,8 @@ from typing import Any
 import polars as pl
 
 from worthit.choices import Choices
-from worthit.explanation import Comparison, Explanation, compare, explain
-from worthit.lookup import find_feature, find_product
+from worthit.explanation import Comparison, Evaluation, Explanation, compare, explain
+from worthit.lookup import find_feature, find_product, with_ids
 from worthit.quotes import Quotes
 from worthit.read import read_experts
 from worthit.score import Scores, evaluate, rivals, score
@@ -64,7 +64,7 @@ class Ranking:
     def products(self) -> pl.DataFrame:
         """A row for each product, best first. `label` is what to call it: its name, or its id with a marked guess."""
         extra = self._chosen.select("product_id", "name_guess", "label", "brand", "variants")
-        ranked: pl.DataFrame = self.scores.products.join(extra, on="product_id", how="left", maintain_order="left")
+        ranked = self.scores.products.join(extra, on="product_id", how="left", maintain_order="left")
         ranked = ranked.join(_standouts(self.scores.features), on="product_id", how="left", maintain_order="left")
         return ranked.select("rank", "product_id", "name", pl.exclude("rank", "product_id", "name"))
 
@@ -119,10 +119,11 @@ class Ranking:
     def compare(self, first: str, second: str, *, quotes: int = 3) -> Comparison:
         return compare(self, self.find(first), self.find(second), quotes)
 
-    def evaluate(self, experts: str | os.PathLike[str] | pl.DataFrame) -> pl.DataFrame:
+    def evaluate(self, experts: str | os.PathLike[str] | pl.DataFrame) -> Evaluation:
         """How far each method agrees with experts' picks or scores: `product_id`, and optionally `score`."""
         listed = experts if isinstance(experts, pl.DataFrame) else read_experts(Path(experts))
-        return evaluate(self._evidence.tally, listed, among=self._chosen["product_id"])
+        listed, unknown = with_ids(listed, self._evidence.products)
+        return Evaluation(evaluate(self._evidence.tally, listed, self._chosen["product_id"]).to_dicts(), unknown)
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:
         """What `rank --format json` prints."""

@@ -9,7 +9,6 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.lookup import find_feature
-from worthit.score import Tally
 from worthit.selection import Evidence, in_period, without
 from worthit.tables import Corpus, Feature, Mined
 
@@ -52,8 +51,7 @@ class Study:
 
     def reliability(self, as_of: date | None = None) -> pl.DataFrame:
         """`review` and `reliability`, for the reviews in English."""
-        tally: Tally = replace(self.evidence(), as_of=as_of).tally
-        return tally.reviews.select("review", "reliability")
+        return replace(self.evidence(), as_of=as_of).tally.reviews.select("review", "reliability")
 
     def edited(self, rename: Mapping[str, str], drop: Collection[str]) -> tuple["Study", dict[str, str | None]]:
         """The study with features renamed, merged or dropped, and what became of each old name."""
@@ -68,11 +66,9 @@ class Study:
             _merged(new, [f for f in old if fate[f.name] == new]) for new in dict.fromkeys(fate.values()) if new
         ]
         feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.String)
-        # An implied opinion that loses its feature must not pass for one on the whole product.
-        term = pl.coalesce("term", pl.when(feature.is_null()).then("feature"))
         mined = replace(
             self.mined,
-            opinions=self.mined.opinions.with_columns(term=term, feature=feature),
+            opinions=self.mined.opinions.with_columns(feature=feature),
             comparisons=self.mined.comparisons.with_columns(feature=feature),
             features=tuple(features),
         )

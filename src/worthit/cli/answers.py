@@ -108,7 +108,7 @@ def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     listed = read_experts(experts, decimal=options["decimal"])
     ranking = _ranked(files, options)
     results = ranking.evaluate(listed)
-    _answer(ranking, output, results.to_dicts() if output.format == "json" else draw_evaluation(results))
+    _answer(ranking, output, asdict(results) if output.format == "json" else draw_evaluation(results))
 
 
 def _ranked(files: tuple[str, ...], options: dict[str, Any]) -> "Ranking":

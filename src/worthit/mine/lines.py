@@ -254,6 +254,4 @@ def _only(rows: pl.DataFrame, features: Sequence[Feature]) -> pl.DataFrame:
     words = [name for name in ("term", "feature") if name in rows.columns]
     by_word = [pl.col(w).str.to_lowercase().replace_strict(owner, default=None, return_dtype=pl.String) for w in words]
     feature = pl.coalesce(pl.when(pl.col("feature").is_in(names)).then("feature"), *by_word)
-    if "term" in words:  # an implied opinion that loses its feature must not pass for one on the whole product
-        rows = rows.with_columns(term=pl.coalesce("term", pl.when(feature.is_null()).then("feature")))
     return rows.with_columns(feature=feature)

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 SLICE = 2_000  # products
 PRODUCT_KEYS = (
-    "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low", "high",
-    "overall", "value", "reviews", "stars", "flags", "best", "worst",
+    "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low",
+    "high", "overall", "value", "reviews", "stars", "flags", "best", "worst",
 )  # fmt: skip
 FEATURE_KEYS = ("score", "low", "high", "positive", "negative", "few")
 

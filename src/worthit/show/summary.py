@@ -80,7 +80,7 @@ def summary_of(
     comparisons: pl.DataFrame | None = None,
     notes: Sequence[str] = (),
 ) -> Summary:
-    """Of reading alone, or with what later stages left: the products with their `reviews`, and what else was skipped."""
+    """Of reading alone, or with what later stages left: products with their `reviews`, and what else was skipped."""
     if reviewed is None:
         reviewed = corpus.reviews.group_by("product_id").len("reviews")
     every = dict(sorted((Counter(corpus.skipped) + Counter(skipped)).items()))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from worthit.explanation import Evaluation
 from worthit.score import FLAGS
 from worthit.show.figures import NONE, SCALES, money, percent, scored, stars
 from worthit.show.sheet import BAD, GOOD, NOTE, QUIET, Piece, Row, Sheet
@@ -41,7 +42,7 @@ def draw_ranking(ranking: "Ranking", top: int | None = None) -> Sheet:
     return sheet
 
 
-def draw_evaluation(results: pl.DataFrame) -> Sheet:
+def draw_evaluation(evaluation: Evaluation) -> Sheet:
     def agreement(row: dict[str, Any]) -> str:
         if row["spearman"] is None:
             return NONE
@@ -50,10 +51,10 @@ def draw_evaluation(results: pl.DataFrame) -> Sheet:
     def overlap(row: dict[str, Any]) -> list[str]:
         return [f"{row['products']:,}", percent(row["top10"]), percent(row["top20"])]
 
-    sheet, rows = Sheet(), results.to_dicts()
+    sheet, rows = Sheet(), evaluation.rankings
     sheet.line(("Agreement with the experts", "bold"))
     sheet.line()
-    header = ("Ranked by", ">Products", ">Top 10%", ">Top 20%", "Spearman (interval)")
+    header = ("Ranked by", ">Products", ">Top 10%", ">Top 20%", "Spearman (90% interval)")
     sheet.table(header, [Row([row["ranking"].replace("_", " "), *overlap(row), agreement(row)]) for row in rows])
     bands: dict[str, dict[str, str]] = {}
     for row in rows:
@@ -65,6 +66,12 @@ def draw_evaluation(results: pl.DataFrame) -> Sheet:
         sheet.heading("In each price band, top 10% / top 20%")
         cells = [Row([band, *(found.get(name, NONE) for name in names)]) for band, found in bands.items()]
         sheet.table(["Band", *(f">{name.replace('_', ' ')}" for name in names)], cells)
+    if unknown := evaluation.unknown:
+        sheet.line()
+        names = shorten(", ".join(unknown), 200)
+        sheet.line(
+            (f"Left out {len(unknown):,} of the experts' products, which fit no one product here: {names}", NOTE)
+        )
     sheet.line()
     meaning = (
         "Top 10% is the share of a ranking's top tenth that the experts also pick, averaged over price bands. "

@@ -109,7 +109,7 @@ def _parts(sheet: Sheet, why: Explanation) -> None:
             bar = ("+" if step > 0 else "−") * round(BAR * abs(step) / largest)
             rows.append(Row([part["label"], f"{step:+.{decimals}f}", (bar, GOOD if step > 0 else BAD)]))
     sheet.heading("How the score adds up")
-    sheet.table(["", ">", ""], [*rows, Row([("score", "bold"), (f"{totals[-1]:.{decimals}f}", "bold"), ""])])
+    sheet.table(["", ">", ""], [*rows, Row([("Score", "bold"), (f"{totals[-1]:.{decimals}f}", "bold"), ""])])
 
 
 def _features(sheet: Sheet, why: Explanation) -> None:
@@ -176,7 +176,7 @@ def _fixes(sheet: Sheet, why: Explanation) -> None:
             Row(
                 [
                     fix["feature"],
-                    *(points(fix[key], why.method) for key in ("score", "rivals")),
+                    *(points(fix[key], "evidence") for key in ("score", "rivals")),
                     f"{fix['complaints']:,}",
                     fix["trend"] or "",
                 ]
