@@ -85,6 +85,7 @@ def declares_incentive(texts: pl.Series, wording: pl.Series) -> pl.Series:
         at = found.arg_true()
         sentence = pl.element()
         declared = sentence.str.contains(INCENTIVE) & ~sentence.str.contains(DENIED)
-        sentences = texts.gather(at).str.to_lowercase().str.extract_all(r"[^.!?\n]+")
+        sentences = texts.gather(at).str.to_lowercase().str.replace_all(r"\b(?:but|however|though)\b", ".")
+        sentences = sentences.str.extract_all(r"[^.!?\n]+")
         found = found.scatter(at, sentences.list.eval(declared).list.any())
     return found

@@ -34,7 +34,12 @@ def read_file(source: Source) -> Iterator[Part]:
         if not head.strip():
             raise Stray(f"{name} is empty. Give a file that holds reviews.")
         start = head[:4096]
-        if head.startswith("%PDF") or len(re.findall(r"[\x00-\x08\x0e-\x19\ufffd]", start)) > 2 + len(start) / 25:
+        unmarked = text.encoding.endswith(("le", "be")) and not re.search(r"[a-z]{2}", start, re.I)  # zeros, not UTF-16
+        if (
+            unmarked
+            or head.startswith("%PDF")
+            or len(re.findall(r"[\x00-\x08\x0e-\x19\ufffd]", start)) > 2 + len(start) / 25
+        ):
             raise Stray(f"{name} is a binary file, not text. {FORMATS}")
         if re.match(r"\s*<(!doctype html|html)", start, re.I):
             raise Stray(f"{name} is a web page, not a list of reviews. {FORMATS}")

@@ -16,6 +16,7 @@ from worthit.read.parts import Part
 
 Row = Sequence[str | None]
 HEAD_ROWS = 60
+NO_SEPARATOR = "\x1e"  # for a file of one column, whose commas are text
 DATA = re.compile(r"[-+$€£]?[\d.,/: -]+|(\S+\s+){7}.*|.*\w\s.*[.!]", re.S)  # a number, a date or a sentence
 
 
@@ -92,9 +93,10 @@ def _separator(lines: list[str]) -> str:
         return known if known > 1 else 0, steady, width
 
     best = max(",\t;|", key=fit)
-    if lone := len(_first_rows(lines[:1], best)[0][0]) == 1 and names.is_known(lines[0]) and not fit(best)[0]:
-        best = ","
-    return best if lone or fit(best)[0] or fit(best)[1] > 0.7 else "\x1e" if fit(",")[2] < 3 else ","
+    known, steady, width = fit(best)
+    if not known and names.is_known(lines[0].strip('"\n')) and (steady < 0.9 or len(lines) < 10):
+        return NO_SEPARATOR
+    return best if known or steady > 0.7 or width > 2 else NO_SEPARATOR
 
 
 def _regular(name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int) -> tuple[Part, int]:

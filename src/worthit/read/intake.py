@@ -48,8 +48,7 @@ class Intake:
                 self.ledger.skipped["other_category"] += (before - frame.height) * layout.reviews
             if layout.reviews:
                 frame = self._add_reviews(frame, layout)
-            marked = self.scan.inputs[table.frame[FILE][0]].marked
-            standing = MARKED if marked else RIDING if layout.reviews else LISTED
+            standing = MARKED if table.marked else RIDING if layout.reviews else LISTED
             self._listings.append(rows.listings(frame, layout).with_columns(standing=pl.lit(standing)))
             progress("reading", self.ledger.rows, None)
 

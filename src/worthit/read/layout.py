@@ -55,7 +55,7 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
         if guess.as_reviews(lenient) or earlier:
             return Layout(True, {role: found for role, found in guess.roles.items() if found}, doubt=guess.doubt)
         guess.roles = {role: found for role, found in stated.items() if role in PRODUCT_ROLES}
-    if guess.as_products(table.products or earlier is not None):
+    if guess.as_products(table.marked, table.products or earlier is not None):
         keys = [c for role in ("product_id", "url") for c in guess.ranked(names.OF_PRODUCT[role], guess.all)]
         return Layout(False, {role: found for role, found in guess.roles.items() if found}, keys)
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
@@ -74,7 +74,9 @@ class _Guess:
             scope = next(dotted, "")
         self.own = {c: c.removeprefix(scope) for c in header if c.startswith(scope)}
         self.outer = {c: self._shorter(c) for c in header if c not in self.own}
-        self.all = self.own if table.products else {c: self._shorter(c) for c in header} | self.own
+        self.all = {
+            c: self._shorter(name) for c, name in (self.own if table.products else self.outer | self.own).items()
+        }
 
     @staticmethod
     def _shorter(column: str) -> str:
@@ -124,7 +126,9 @@ class _Guess:
             self.roles[role] = found
 
     def _product(self) -> str | None:
-        return next((self.roles[role][0] for role in ("product_id", "parent_id", "name", "url") if self.roles.get(role)), None)
+        return next(
+            (self.roles[role][0] for role in ("product_id", "parent_id", "name", "url") if self.roles.get(role)), None
+        )
 
     def _is_average(self, column: str) -> bool:
         plain = names.key(self.own[column]) != "productrating"
@@ -199,6 +203,7 @@ class _Guess:
                 is_product = False
             elif product:
                 ours = names.key(product) == "productid" or self.filled("price", "brand", "author")
+                ours = ours or not self.filled("date", "verified", "helpful_votes")
                 is_product = samples.follows(column, product) or (samples.is_unique(product) and bool(ours))
                 is_product = is_product or (bool(self.filled("author")) and samples.repeats(column))
             else:
@@ -237,13 +242,13 @@ class _Guess:
         if found := [column for column, name in pool.items() if names.key(name) in names.SIMILAR]:
             self.roles.setdefault("similar", found)
 
-    def as_products(self, certain: bool) -> bool:
+    def as_products(self, marked: bool, certain: bool) -> bool:
         for role in names.OF_PRODUCT:
             self.by_name(role, names.OF_PRODUCT, self.all)
         self._similar(self.all)
         if "price" not in self.roles and (found := self.candidates("price", hinted=True)):
             self.choose("price", found, "the price")
-        if certain and not self._product():
+        if marked and not self._product():
             unique = [c for c in self.free(self.all) if self.samples.is_unique(c) and self.samples.has(c)]
             self.roles |= {"product_id": unique[:1]} if unique else {}
         if not self._product():

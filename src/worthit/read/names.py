@@ -26,7 +26,7 @@ SAME = {
     "count": "num number cnt nb",
 }
 CANONICAL = {word: same for same, words in SAME.items() for word in words.split()}
-FILLER = _set("the of is a by info data node attributes fields label rendered im html")
+FILLER = _set("the of is a by info data node attributes fields label rendered im html edges unit")
 
 # Each role's names, the most telling first, without case or punctuation. "review" may come before any of them.
 REVIEW_NAMES = {
@@ -61,7 +61,7 @@ REVIEW_NAMES = {
     "incentivized": """incentivized incentivised incentivizedreview vine vinereview vinevoice amazonvine receivedforfree
         sponsored freeproduct""",
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
-        productexternalid producthandle productslug handle productunitid locationid gmapid offeringid
+        productexternalid producthandle productslug handle locationid gmapid offeringid
         pid gtin ean upc isbn mpn""",
     "name": "productname producttitle productdisplayname productreviewedname product modelname model",
     "url": "producturl productlink productpageurl",
@@ -74,7 +74,7 @@ SHARED_NAMES = {
     "brand": """brand brandname manufacturer make vendor idbrand techdetailsbrandname detailsbrand marke
         marque marca store""",
     "price": """price currentprice saleprice finalprice pricevalue priceamount pricecurrent offersprice offerslowprice
-        discountedprice discountprice sellingprice priceamountmin variantprice unitprice priceusd
+        discountedprice discountprice sellingprice priceamountmin variantprice priceusd
         priceeur pricegbp priceinr preis prix precio cost regularprice listprice retailprice msrp""",
     "currency": "currency currencycode pricecurrency offerspricecurrency pricecurrencycode",
     "category": "categories category categoriesname categoryname categorypath breadcrumbs",
@@ -119,7 +119,7 @@ PRODUCT_TEXT = _set(
     "ingredients synopsis plot categories category tags keywords address name"
 )
 NOT = {
-    "text": REPLIES | PRODUCT_TEXT | _set("author url link title id bio caption date rating opinions comparisons"),
+    "text": REPLIES | PRODUCT_TEXT | _set("url link title id bio caption date rating opinions comparisons"),
     "title": REPLIES | _set("product author page job seo"),
     "rating": REPLIES | TOTALS | _set("product max min best worst range sentiment helpful vote weighted secondary id"),
     "date": REPLIES

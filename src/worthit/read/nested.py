@@ -55,6 +55,11 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
             chosen = [levels[roles.index(max(roles, key=len))]]
     for level in chosen:
         yield Table(_frame(level, levels, chosen, origin, True), unit, level.path)
+        if level.parent and len(chosen) == 1 and _roles(level.parent, names.OF_PRODUCT) & {"product_id", "name"}:
+            unreviewed = _frame(level.parent, levels, chosen, origin, False)
+            unreviewed = unreviewed.filter(~pl.int_range(pl.len()).is_in(level.owners))
+            if unreviewed.height:
+                yield Table(unreviewed, unit, level.parent.path, products=True)
     for level in levels[1:]:
         apart = all(level not in other.lineage() and other not in level.lineage()[1:] for other in chosen)
         beside = len(records) == origin[FILE].n_unique() or chosen[0].parent
@@ -100,6 +105,10 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
     for key in keys:
         path, cells = f"{prefix}{key}".removesuffix("."), [record.get(key) for record in records]
         kinds = set(map(type, cells))
+        if key == "" and prefix == level.path:  # an XML element's own text
+            path += ".text"
+        if kinds & {list, dict} and not any(cells):
+            continue
         if dict in kinds and names.key(str(key)) in ("badges", "salesrank"):  # their keys are data
             side = dict.keys if names.key(str(key)) == "badges" else dict.values
             level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]

@@ -32,6 +32,7 @@ class Table:
     scope: str = ""  # what the names of the rows' own columns start with; the others describe what they are nested in
     guarded: bool = False
     products: bool = False  # known to list products
+    marked: bool = False  # by the user
 
     @property
     def header(self) -> list[str]:

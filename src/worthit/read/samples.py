@@ -97,10 +97,15 @@ class Samples:
         return column != other and any(a and b for a, b in zip(self.cells(column), self.cells(other), strict=True))
 
     def is_unique(self, column: str | None) -> bool:
-        return column is not None and len(set(self.values(column))) >= 0.9 * len(self.values(column))
+        return column is not None and self._variety(column) >= 0.9
 
     def repeats(self, column: str | None) -> bool:
-        return column is not None and 0 < len(set(self.values(column))) <= len(self.values(column)) * 0.6
+        return column is not None and self._variety(column) <= 0.7
+
+    def _variety(self, column: str) -> float:
+        cells = self.whole[column].drop_nulls()
+        cells = cells.filter(cells != "")
+        return cells.n_unique() / len(cells) if len(cells) else 1
 
     def _pairs(self, column: str | None, product: str | None) -> list[tuple[str | None, str]]:
         if column is None:

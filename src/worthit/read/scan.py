@@ -101,7 +101,7 @@ class Scan:
             file = pool[0][0]
             given = self.inputs[file]
             for table in self._tables(pool):
-                table.products |= given.marked
+                table.marked, table.products = given.marked, table.products or given.marked
                 files = table.frame[FILE].unique().to_list()
                 earlier = self._layouts.get((file, table.unit, table.scope))
                 try:

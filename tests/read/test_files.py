@@ -1,0 +1,189 @@
+import bz2
+import csv
+import gzip
+import io
+import json
+import sys
+import zipfile
+from datetime import date
+
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from worthit.errors import WorthitError
+from worthit.read import decode, read, read_experts
+
+CSV = 'product_id,text,rating\n007,"Café “crème”, 7"" wide\nand tall",4.5\n008,Fine,2\n'
+EXPECTED = [("007", 'Café “crème”, 7" wide\nand tall', 4.5), ("008", "Fine", 2)]
+RECORDS = [dict(zip(("product_id", "text", "rating"), row, strict=True)) for row in EXPECTED]
+
+
+def brief(found):
+    return [(r["product_id"], r["text"], r["rating"]) for r in found]
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def saved(method):
+    out = io.BytesIO()
+    getattr(pl.DataFrame(RECORDS), method)(out)
+    return out.getvalue()
+
+
+FORMS = {
+    "plain": CSV,
+    "bom": CSV.encode("utf-8-sig"),
+    "utf-16": CSV.encode("utf-16"),
+    "windows": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": CSV.replace("\n", "\r"),
+    "semicolons": 'sep=;\nProduct ID;TEXT;Rating\n007;"Café “crème”, 7"" wide\nand tall";4,5\n008;Fine;2',
+    "title and empty rows": "Reviews export,,\n\n" + CSV.replace("\n008", "\n,,\n\n008") + ",,\n",
+    "joined files": CSV.replace("\n008", "\nproduct_id,text,rating\n008"),
+    "backslashes": CSV.replace('""', '\\"'),
+    "gzip": gzip.compress(CSV.encode()),
+    "bzip2": bz2.compress(CSV.encode()),
+    "zip": zipped({"a/r.csv": CSV, "README.txt": "All of our reviews are in here.", "__MACOSX/._r.csv": "x"}),
+    "json": json.dumps(RECORDS),
+    "json with a trailing comma": json.dumps(RECORDS, indent=1)[:-2] + ",\n]",
+    "json objects in a row": "".join(json.dumps(record, indent=1) for record in RECORDS),
+    "jsonl": "\r\n\r\n".join(map(json.dumps, RECORDS)).encode("utf-16"),
+    "parquet": saved("write_parquet"),
+    "workbook": saved("write_excel"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_file_reads_alike_however_it_was_saved(form, write, rows):
+    assert brief(rows(write("reviews", FORMS[form]))) == EXPECTED
+
+
+@pytest.mark.parametrize("make", [list, pl.DataFrame, pl.LazyFrame, pd.DataFrame])
+def test_frames_and_records(make, rows):
+    found = rows(make([record | {"date": date(2024, 2, 1), "verified": True} for record in RECORDS]))
+    assert brief(found) == EXPECTED
+    assert (found[0]["date"], found[0]["verified"]) == (date(2024, 2, 1), True)
+
+
+def test_standard_input(rows, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(FORMS["gzip"])))
+    assert brief(rows("-")) == EXPECTED
+
+
+def test_quotes_in_tab_separated_files_need_not_be_quoting(write, rows):
+    texts = ['"Best" ever', '"Never closed', 'It is 7"', "Plain"]
+    found = rows(write("r.tsv", "sku\ttext\tstars\n" + "".join(f"a\t{text}\t5\n" for text in texts)))
+    assert [r["text"] for r in found] == texts
+
+
+def test_a_folder_notes_its_strays_and_names_products_after_files(write, rows, tmp_path):
+    write("brio.csv.gz", gzip.compress(b"text\nGood, and cheap\n"))
+    write("more/tarn.txt", "review\nBad\n")
+    write("listing.json", {"Reviews": [], "ProductInfo": {"ProductID": "x", "Name": "Rival"}})
+    for name, content in {"README.md": "These are the reviews.\nWe got them today.", "a.png": bytes(range(30))}.items():
+        write(name, content)
+    assert brief(rows(tmp_path)) == [("brio", "Good, and cheap", None), ("tarn", "Bad", None)]
+    corpus = read([tmp_path])
+    assert corpus.products["product_id"].to_list() == ["brio", "tarn", "x"]
+    assert ["README.md" in corpus.notes[0], "a.png" in corpus.notes[1]] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ('sku,text,stars\na,"One\ntwo",5\nb,Too, many, cells,4\nc,Three,3\n', 4),
+        ('sku,text,stars\na,One,5\nb,"Never, closed,4\nc,"Three",3\n', 3),
+        ('{"sku": "a", "text": "One"}\n{"sku": "b", "te\n{"sku": "c", "text": "Three"}\n', 2),
+        ('sku,text\na,"One\ntwo"\n,Whose is this\nc,Three\n', 4),
+        (f"sku,text\na,One\nb,{'long ' * 30_000}\nc,Three\n", 3),
+    ],
+    ids=["cells", "quote", "json", "no product", "too long"],
+)
+def test_one_bad_row_is_counted_and_located(content, line, write):
+    corpus = read([write("r.txt", content)])
+    assert (corpus.rows, sum(corpus.skipped.values())) == (3, 1)
+    assert corpus.reviews["product_id"].to_list() == ["a", "c"]
+    assert f"r.txt, line {line}: skipped" in corpus.notes[0]
+
+
+BAD = {
+    "is empty": " \n",
+    "has no rows": "sku,text\n",
+    "binary": bytes(range(256)),
+    "--column text=NAME": "a,b\n1,2\n",
+    "no row has review text": "sku,text\na,\n",
+    "cut short": gzip.compress(CSV.encode() * 50)[:-12],
+    "line 3: not valid JSON": '[\n{"text": "a"},\n{"text": b}\n]',
+    "line 2: not valid XML": "<a>\n<b></a>",
+    "entities": '<!DOCTYPE a [<!ENTITY e "x">]><a><review><text>&e;</text></review></a>',
+    "not valid JSON": "{'text': str(1)}",
+    "nested past the limit": '{"a":' * 100 + "1" + "}" * 100,
+    "is nested past": "[" * 100_000,
+    "can't be unpacked": FORMS["zip"][:60],
+    "damaged": FORMS["parquet"][:-20],
+}
+
+
+@pytest.mark.parametrize("message", BAD)
+def test_a_bad_file_is_named_with_the_cause(message, write):
+    with pytest.raises(WorthitError, match=f"reviews.dat.*{message}"):
+        read([write("reviews.dat", BAD[message])])
+
+
+def test_a_missing_file(tmp_path):
+    with pytest.raises(WorthitError, match="gone: no such file"):
+        read([tmp_path / "gone"])
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped({"r.csv": data})])
+def test_a_file_that_unpacks_too_far_is_refused(pack, write, monkeypatch):
+    monkeypatch.setattr("worthit.read.limits.UNPACKED_ALLOWANCE", 100_000)
+    with pytest.raises(WorthitError, match="unpacks to over"):
+        read([write("r", pack(b"sku,text\n" + b"a,b\n" * 500_000))])
+
+
+@pytest.mark.parametrize("kind", ["csv", "json", "jsonl"])
+def test_batches_may_end_anywhere(kind, write, rows, monkeypatch):
+    monkeypatch.setattr("worthit.read.limits.BATCH_BYTES", 9973)
+    frame = pl.DataFrame({"sku": "a", "text": [f'Said "{i}",\nthen\nmore' + " é" * (i % 50) for i in range(1500)]})
+    content = getattr(frame, {"csv": "write_csv", "json": "write_json", "jsonl": "write_ndjson"}[kind])()
+    assert [r["text"] for r in rows(write("r", content))] == frame["text"].to_list()
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.text('ab ,;|\t"\n\\é', max_size=12), min_size=1, max_size=5), st.sampled_from(",;\t|"))
+def test_whatever_a_csv_writer_writes_is_read(tmp_path_factory, texts, separator):
+    texts = [f"x{text}x" for text in texts]
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        table = [("review_id", "text", "product_id"), *((f"r{i}", text, "p") for i, text in enumerate(texts))]
+        csv.writer(file, delimiter=separator).writerows(table)
+    corpus = read([path])
+    assert corpus.texts.get(corpus.reviews["review"])["text"].to_list() == texts
+
+
+def test_a_small_file_is_decoded():
+    assert {decode("é\r\n€".encode(code)) for code in ("utf-8", "utf-8-sig", "utf-16", "cp1252")} == {"é\n€"}
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("product_id;score\n01;8,5\n02;7\n", [("01", 8.5), ("02", 7)]),
+        ("product_id,score\na,4.667\nb,0.125\n", [("a", 4.667), ("b", 0.125)]),
+        ("product_id\nb\na\n", [("a", None), ("b", None)]),
+        ("B01\nB02\n", [("B01", None), ("B02", None)]),
+        ("Name,Rank\nBrio,1\nTarn,2\n", [("Brio", -1), ("Tarn", -2)]),
+        ('["a", "b"]', [("a", None), ("b", None)]),
+    ],
+)
+def test_experts(content, expected, write):
+    assert read_experts(write("experts", content)).rows() == expected
