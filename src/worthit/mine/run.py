@@ -116,7 +116,8 @@ def _mine_batch(
     tagged = tag_reviews(texts.filter(~pl.col("review").is_in(foreign.implode())), tagger, cache)
     reviewed = texts["product_id"].gather(texts["review"].search_sorted(tagged.sentences["review"]))
     mentions = find_mentions(tagged, names, reviewed)
-    comparisons = find_comparisons(tagged, mentions)
+    # The word lists give every word a rival's side, which says nothing of the reviewed product's own name.
+    comparisons = find_comparisons(tagged, mentions.filter(~pl.col("own")) if word_lists else mentions)
     opinions = find_opinions(tagged, terms, own_words_win=word_lists)
     if not word_lists:
         opinions = take_sides(opinions, mentions, comparisons)
