@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from worthit.cli.answers import compare, demo, evaluate, explain, rank
+from worthit.cli.fetch import fetch
 from worthit.cli.stages import cache, features, mine, products, read
 from worthit.errors import WorthitError
 from worthit.wording import inert
@@ -45,7 +46,7 @@ def cli() -> None:
     """
 
 
-for command in (demo, rank, explain, compare, evaluate, features, products, read, mine, cache):
+for command in (demo, rank, explain, compare, evaluate, features, products, read, mine, fetch, cache):
     cli.add_command(command)
 
 

@@ -1,0 +1,118 @@
+"""Bazaarvoice's Conversations API 5.4, which serves one retailer's catalogue and reviews for each key."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from worthit.errors import WorthitError
+from worthit.fetch.client import Client, Fault
+from worthit.fetch.journal import Row
+from worthit.fetch.pager import PAGE, Listing, Page
+from worthit.fetch.source import reviewer, words
+from worthit.tables import Progress
+
+ADDRESS = "https://api.bazaarvoice.com"
+KEY = "BAZAARVOICE_PASSKEY"
+LAST_OFFSET = 300_000
+SHARE = 0.5  # of the key's requests a minute: the retailer's site may depend on the rest
+PASSING = {"ERROR_REQUEST_LIMIT_REACHED", "ERROR_UNKNOWN"}
+
+
+class Bazaarvoice:
+    def __init__(self, address: str | None, progress: Progress) -> None:
+        self._key = os.environ.get(KEY, "").strip()
+        if not self._key:
+            raise WorthitError(f"Bazaarvoice needs the retailer's Conversations API key. Set {KEY} to it.")
+        self.client = Client(re.sub(r"/data(/.*)?$", "", address or ADDRESS), _fault, progress, self._key)
+
+    def categories(self) -> Listing:
+        return self._listing("categories", "categories", _category)
+
+    def products(self, categories: Sequence[str]) -> Listing:
+        name = f"products in category {','.join(categories)}" if categories else "products"
+        query = {"Filter": _filter("CategoryId", categories)} if categories else {}
+        return self._listing(name, "products", _product, Stats="Reviews", **query)
+
+    def reviews(self, products: Sequence[Row]) -> Iterator[Listing]:
+        """Without ExcludeFamily, each size and colour would bring the reviews of all the others again."""
+        for product in (product["id"] for product in products if product["shown"] != 0):
+            query = {"Filter": _filter("ProductId", [product]), "ExcludeFamily": "true"}
+            yield self._listing(f"reviews of product {product}", "reviews", partial(_review, product), **query)
+
+    def has_related(self) -> bool:
+        return False
+
+    def related(self, product: str) -> Listing:
+        return Listing(f"products related to {product}", lambda offset: Page([], 0))
+
+    def _listing(self, name: str, kind: str, convert: Callable[[Any], Row], **query: str) -> Listing:
+        def page(offset: int) -> Page:
+            fixed = {"ApiVersion": "5.4", "Passkey": self._key, "Sort": "Id:asc", "Limit": PAGE}
+            body, headers = self.client.get(f"data/{kind}.json", {**fixed, "Offset": offset, **query})
+            if (allotted := headers.get("X-Bazaarvoice-QPM-Allotted", "")).isdecimal() and int(allotted):
+                self.client.pause = 60 / (SHARE * int(allotted))
+            if (total := int(body["TotalResults"])) > LAST_OFFSET:
+                way_out = "Choose a smaller --category." if kind == "products" else "Ask Bazaarvoice for an export."
+                raise WorthitError(f"There are {total:,} {name}, but the API stops at {LAST_OFFSET:,}. {way_out}")
+            return Page([convert(item) for item in body["Results"]], total)
+
+        return Listing(name, page)
+
+
+def _filter(attribute: str, values: Sequence[str]) -> str:
+    return f"{attribute}:eq:" + ",".join(re.sub("([,:])", r"\\\1", value) for value in values)
+
+
+def _fault(body: Any) -> Fault | None:
+    """Errors mostly come with HTTP 200 and an empty list of results."""
+    if not (isinstance(body, dict) and (body.get("HasErrors") or body.get("Errors"))):
+        return None
+    error = next((error for error in body.get("Errors") or () if isinstance(error, dict)), {})
+    code = str(error.get("Code", "ERROR_UNKNOWN"))
+    way_out = f". Check {KEY}; a staging key needs the staging address" if "KEY" in code or "DENIED" in code else ""
+    return Fault(f"{error.get('Message') or 'an error'} ({code}){way_out}", passing=code in PASSING)
+
+
+def _category(item: Any) -> Row:
+    return {"id": str(item["Id"]), "name": item.get("Name"), "slug": None, "parent": item.get("ParentId")}
+
+
+def _product(item: Any) -> Row:
+    shown = (item.get("ReviewStatistics") or item).get("TotalReviewCount")
+    family = min(item.get("FamilyIds") or (), default=None)
+    return {
+        "id": str(item["Id"]),
+        "name": item.get("Name"),
+        "brand": (item.get("Brand") or {}).get("Name"),
+        "category": [item.get("CategoryId")],
+        "parent_id": family,
+        "shown": shown,  # it counts the family's reviews too
+        "site_reviews": None if family else shown,
+    }
+
+
+def _review(product: str, item: Any) -> Row:
+    """A syndicated review belongs to the product that it is shown on."""
+    badges = {name.lower(): badge for name, badge in (item.get("Badges") or {}).items()}
+    answers = {name.lower(): value.get("Value") for name, value in (item.get("ContextDataValues") or {}).items()}
+
+    def declared(name: str) -> bool:
+        return name in badges or str(answers.get(name)).lower() in ("true", "yes")
+
+    lists = (f"{heading}: {item[heading]}" for heading in ("Pros", "Cons") if item.get(heading))
+    rating, best = item.get("Rating"), item.get("RatingRange") or 5
+    return {
+        "id": str(item["Id"]),
+        "product_id": product,
+        "title": words(item.get("Title")),
+        "text": words("\n\n".join([item.get("ReviewText") or "", *lists])),
+        "rating": max(5 * rating / best, 1) if rating else None,
+        "date": (item.get("SubmissionTime") or "")[:10] or None,
+        "verified": declared("verifiedpurchaser"),
+        "helpful_votes": int(item.get("TotalPositiveFeedbackCount") or 0),
+        "author": reviewer(item.get("AuthorId") or item.get("UserNickname")),
+        "badges": sum(badge.get("BadgeType") == "Merit" for badge in badges.values()),
+        "incentivized": declared("incentivizedreview") or None,
+    }
