@@ -16,6 +16,7 @@ Row = dict[str, Any]
 
 SURE = 0.9  # with a smaller chance than this of being ahead, it is a tie
 LISTED = 5  # rivals, stray complaints and discounted reviews that get a quote
+SPARE = 3  # quotes held in reserve, for when the best is already used
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,12 +81,18 @@ def explain(ranking: "Ranking", product_id: str, count: int) -> Explanation:
     peers = ranking.products
     if ranking.choices.banded:
         peers = peers.filter(pl.col("band").eq_missing(product["band"]))
-    best = quotes.best([product_id], count, POOL) if count else {}
+    best = quotes.best([product_id], count + SPARE, POOL) if count else {}
+    quoted: set[tuple[str, str]] = set()
 
     def sides(topic: str) -> Row:
-        praise, complaints = (best.get((product_id, topic, side), []) for side in ("positive", "negative"))
-        return {"praise": praise, "complaints": complaints}
+        """A sentence that speaks of several features is quoted under the most important."""
+        found = {}
+        for key, side in (("praise", "positive"), ("complaints", "negative")):
+            found[key] = [q for q in best.get((product_id, topic, side), ()) if (q.text, side) not in quoted][:count]
+            quoted.update((quote.text, side) for quote in found[key])
+        return found
 
+    features = [row | sides(name) for name, row in _features(ranking, product_id).items()]
     strays = stray_complaints(scores, product_id).head(LISTED).to_dicts()
     for row in strays:
         row["quotes"] = quotes.about(product_id, side="negative", term=row["term"], count=min(count, 1)).quotes
@@ -95,9 +102,9 @@ def explain(ranking: "Ranking", product_id: str, count: int) -> Explanation:
         product=product,
         among=peers.height,
         flags=[FLAGS[flag] for flag in product["flags"]],
-        parts=parts(scores, product_id).to_dicts(),
+        parts=_parts(parts(scores, product_id).to_dicts()),
         **sides("overall"),
-        features=[row | sides(name) for name, row in _features(ranking, product_id).items()],
+        features=features,
         neighbours=_neighbours(ranking, product, peers),
         rivals=_rivals(ranking, product_id, count),
         fixes=fixes(scores, product_id).to_dicts(),
@@ -153,6 +160,14 @@ def _features(ranking: "Ranking", product_id: str) -> dict[str, Row]:
     return {name: named[name] | {"importance": share} for name, share in ranking.importance.items() if name in named}
 
 
+def _parts(rows: list[Row]) -> list[Row]:
+    """The features' steps run from the largest gain to the largest loss; other steps keep their places."""
+    steps = iter(
+        sorted((row for row in rows if row["feature"]), key=lambda row: (-round(row["amount"], 9), row["label"]))
+    )
+    return [next(steps) if row["feature"] else row for row in rows]
+
+
 def _is_tie(chance: float | None, score: float | None, other: float | None) -> bool:
     return abs((score or 0) - (other or 0)) < 1e-9 if chance is None else 1 - SURE < chance < SURE
 
@@ -179,15 +194,14 @@ def _rivals(ranking: "Ranking", product_id: str, count: int) -> list[Row]:
 
 
 def _reasons(ranking: "Ranking", discounted: pl.DataFrame, count: int) -> list[Row]:
+    """The commonest reason first. The rarest picks its example first, as it has the fewest to pick from."""
     each = discounted.select("review", reason="reasons").explode("reason").drop_nulls()
-    reasons = (
-        each.group_by("reason").agg("review", reviews=pl.len()).sort("reviews", "reason", descending=[True, False])
-    )
-    return [
-        {
-            "reason": reason,
-            "reviews": reviews,
-            "quotes": ranking.quotes.openings(pl.Series(keys[:count], dtype=pl.UInt32)),
-        }
-        for reason, keys, reviews in reasons.iter_rows()
-    ]
+    reasons = each.group_by("reason").agg("review", reviews=pl.len()).sort("reviews", "reason")
+    rows: list[Row] = []
+    shown: set[int] = set()
+    for reason, keys, reviews in reasons.iter_rows():
+        examples = [key for key in keys if key not in shown][:count]
+        shown.update(examples)
+        quotes = ranking.quotes.openings(pl.Series(examples, dtype=pl.UInt32)) if examples else []
+        rows.append({"reason": reason, "reviews": reviews, "quotes": quotes})
+    return rows[::-1]

@@ -118,11 +118,17 @@ class Quotes:
         return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
 
     def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
-        """A telling sentence is sure, trusted, names its subject, takes one side, and agrees with its review."""
+        """A telling sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
         agrees = (pl.col("voice").fill_null(0.5) - 0.5) * pl.col("polarity")
-        one_sided = pl.col("polarity").n_unique().over("review", "sentence") == 1
+        focus = (pl.col("polarity").sum().abs() + 1) / (pl.len() + 1) / pl.len() ** 0.25
         named = pl.coalesce("term", "called").is_not_null()
-        merit = pl.col("strength") ** 2 * (0.5 + pl.col("reliability")) * (1.5 + agrees) * (1 + one_sided) * (1 + named)
+        merit = (
+            pl.col("strength") ** 2
+            * (0.5 + pl.col("reliability"))
+            * (1.5 + agrees)
+            * focus.over("review", "sentence")
+            * (1 + named)
+        )
         return self._evidence.opinions.join(self._reviews(product_ids), on="review").with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
             side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),

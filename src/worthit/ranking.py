@@ -119,10 +119,9 @@ class Ranking:
     def compare(self, first: str, second: str, *, quotes: int = 3) -> Comparison:
         return compare(self, self.find(first), self.find(second), quotes)
 
-    def evaluate(self, experts: str | os.PathLike[str] | pl.DataFrame) -> Evaluation:
-        """How far each method agrees with experts' picks or scores: `product_id`, and optionally `score`."""
-        listed = experts if isinstance(experts, pl.DataFrame) else read_experts(Path(experts))
-        listed, unknown = with_ids(listed, self._evidence.products)
+    def evaluate(self, experts: Any) -> Evaluation:
+        """How far each method agrees with experts' picks or scores, given as a path or a table."""
+        listed, unknown = with_ids(read_experts(experts), self._evidence.products)
         return Evaluation(evaluate(self._evidence.tally, listed, self._chosen["product_id"]).to_dicts(), unknown)
 
     def to_dict(self, top: int | None = None) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from worthit.cli import cli
+
 WORTHIT = [sys.executable, "-m", "worthit"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
 
@@ -15,6 +17,11 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and t
 def many(write_csv):
     """More output than a pipe holds."""
     return write_csv("many.csv", [{"product_id": "p", "text": f"Review {n} is good. " * 9} for n in range(5000)])
+
+
+def test_each_command_has_its_own_help(run):
+    assert len({command.help for command in cli.commands.values()}) == len(cli.commands)
+    assert "Filters:" in run("rank", "--help").stdout
 
 
 def test_help_imports_no_heavy_library():

@@ -68,6 +68,12 @@ def test_lines_and_reviews_that_do_not_match_are_noted(shop):
     assert "1 of its 41 lines match no review" in notes and "no line for 8 of the 48 reviews" in notes
 
 
+def test_a_repeated_line_counts_once(shop, monkeypatch):
+    monkeypatch.setattr(lines, "BATCH", 60)
+    once = shop.rank(products=()).products
+    assert_frame_equal(with_lines(shop, *shop.lines, *shop.lines).products, once)
+
+
 def test_a_gzipped_file_with_a_bom_and_windows_line_ends(shop, tmp_path):
     packed = tmp_path / "said.jsonl.gz"
     packed.write_bytes(gzip.compress(shop.opinions.read_text().replace("\n", "\r\n").encode("utf-8-sig")))

@@ -18,9 +18,10 @@ def test_csv_cells_are_never_formulas_and_numbers_stay_numbers():
 
 
 def test_json_written_in_slices_is_the_whole_ranking(shop, monkeypatch):
-    whole = shop.rank().to_dict()
+    ranking = shop.rank()
+    whole = ranking.to_dict()
     monkeypatch.setattr(formats, "SLICE", 3)
-    assert json.loads(b"".join(formats.ranking_bytes(shop.rank(), "json"))) == whole
+    assert json.loads(b"".join(formats.ranking_bytes(ranking, "json"))) == whole
 
 
 def test_the_papers_methods_give_their_workings(shop):

@@ -27,7 +27,7 @@ To try more, copy the sample to a folder:
 Then point `worthit rank` at your own file or folder of reviews."""
 
 
-@click.command()
+@shared.command
 @click.option("--copy", metavar="DIR", type=shared.PATH, help="Also put the sample's two files in this folder.")
 @shared.output(endings.RANKING)
 @shared.together(shared.top, shared.scoring, shared.selecting, shared.mining)
@@ -45,7 +45,7 @@ def demo(copy: Path | None, top: int | None, **options: Any) -> None:
     tell(steps.replace("To try more, copy the sample to a folder:", "The sample is copied. Try:") if copy else steps)
 
 
-@click.command()
+@shared.command
 @shared.files
 @shared.output(endings.RANKING)
 @shared.together(shared.top, shared.ranking)
@@ -60,7 +60,7 @@ def rank(files: tuple[str, ...], top: int | None, **options: Any) -> None:
     _show(ranking, output, top)
 
 
-@click.command()
+@shared.command
 @shared.files
 @click.option("--product", metavar="P", required=True, help="An id, or part of a name.")
 @click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=1, help="Quotes on each side of a point.")
@@ -76,7 +76,7 @@ def explain(files: tuple[str, ...], product: str, quotes: int, **options: Any) -
     _answer(ranking, output, asdict(why) if output.format == "json" else draw_explanation(why))
 
 
-@click.command()
+@shared.command
 @shared.files
 @click.option("--product", "pair", metavar="P", multiple=True, help="An id, or part of a name. Give it twice.")
 @click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=3, help="Quotes in favour of each.")
@@ -94,7 +94,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
     _answer(ranking, output, asdict(both) if output.format == "json" else draw_comparison(both))
 
 
-@click.command()
+@shared.command
 @shared.files
 @click.option("--experts", metavar="FILE", type=shared.PATH, required=True, help="Their picks, or their scores.")
 @shared.output(endings.ANSWER)
@@ -105,7 +105,8 @@ def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     from worthit.show.table import draw_evaluation
 
     output = Output(options, (*files, experts), endings.ANSWER)
-    listed = read_experts(experts, decimal=options["decimal"])
+    theirs = {"score": options["columns"].pop("score")} if "score" in options["columns"] else None
+    listed = read_experts(experts, columns=theirs, decimal=options["decimal"])
     ranking = _ranked(files, options)
     results = ranking.evaluate(listed)
     _answer(ranking, output, asdict(results) if output.format == "json" else draw_evaluation(results))

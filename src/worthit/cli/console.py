@@ -45,7 +45,10 @@ class Output:
         elif sys.stdout.isatty():
             sys.stdout.writelines(inert(chunk.decode()) for chunk in chunks)
         else:
-            sys.stdout.buffer.writelines(chunks)
+            for chunk in chunks:
+                rest = memoryview(chunk)
+                while rest:  # under PYTHONUNBUFFERED a write may stop short without an error
+                    rest = rest[sys.stdout.buffer.write(rest) :]
 
     def draw(self, sheet: "Sheet", read: Iterable[str]) -> None:
         if self.path:

@@ -1,15 +1,41 @@
 """The options that commands share. Each is named as the Python API's argument, and goes straight to it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click import Choice, FloatRange, IntRange
 
 from worthit.choices import METHODS
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
+PLAIN = "Options"
+
+
+class _Option(click.Option):
+    def __init__(self, *args: Any, section: str, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.section = section
+
+
+class _Command(click.Command):
+    """Lists its options in sections, as there are many."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = defaultdict(list)
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                sections[getattr(param, "section", PLAIN)].append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
+def command(function: Callable[..., None]) -> click.Command:
+    return click.command(cls=_Command)(function)
 
 
 def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
@@ -19,6 +45,14 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
         return command
 
     return apply
+
+
+def _section(title: str) -> Callable[..., Any]:
+    def option(usage: str, meaning: str, *name: str, **settings: Any) -> Any:
+        flag, _, metavar = usage.partition(" ")
+        return click.option(flag, *name, cls=_Option, section=title, metavar=metavar or None, help=meaning, **settings)
+
+    return option
 
 
 def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -32,79 +66,54 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return pairs
 
 
+option, _score, _filter, _read, _mine = map(_section, (PLAIN, "Scoring", "Filters", "Reading", "Mining"))
+
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+out = click.option("-o", "--output", metavar="PATH", type=PATH, help="Write to this file.")
+top = option("--top N", "Only the best N. By default the table shows 10, and other formats all.", type=IntRange(1))
+
+scoring = together(
+    _score("--method", "How evidence is scored.", type=Choice(METHODS), default=METHODS[0], show_default=True),
+    _score(
+        "--weight FEATURE=N", "How much a feature matters; overall is 1.", "weights", multiple=True, callback=_pairs
+    ),
+    _score("--by score|value|FEATURE", "The order. By default, score."),
+    _score("--bands", "Rank each price band on its own.", is_flag=True),
+)
+
+selecting = together(
+    _filter("--price LOW-HIGH", "Only products in this price range, as in 100-200."),
+    _filter("--match TEXT", "Only products with this id, or this in their name.", multiple=True),
+    _filter("--exclude TEXT", "Leave out products with this id, or this in their name.", multiple=True),
+    _filter("--min-reviews N", "Only products with this many reviews.", type=IntRange(0)),
+    _filter("--group", "Rank brands, pooling each one's products.", type=Choice(["brand"])),
+    _filter("--since DATE", "Only reviews from this day on: 2024-03-31, 2024-03 or 2024."),
+    _filter("--as-of DATE", "Only reviews up to this day, from which their ages count."),
+)
 
 reading = together(
-    click.option("--products", metavar="FILE", multiple=True, help="A file of products: names, prices, aliases."),
-    click.option(
-        "--column",
-        "columns",
-        metavar="NAME=COLUMN",
-        multiple=True,
-        callback=_pairs,
-        help="Say which column is which, as in text=body.",
-    ),
-    click.option("--category", metavar="NAME", help="Read only the products in this category."),
-    click.option("--similar", is_flag=True, help="With --category, add the products that those link to."),
-    click.option("--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 03/04/2024."),
-    click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark in prices."),
-    click.option("--scale", metavar="N", type=click.FloatRange(0, min_open=True), help="The best possible rating."),
+    _read("--products FILE", "A file of products: names, prices, aliases.", multiple=True),
+    _read("--column NAME=COLUMN", "Which column is which, as in text=body.", "columns", multiple=True, callback=_pairs),
+    _read("--category NAME", "Read only the products in this category."),
+    _read("--similar", "With --category, add the products that those link to.", is_flag=True),
+    _read("--dates", "How to read 03/04/2024.", type=Choice(["day-first", "month-first"])),
+    _read("--decimal", "The decimal mark in numbers.", type=Choice(["point", "comma"])),
+    _read("--scale N", "The best possible rating.", type=FloatRange(0, min_open=True)),
 )
 
 mining = together(
-    click.option(
-        "--miner",
-        type=click.Choice(["neural", "lexicon"]),
-        default="neural",
-        show_default=True,
-        help="How the text is read.",
-    ),
-    click.option("--model", metavar="DIR", type=PATH, help="Another trained model for the neural miner."),
-    click.option(
-        "--features", metavar="FILE", type=PATH, help="The features to use, as TOML. By default they are found."
-    ),
-    click.option("--opinions", metavar="FILE", type=PATH, help="Use opinions in `mine`'s format instead of mining."),
-    click.option("--jobs", metavar="N", type=click.IntRange(1), help="Cores to use. By default, all."),
-    click.option("--cluster", metavar="ADDRESS", help="Mine on this Dask scheduler's workers."),
-)
-
-as_of = click.option("--as-of", metavar="DATE", help="The day that ages count from; later reviews aren't ranked.")
-
-selecting = together(
-    click.option("--price", metavar="LOW-HIGH", help="Only products in this price range, as in 100-200."),
-    click.option("--match", metavar="TEXT", multiple=True, help="Only products with this id, or this in their name."),
-    click.option(
-        "--exclude", metavar="TEXT", multiple=True, help="Leave out products with this id, or this in their name."
-    ),
-    click.option("--min-reviews", metavar="N", type=click.IntRange(0), help="Only products with this many reviews."),
-    click.option("--group", type=click.Choice(["brand"]), help="Rank brands, pooling each one's products."),
-    click.option("--since", metavar="DATE", help="Only reviews from this day on: 2024-03-31, 2024-03 or 2024."),
-    as_of,
-)
-
-scoring = together(
-    click.option(
-        "--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True, help="How evidence is scored."
-    ),
-    click.option(
-        "--weight",
-        "weights",
-        metavar="FEATURE=N",
-        multiple=True,
-        callback=_pairs,
-        help="How much a feature matters to you; `overall` is 1.",
-    ),
-    click.option("--by", metavar="score|value|FEATURE", help="The order. By default, score."),
-    click.option("--bands", is_flag=True, help="Rank each price band on its own."),
+    _mine("--miner", "How the text is read.", type=Choice(["neural", "lexicon"]), default="neural", show_default=True),
+    _mine("--model DIR", "Another trained model for the neural miner.", type=PATH),
+    _mine("--features FILE", "The features to use, as TOML. By default they are found.", type=PATH),
+    _mine("--opinions FILE", "Use opinions in the format of `worthit mine` instead of mining.", type=PATH),
+    _mine("--jobs N", "Cores to use. By default, all.", type=IntRange(1)),
+    _mine("--cluster ADDRESS", "Mine on this Dask scheduler's workers."),
 )
 
 ranking = together(scoring, selecting, reading, mining)
-
-out = click.option("-o", "--output", metavar="PATH", type=PATH, help="Write to this file.")
-top = click.option("--top", metavar="N", type=click.IntRange(1), help="Show the best N. The table shows 10 by default.")
 
 
 def output(endings: Mapping[str, str]) -> Callable[[F], F]:
     formats = list(dict.fromkeys(endings.values()))
     meaning = f"By default it follows the ending of -o, or is {formats[0]}."
-    return together(click.option("--format", type=click.Choice(formats), help=meaning), out)
+    return together(click.option("--format", type=Choice(formats), help=meaning), out)

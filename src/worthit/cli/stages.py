@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from worthit.tables import Corpus
 
 
-@click.command()
+@shared.command
 @shared.files
 @click.option(
     "--wordnet", metavar="DIR", type=shared.PATH, help="Add each feature's opinion words, grown through WordNet."
@@ -38,7 +38,7 @@ def features(files: tuple[str, ...], wordnet: Path | None, **options: Any) -> No
     output.write([dump_features(found).encode()], study.corpus.files)
 
 
-@click.command()
+@shared.command
 @shared.files
 @shared.together(shared.output(endings.PRODUCTS), shared.reading)
 def products(files: tuple[str, ...], **options: Any) -> None:
@@ -54,7 +54,7 @@ def products(files: tuple[str, ...], **options: Any) -> None:
     output.write(table_bytes([catalogue(corpus)], str(output.format)), corpus.files)
 
 
-@click.command()
+@shared.command
 @shared.files
 @shared.together(shared.output(endings.REVIEWS), shared.reading)
 def read(files: tuple[str, ...], **options: Any) -> None:
@@ -67,9 +67,10 @@ def read(files: tuple[str, ...], **options: Any) -> None:
     output.write(table_bytes(review_batches(corpus), str(output.format)), corpus.files)
 
 
-@click.command()
+@shared.command
 @shared.files
-@shared.together(shared.out, shared.as_of, shared.reading, shared.mining)
+@shared.option("--as-of DATE", "The day that ages count from, in `reliability`.")
+@shared.together(shared.out, shared.reading, shared.mining)
 def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
     """Print each review's opinions and comparisons, as JSON Lines.
 
@@ -83,7 +84,7 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
     output.write(map(str.encode, lines), study.corpus.files)
 
 
-@click.command()
+@shared.command
 @click.option("--clear", is_flag=True, help="Empty it. That costs only time.")
 def cache(clear: bool) -> None:
     """Show or clear the cache of mined text."""

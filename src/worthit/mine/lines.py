@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -77,15 +79,20 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     reviews, listings = _named(corpus), _listings(corpus.products)
     sentences = _Sentences()
     opinions, comparisons, seen = [OPINIONS.to_frame()], [COMPARISONS.to_frame()], []
-    total = 0
+    total, done = 0, pl.Series("review", dtype=pl.UInt32)
     for batch in _batches(path):
         total += batch.height
         lines = _matched(path, batch, reviews, listings)
+        seen.append(
+            lines.select("line", "review", "review_id", "skipped", said=pl.struct("opinions", "comparisons").hash())
+        )
+        # A review that the files repeat, as variants do, may have its line repeated too.
+        lines = lines.filter(pl.col("review").is_first_distinct(), ~pl.col("review").is_in(done.implode()))
+        done.append(lines["review"])
         said, compared = _placed(_items(lines, "opinions"), _items(lines, "comparisons"))
         sentences.add(pl.concat(rows.select("review", "sentence", "quote") for rows in (said, compared)))
         opinions.append(_opinions(path, said))
         comparisons.append(_comparisons(path, compared, listings))
-        seen.append(lines.select("line", "review", "review_id", "skipped"))
     if not total:
         raise WorthitError(f"{path} is empty. It should have a line of opinions for each review: {_SEE}.")
     matched = pl.concat(seen).sort("line")
@@ -93,18 +100,19 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
         raise WorthitError(
             f"No line of {path} has the review_id of a review in the files given. `worthit read` shows their ids."
         )
-    _refuse(path, matched, ~pl.col("review").is_first_distinct(), "review_id", "has an earlier line. Keep one of them")
+    differs = pl.col("said") != pl.col("said").first().over("review")
+    _refuse(path, matched, differs, "review_id", "has an earlier line that says otherwise. Keep one of them")
     notes = []
     if strays := total - matched.height:
         notes.append(f"{path}: {strays:,} of its {total:,} lines match no review that was read, and are ignored.")
-    if silent := reviews.height - matched.height:
+    if silent := reviews.height - done.len():
         notes.append(f"{path} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions.")
     said, compared = pl.concat(opinions), pl.concat(comparisons)
     if features is None:
         features = _features_seen(said, compared)
     else:
         said, compared = _only(said, features), _only(compared, features)
-    foreign = matched.filter(pl.col("skipped") == "not_english")["review"]
+    foreign = matched.filter(pl.col("skipped") == "not_english")["review"].unique()
     return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote), notes
 
 
@@ -112,11 +120,12 @@ class _Sentences:
     """The file's sentences, kept on disk until they are quoted."""
 
     def __init__(self) -> None:
-        self.folder = tempfile.TemporaryDirectory(prefix="worthit-")
+        self.folder = Path(tempfile.mkdtemp(prefix="worthit-"))
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self.parts: list[Path] = []
 
     def add(self, rows: pl.DataFrame) -> None:
-        self.parts.append(Path(self.folder.name, f"{len(self.parts)}.parquet"))
+        self.parts.append(self.folder / f"{len(self.parts)}.parquet")
         rows.unique(["review", "sentence"], keep="first").write_parquet(self.parts[-1], compression="lz4")
 
     def quote(self, rows: pl.DataFrame) -> pl.DataFrame:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from worthit.ranking import Ranking
 
 SLICE = 2_000  # products
+PLACES = 12  # beyond these, sums vary with the order of adding
 PRODUCT_KEYS = (
     "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low",
     "high", "overall", "value", "reviews", "stars", "flags", "best", "worst",
@@ -101,13 +102,20 @@ def _head(ranking: "Ranking") -> dict[str, Any]:
         "summary": {
             key: getattr(summary, key) for key in ("rows", "reviews", "skipped", "products", "notes", "unlinked")
         },
-        "features": {name: {"importance": share, "terms": terms[name]} for name, share in ranking.importance.items()},
+        "features": {
+            name: {"importance": round(share, PLACES), "terms": terms[name]}
+            for name, share in ranking.importance.items()
+        },
     } | ({} if edges is None else {"edges": edges.to_dicts()})
 
 
 def _listed(ranking: "Ranking", top: int | None) -> pl.DataFrame:
     products = ranking.products if top is None else ranking.products.filter(pl.col("rank") <= top)
-    return products.select(*PRODUCT_KEYS, *ranking.scores.details).rename({"product_id": "id"})
+    return _rounded(products.select(*PRODUCT_KEYS, *ranking.scores.details)).rename({"product_id": "id"})
+
+
+def _rounded(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.col(pl.Float64).round(PLACES))
 
 
 def _entries(ranking: "Ranking", top: int | None) -> Iterator[list[dict[str, Any]]]:
@@ -115,7 +123,7 @@ def _entries(ranking: "Ranking", top: int | None) -> Iterator[list[dict[str, Any
         entries = {
             entry["id"]: entry | {"features": dict.fromkeys(ranking.importance)} for entry in products.to_dicts()
         }
-        rows = ranking.feature_scores.filter(pl.col("product_id").is_in(products["id"].implode()))
+        rows = _rounded(ranking.feature_scores.filter(pl.col("product_id").is_in(products["id"].implode())))
         for product_id, feature, figures in rows.select("product_id", "feature", pl.struct(FEATURE_KEYS)).iter_rows():
             entries[product_id]["features"][feature] = figures
         yield list(entries.values())
@@ -124,7 +132,7 @@ def _entries(ranking: "Ranking", top: int | None) -> Iterator[list[dict[str, Any
 def _wide(ranking: "Ranking", top: int | None) -> pl.DataFrame:
     """A column for each feature's score, left empty where it rests on too few mentions."""
     table = _listed(ranking, top)
-    known = ranking.feature_scores.filter(~pl.col("few"))
+    known = _rounded(ranking.feature_scores.filter(~pl.col("few")))
     for name in ranking.importance:
         column = known.filter(pl.col("feature") == name).select(id="product_id", **{f"feature:{name}": "score"})
         table = table.join(column, on="id", how="left", maintain_order="left")

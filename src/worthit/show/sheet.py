@@ -12,6 +12,7 @@ from worthit.wording import inert
 
 GOOD, BAD, NOTE, QUIET = "green", "red", "yellow", "dim"
 WIDEST = 110
+_MEASURER = Console()
 _SIGNS = {"positive": ("+", GOOD), "better": ("+", GOOD), "negative": ("−", BAD), "worse": ("−", BAD)}
 
 Piece = str | tuple[str, str]  # text, or text and its style
@@ -48,7 +49,7 @@ class Sheet:
         )
 
     def table(self, header: Sequence[str], rows: list[Row], flexible: int = 0) -> None:
-        """A heading that starts with '>' is set to the right. The `flexible` column is cut to make the rest fit."""
+        """A heading that starts with '>' is set to the right. The `flexible` column narrows to make the rest fit."""
         self._blocks.append((header, rows, flexible))
 
     def plain(self) -> str:
@@ -77,7 +78,7 @@ def _text(*pieces: Piece) -> Text:
 
 
 def _paragraph(lead: Text, body: Text, width: int) -> list[Text]:
-    lines = body.wrap(Console(), max(width - lead.cell_len, 20))
+    lines = body.wrap(_MEASURER, max(width - lead.cell_len, 20))
     return [(Text(" " * lead.cell_len) if place else lead) + line for place, line in enumerate(lines)]
 
 
@@ -86,17 +87,40 @@ def _table(header: Sequence[str], rows: list[Row], flexible: int, width: int) ->
     widths = [max(line[column].cell_len for line in grid) for column in range(len(header))]
     spare = width - sum(widths) - 2 * len(widths)
     widths[flexible] = max(widths[flexible] + min(spare, 0), min(widths[flexible], 12))
-    indent = Text(" " * (2 + sum(size + 2 for size in widths[:flexible]) + 2))
+    margin = sum(size + 2 for size in widths[:flexible]) + 2
+    indent = Text(" " * (margin + 2))
     lines = []
     for cells, below in zip(grid, [(), *(row.below for row in rows)], strict=True):
+        cells[flexible], *overflow = _two_lines(cells[flexible], widths[flexible])
         line = Text()
         for name, cell, size in zip(header, cells, widths, strict=True):
-            cell.truncate(size, overflow="ellipsis")
             cell.align("right" if name.startswith(">") else "left", size)
             line += Text("  ") + cell
         line.rstrip()
         if line.plain:
             lines.append(line)
-        if below:
-            lines += _paragraph(indent, Text(" · ").join(_text(remark) for remark in below), width)
+        lines += [Text(" " * margin) + rest for rest in overflow]
+        for remarks in _packed(below, width - indent.cell_len):
+            lines += _paragraph(indent, remarks, width)
+    return lines
+
+
+def _two_lines(cell: Text, width: int) -> list[Text]:
+    """Long names differ at their ends, so they get a second line before they are cut."""
+    if cell.cell_len <= width:
+        return [cell]
+    first = cell.wrap(_MEASURER, width)[0]
+    rest = cell[len(cell.plain) - len(cell.plain[len(first.plain) :].lstrip()) :]
+    rest.truncate(width, overflow="ellipsis")
+    return [first, rest]
+
+
+def _packed(remarks: Sequence[Piece], width: int) -> list[Text]:
+    """As many to a line as fit, so that none is split."""
+    lines: list[Text] = []
+    for remark in map(_text, remarks):
+        if lines and (joined := Text(" · ").join([lines[-1], remark])).cell_len <= width:
+            lines[-1] = joined
+        else:
+            lines.append(remark)
     return lines

@@ -1,7 +1,7 @@
 """What became of the input, in a few lines."""
 
 import textwrap
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,16 +60,15 @@ class Summary:
         return "\n".join(map(wrapper.fill, self.lines()))
 
     def _layouts(self) -> list[str]:
-        """Files whose columns were read alike share a line."""
-        alike: dict[str, list[str]] = defaultdict(list)
-        for file, columns in self.columns.items():
-            alike[", ".join(ours if ours == theirs else f"{ours}={theirs}" for ours, theirs in columns.items())].append(
-                file
-            )
+        """Files whose columns were read alike share a line, though some may lack a few of them."""
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for file, columns in sorted(self.columns.items(), key=lambda item: -len(item[1])):
+            pairs = tuple(ours if ours == theirs else f"{ours}={theirs}" for ours, theirs in columns.items())
+            alike.setdefault(next((known for known in alike if set(pairs) <= set(known)), pairs), []).append(file)
         lines = []
-        for mapping, files in sorted(alike.items(), key=lambda item: -len(item[1])):
+        for pairs, files in sorted(alike.items(), key=lambda item: -len(item[1])):
             others = f" and {count(len(files) - 1, 'more file')}" if len(files) > 1 else ""
-            lines += [f"Columns in {Path(files[0]).name}{others}: {mapping}"] if mapping else []
+            lines += [f"Columns in {Path(files[0]).name}{others}: {', '.join(pairs)}"] if pairs else []
         return lines
 
 

@@ -68,9 +68,9 @@ def draw_evaluation(evaluation: Evaluation) -> Sheet:
         sheet.table(["Band", *(f">{name.replace('_', ' ')}" for name in names)], cells)
     if unknown := evaluation.unknown:
         sheet.line()
-        names = shorten(", ".join(unknown), 200)
+        listed = shorten(", ".join(unknown), 200)
         sheet.line(
-            (f"Left out {len(unknown):,} of the experts' products, which fit no one product here: {names}", NOTE)
+            (f"Left out {len(unknown):,} of the experts' products, which fit no one product here: {listed}", NOTE)
         )
     sheet.line()
     meaning = (
@@ -97,7 +97,7 @@ def _rows(sheet: Sheet, ranking: "Ranking", products: pl.DataFrame, remarks: boo
         "Brand" if ranking.choices.group else "Product": [(row["label"], "bold" if remarks else "") for row in rows],
     }
     if ranking.by == "value":
-        columns[">Value"] = [NONE if row["value"] is None else f"{row['value']:.3g}" for row in rows]
+        columns[">Value"] = [NONE if row["value"] is None else f"{row['value']:.2f}" for row in rows]
     elif ranking.by != "score":
         name = ranking.by.removeprefix("feature:")
         on = products.select("product_id").join(
@@ -128,7 +128,7 @@ def _legend(ranking: "Ranking", shown: pl.DataFrame) -> str:
     if set(weights := ranking.scores.weights) != {"overall"}:
         sentences.append(f"Weights: {', '.join(f'{name} {weight:g}' for name, weight in weights.items())}.")
     if ranking.by == "value":
-        sentences.append("Value is the score divided by the price, as a share of the highest price beside it.")
+        sentences.append("Value is score ÷ (price ÷ the range's highest price); products with few reviews come last.")
     if shown["name_guess"].is_not_null().any():
         sentences.append("A name with “?” is a guess from the reviews.")
     return " ".join(sentences)
