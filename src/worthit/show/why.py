@@ -140,9 +140,8 @@ def _features(sheet: Sheet, why: Explanation) -> None:
 def _words(sheet: Sheet, why: Explanation) -> None:
     topics = [("overall", why.praise + why.complaints)]
     topics += [(row["feature"], row["praise"] + row["complaints"]) for row in why.features]
-    sheet.heading("What reviewers say")
-    if not any(quotes for _, quotes in topics):
-        sheet.line("Nothing to quote.", lead="  ")
+    if any(quotes for _, quotes in topics):
+        sheet.heading("What reviewers say")
     for name, quotes in topics:
         if quotes:
             sheet.line(name, lead="  ")
@@ -172,11 +171,12 @@ def _rivals(sheet: Sheet, why: Explanation) -> None:
 def _fixes(sheet: Sheet, why: Explanation) -> None:
     if why.fixes:
         sheet.heading("What its maker should fix first")
+        scale = "evidence" if why.features[0]["score"] is None else why.method
         rows = [
             Row(
                 [
                     fix["feature"],
-                    *(points(fix[key], "evidence") for key in ("score", "rivals")),
+                    *(points(fix[key], scale) for key in ("score", "rivals")),
                     f"{fix['complaints']:,}",
                     fix["trend"] or "",
                 ]
