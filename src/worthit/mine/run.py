@@ -15,6 +15,7 @@ from worthit.mine.cache import Cache
 from worthit.mine.comparisons import find_comparisons, find_mentions, take_sides
 from worthit.mine.discover import discover_features
 from worthit.mine.features import implied_features
+from worthit.mine.guess import guess_names
 from worthit.mine.language import foreign_reviews
 from worthit.mine.names import Names
 from worthit.mine.opinions import find_opinions
@@ -57,7 +58,8 @@ def mine(
             tagger = stack.enter_context(closing(Cluster(cluster, miner, model, tagger.version)))
             threads = jobs or tagger.slots
         terms = Terms(features) if features is not None else None
-        work = partial(_mine_batch, tagger, cache, Names(corpus.products), terms, miner == "lexicon")
+        names = Names(corpus.products, guess_names(corpus))
+        work = partial(_mine_batch, tagger, cache, names, terms, miner == "lexicon")
         for count, found in _in_threads(pool, work, _batches(corpus), threads):
             parts.append(found)
             progress("Mining", done := done + count, len(corpus.reviews))

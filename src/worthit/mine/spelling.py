@@ -1,46 +1,37 @@
-"""Words as the model reads them: three rows of its table, which add up to the word's vector."""
+"""Names as they are compared: without case, accents, spaces or punctuation."""
 
-from collections.abc import Sequence
+import unicodedata
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from worthit.mine.terms import plain
-
-UNKNOWN, NO_ENDING, ODD_ENDING = "<unknown>", "<no ending>", "<odd ending>"
-_SHAPES = {"<code>": r"\d\p{L}|\p{L}\d", "<capitals>": r"\p{Lu}{2}", "<capital>": r"\p{Lu}", "<lower>": ""}
-FIXED_ROWS = (UNKNOWN, NO_ENDING, ODD_ENDING, *_SHAPES)
-_STEM_LENGTHS = range(9, 3, -1)
+LETTERS = bytes([*b"+0123456789abcdefghijklmnopqrstuvwxyz", *range(128, 256)])
+NOT_LETTERS = bytes(set(range(256)) - set(LETTERS) - {ord("\n")})
+_MARKS = {"’": "'", "”": '"', "“": '"', "″": '"', "–": "-", "—": "-"}
 
 
-def ending(word: pl.Expr) -> pl.Expr:
-    """The name of the row for how an unknown word ends."""
-    return "<-" + word.str.tail(3).str.replace_all(r"\d", "0") + ">"
+def fold(text: str) -> bytes:
+    """One byte for each character, so that places in the two agree. Letters of other scripts share the upper 128."""
+    folded = np.frombuffer(text.encode("ascii", "replace").lower(), np.uint8).copy()
+    if not text.isascii():
+        points = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        odd = np.flatnonzero(points > 127)
+        distinct, index = np.unique(points[odd], return_inverse=True)
+        folded[odd] = np.array([_fold_one(chr(point)) for point in distinct], np.uint8)[index]
+    return folded.tobytes()
 
 
-class Speller:
-    """An unknown word is read as the longest known word that it starts with, and its last letters."""
+def _fold_one(character: str) -> int:
+    if not character.isalnum():
+        return ord(_MARKS.get(character, " "))
+    point = ord(unicodedata.normalize("NFKD", character)[0].lower()[0])
+    return point if point < 128 else 128 + point % 128
 
-    def __init__(self, vocabulary: Sequence[str] | pl.Series) -> None:
-        self._vocabulary = pl.Enum(vocabulary)
 
-    def rows(self, words: pl.Series) -> NDArray[np.int32]:
-        """The stem, ending and shape of each word, in three rows."""
-        word, form = pl.col("word"), pl.col("form")
-        known = self._row(form)
-        stems = (self._row(form.str.head(length)) for length in _STEM_LENGTHS)
-        shapes = (pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in _SHAPES.items())
-        last = pl.when(known.is_null()).then(ending(form)).otherwise(pl.lit(NO_ENDING))
-        text = words.rename("word").to_frame()
-        distinct = text.unique().with_columns(form=plain(word)).with_row_index("place")
-        table = distinct.select(
-            stem=pl.coalesce(known, *stems, FIXED_ROWS.index(UNKNOWN)),
-            ending=self._row(last).fill_null(FIXED_ROWS.index(ODD_ENDING)),
-            shape=self._row(pl.coalesce(shapes)),
-        )
-        places = text.join(distinct.select("word", "place"), on="word", maintain_order="left")["place"].to_numpy()
-        return np.take(table.to_numpy().T.astype(np.int32), places, axis=1)
+def fold_each(texts: pl.Series) -> list[str]:
+    lines = "\n".join(texts.fill_null("").str.replace_all("\n", " ", literal=True))
+    return fold(lines).decode("latin-1").split("\n")[: len(texts)]
 
-    def _row(self, name: pl.Expr) -> pl.Expr:
-        return name.cast(self._vocabulary, strict=False).to_physical().cast(pl.Int32)
+
+def squeeze(folded: str) -> bytes:
+    return folded.encode("latin-1").translate(None, NOT_LETTERS)
