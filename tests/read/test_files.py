@@ -49,6 +49,8 @@ FORMS = {
     "title and empty rows": "Reviews export,,\n\n" + CSV.replace("\n008", "\n,,\n\n008") + ",,\n",
     "joined files": CSV.replace("\n008", "\nproduct_id,text,rating\n008"),
     "backslashes": CSV.replace('""', '\\"'),
+    "no-break spaces and wide digits": CSV.replace(" ", "\xa0").replace("4.5", "４.５"),
+    "pasted from a chat": f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n",
     "gzip": gzip.compress(CSV.encode()),
     "bzip2": bz2.compress(CSV.encode()),
     "zip": zipped({"a/r.csv": CSV, "README.txt": "All of our reviews are in here.", "__MACOSX/._r.csv": "x"}),

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from types import SimpleNamespace
 
 import pytest
+import xlsxwriter
 
 from worthit.errors import WorthitError
 from worthit.read import read
@@ -123,6 +124,16 @@ LAYOUTS = {
                                                          "feedback": r.text, "stars": r.stars, "date": str(r.day)}),
     "page address": table(lambda r: {"url": f"https://shop.example/products/{r.id}?page={r.n}", "content": r.text,
                                      "rating": f"{r.stars}.0 out of 5 stars", "date": f"{r.day:%d.%m.%Y}"}),
+    "wrapped fields": {"results": [{"page_id": g[0].id, "rollup": {"average_rating": g[0].mean}, "reviews": [
+        {"details": {"comments": r.text, "headline": r.title, "created_date": r.epoch * 1000, "merchant_response": REPLY},
+         "metrics": {"rating": r.stars}} for r in g]} for g in BY_PRODUCT]},
+    "reviews in a cell": "name,rating,reviews\n" + "".join(
+        f'{g[0].name},{g[0].mean},"' + repr([{"text": r.text, "stars": r.stars, "date": str(r.day)} for r in g]) + '"\n'
+        for g in BY_PRODUCT),
+    "numbered columns": "sku," + ",".join(f"reviews/{i}/{f}" for i in "01" for f in ("text", "stars", "date")) + "".join(
+        f"\n{g[0].id}" + "".join(f',"{r.text}",{r.stars},{r.day}' for r in g) for g in BY_PRODUCT),
+    "survey": table(lambda r: {"Timestamp": f"{r.day:%m/%d/%Y} 9:00:00", "Which product did you buy?": r.id,
+                               "How would you rate it?": r.stars, "Tell us about your experience": r.text}),
 }
 # fmt: on
 
@@ -202,3 +213,49 @@ def test_the_corpus_says_which_column_became_what(write):
     corpus = read([path])
     assert corpus.columns == {str(path): {"product_id": "asin", "text": "reviewText"}}
     assert corpus.headers == {str(path): ["asin", "reviewText", "colour"]}
+
+
+def test_sheets_laid_out_alike_are_products_and_a_cover_sheet_is_none(tmp_path, rows):
+    with xlsxwriter.Workbook(tmp_path / "r.xlsx") as book:
+        book.add_worksheet("About").write_column(0, 0, [ABOUT, REPLY])
+        for name in ("Brio", "Tarn"):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(1, 1, ["Review", "Price", "Date"])
+            sheet.write_row(2, 1, ["Fine", 12.999])
+            sheet.write_datetime(2, 3, date(2024, 2, 1), book.add_format({"num_format": "dd/mm/yyyy"}))
+    assert [(r["product_id"], r["price"], r["date"]) for r in rows(tmp_path / "r.xlsx")] == [
+        (name, 12.999, date(2024, 2, 1)) for name in ("Brio", "Tarn")
+    ]
+
+
+def test_reviews_may_be_bare_strings_and_a_product_may_have_none(write, rows):
+    listed = [{"name": g[0].name, "rating": g[0].mean, "reviews": [r.text for r in g]} for g in BY_PRODUCT]
+    path = write("r.json", [*listed, {"name": "Rival", "reviews": []}])
+    assert [(r["name"], r["text"], r["rating"]) for r in rows(path)] == [(r.name, r.text, None) for r in REVIEWS]
+    assert "Rival" in read([path]).products["name"]
+
+
+def test_amazon_2023_metadata_joins_by_parent(write):
+    meta = [
+        {"main_category": "Home, Garden", "title": g[0].name, "average_rating": 4.1, "description": [ABOUT]}
+        | {"price": 12.999, "store": "Brio", "details": {"UPC": "1"}, "parent_asin": "P" + g[0].id}
+        for g in BY_PRODUCT
+    ]
+    corpus = read([write("r", LAYOUTS["amazon 2023"]), meta], category="home, garden")
+    assert corpus.products.select("product_id", "name", "brand", "price").rows() == [
+        (g[0].id, g[0].name, "Brio", 12.999) for g in BY_PRODUCT
+    ]
+
+
+def test_remarks_and_colours_in_a_product_file_are_neither_reviews_nor_merges(write):
+    listed = write(
+        "p.csv", "sku,name,price,variants,remarks\na,Brio,5,Red|Blue,checked it\nb,Tarn,6,Red,to do\nTotal,,11,,\n"
+    )
+    corpus = read([listed, [{"sku": "a", "text": "Fine"}]])
+    assert (corpus.rows, corpus.products["product_id"].to_list()) == (1, ["a", "b"])
+
+
+def test_a_guessed_product_column_is_noted_and_can_be_refused(write):
+    path = write("r.csv", table(lambda r: {"kettle": r.name, "review": r.text}))
+    assert "'kettle' was taken to name the product" in read([path]).notes[0]
+    assert read([path], columns={"product_id": ""}).products["product_id"].to_list() == ["r"]

@@ -43,7 +43,7 @@ def select(
         if len(seen) < 10_000:
             seen.update(dict(levels.explode().drop_nulls().value_counts().rows()))
         lower = levels.list.eval(pl.element().str.to_lowercase())
-        found = cells.filter(*(lower.list.contains(level) for level in wanted))
+        found = cells.filter(*(_under(lower, level) for level in wanted))
         keys += [
             found["product_id"],
             found["parent_id"],
@@ -65,6 +65,12 @@ def select(
     if similar and not any(map(len, links)):
         ledger.note("", "--similar added nothing: these products link to no others (Amazon's 2023 dump has no links)")
     return Selection(pl.concat(keys + links).str.to_lowercase().unique())
+
+
+def _under(levels: pl.Series, wanted: str) -> pl.Expr:
+    """A level's own commas may have been taken to separate levels."""
+    pieces = pl.all_horizontal(levels.list.contains(piece.strip()) for piece in wanted.split(","))
+    return pieces | levels.list.contains(wanted)
 
 
 def _described(inputs: Sequence[Input], columns: Mapping[str, str], progress: Progress) -> Iterator[pl.DataFrame]:

@@ -13,13 +13,15 @@ ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+)[^<>]*)?
 # Only real tags go, so that "<3", "a < b" and "<sarcasm>" stay.
 MARKUP = {
     r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins": "",  # the player's script before an old Amazon video review
-    r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|\[\[VIDEOID:\w+\]\]|\x00": "",
+    r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|\[\[VIDEOID:\w+\]\]": "",
+    r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]": "",
+    r"[\xa0\u202f]": " ",
     rf"(?i)[ \t]*</?(?:{BLOCK}){ATTRIBUTES}>[ \t]*|\r\n?|{JOIN}": "\n",
     rf"(?i)</?(?:{INLINE}){ATTRIBUTES}>": "",
     r"\n{3,}": "\n\n",
 }
 ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|[\r\x00{JOIN}]"
+DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|[\r\x00\x1b{JOIN}\xa0\u202f\u200b\ufeff]"
 ONLY_STARS = r"(?i)^(?:(?:one|two|three|four|five|[1-5](?:\.0)?)(?: out of 5)? stars?)?$"
 NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
@@ -56,7 +58,7 @@ def plain(texts: pl.Series) -> pl.Series:
         before = rows = texts.gather(dirty)
         entities = rows.str.extract_all(ENTITY).explode().drop_nulls().unique().to_list()
         if entities:
-            rows = rows.str.replace_many(entities, [html.unescape(entity).replace("\xa0", " ") for entity in entities])
+            rows = rows.str.replace_many(entities, [html.unescape(entity) for entity in entities])
         for pattern, replacement in MARKUP.items():
             rows = rows.str.replace_all(pattern, replacement)
         rows = rows.str.strip_chars()

@@ -4,17 +4,19 @@ import io
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from typing import IO, Any
 
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import documents, limits
+from worthit.read import documents, limits, names
 from worthit.read.delimited import HEAD_ROWS, find_header, read_delimited
 from worthit.read.parts import JOIN, Part
 from worthit.read.sources import Source, Stray, text_stream
 
 FRAME_ROWS = 8192
+PREAMBLE = re.compile(r"\A(?:\s*(?:```|//|#(?=.*\n\s*[\[{#])).*\n)+")  # comments, or a code fence, before the data
 FORMATS = "Give CSV, JSON, JSON Lines, XML, Parquet or a workbook."
 
 
@@ -30,7 +32,7 @@ def read_file(source: Source) -> Iterator[Part]:
             yield from _workbook(source, stream)
             return
         text = text_stream(stream)
-        head = text.read(65_536).lstrip("\ufeff")
+        head = PREAMBLE.sub(lambda match: "\n" * match[0].count("\n"), text.read(65_536).lstrip("\ufeff"))
         if not head.strip():
             raise Stray(f"{name} is empty. Give a file that holds reviews.")
         start = head[:4096]
@@ -87,10 +89,15 @@ def _strings(column: pl.Series) -> pl.Series:
     if column.dtype == pl.List(pl.String):
         return column.list.join(JOIN)
     if column.dtype.is_float() or column.dtype.is_decimal():
-        return column.cast(pl.String).str.replace(r"\.\d{3}$", "${0}0")  # 12.999 is not thousands
+        return _as_number(column.cast(pl.String))
     if column.dtype in (pl.Object, pl.Duration):
         return pl.Series(column.name, [None if cell is None else str(cell) for cell in column], pl.String)
     return column.cast(pl.String, strict=False)
+
+
+def _as_number(column: pl.Series) -> pl.Series:
+    """A trailing zero keeps 12.999 from looking like thousands."""
+    return column.str.replace(r"\.\d{3}$", "${0}0")
 
 
 def _whole(source: Source, stream: IO[bytes]) -> bytes:
@@ -117,14 +124,24 @@ def _workbook(source: Source, stream: IO[bytes]) -> Iterator[Part]:
 
     try:
         book = fastexcel.read_excel(_whole(source, stream))
-        for sheet_name in book.sheet_names:
-            sheet = book.load_sheet(sheet_name, header_row=None, skip_rows=0, dtypes="string")
+        sheets = []
+        for name in book.sheet_names:
+            load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
+            sheet = load(dtypes="string")
             if sheet.visible == "visible" and sheet.height:
                 grid = pl.DataFrame(sheet)
-                skip, header = find_header(grid.head(HEAD_ROWS).rows())
-                if header:
-                    rows = grid.slice(skip).rename(dict(zip(grid.columns, header, strict=True)))
-                    places = pl.int_range(skip + 1, grid.height + 1, eager=True)
-                    yield Part(rows, places, f"sheet {sheet_name}, row", limits.BATCH_BYTES)
+                if grid.select(pl.any_horizontal(pl.all().str.contains(r"^\d+\.\d{3}$").any())).item():
+                    numeric = pl.DataFrame(load(dtypes="boolean"))  # null wherever a cell is text
+                    grid = grid.select(_as_number(c).zip_with(numeric[c.name].is_not_null(), c) for c in grid)
+                sheets.append((name, grid, *find_header(grid.head(HEAD_ROWS).rows())))
     except fastexcel.FastExcelError as error:
         raise Stray(f"{source.name} is not a workbook that can be opened. Save it again as .xlsx or CSV.") from error
+    headed = [sheet for sheet in sheets if any(map(names.is_known, sheet[-1]))]  # not a cover sheet
+    for name, grid, skip, header in headed or sheets:
+        if header:
+            rows = grid.slice(skip).rename(dict(zip(grid.columns, header, strict=True)))
+            places = pl.int_range(skip + 1, grid.height + 1, eager=True)
+            own = sum(other[-1] == header for other in sheets) > 1 and not re.fullmatch(
+                r"(?i)(sheet|page)?[ \d]+", name
+            )
+            yield Part(rows, places, f"sheet {name}, row", limits.BATCH_BYTES, sheet=name if own else None)

@@ -89,10 +89,7 @@ def _named(ledger: Ledger, files: set[int]) -> str:
 def _check_found(intake: Intake, columns: Mapping[str, str]) -> None:
     ledger = intake.ledger
     for role, wanted in columns.items():
-        used = any(
-            role in found and match_column(wanted, [found[role], found[role].rpartition(".")[2]])
-            for found in ledger.columns.values()
-        )
+        used = any(match_column(wanted, header) for header in ledger.headers.values())
         if wanted and role != "score" and ledger.headers and not used:
             name, header = next(reversed(ledger.headers.items()))
             raise WorthitError(

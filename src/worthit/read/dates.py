@@ -48,7 +48,7 @@ def _counted(text: pl.Expr) -> pl.Expr:
 
 def dates(cells: pl.DataFrame, order: str | None) -> pl.Series:
     """For a column's distinct values: `raw`, with the `file` that has each, and `where` it first is."""
-    text = pl.col("raw").str.to_lowercase().str.replace_all(r"\s+", " ")
+    text = pl.col("raw").str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\s+", " ")
     found = cells.with_columns(text=text, date=pl.lit(None, pl.Date))
     text, parts = pl.when(pl.col("date").is_null()).then(pl.col("text")), pl.col("parts").struct.field
     for pattern in PATTERNS:

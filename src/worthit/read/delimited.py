@@ -170,7 +170,7 @@ def _irregular(
             elif short:
                 row += [""] * (width - len(row))
             else:
-                if "".join(plain).strip(' "\x1a'):
+                if "".join(plain).strip(' "`\x1a'):
                     cause = f"has {len(row)} cells, not {width}" if row else "has a quote that doesn't close"
                     bad.append((line + at + 1, cause))
                 row, span = [], span if len(row) > width else 1

@@ -20,7 +20,7 @@ from worthit.read.sources import Stray
 DECODER = json.JSONDecoder(
     parse_int=str, parse_float=lambda s: s + "0" if s[-4:-3] == "." else s, parse_constant=lambda _: None, strict=False
 )
-GAP = re.compile(r"[\s,\ufeff\x1e\x1a\0]*")
+GAP = re.compile(r"[\s,`\ufeff\x1e\x1a\0]*")
 LENIENT = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])|//[^\n]*|/\*.*?\*/', re.S)  # trailing commas, comments
 FIELD = re.compile(r"([\w/ .-]{1,40}):(?: (.*))?")
 
@@ -85,7 +85,7 @@ def read_json(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
         raise too_deep(name) from None
 
 
-def _literal(text: str) -> Any:
+def literal(text: str) -> Any:
     """JSON as people edit it, or as Python prints it. Nothing is run."""
     if not re.match(r"[\s\[{]*u?'", text):
         try:
@@ -108,8 +108,8 @@ def _json_lines(name: str, head: str, stream: IO[str]) -> Iterator[Item]:
         except ValueError:
             if len(line) >= limits.DOCUMENT_BYTES:
                 raise _too_large(name) from None
-            if (line := line.strip(" \t\n,\ufeff\x1e\x1a\0")) and not line.startswith(("#", "//")):
-                value = _literal(line)
+            if (line := line.strip(" \t\n,\ufeff\x1e\x1a\0")) and not line.startswith(("#", "//", "```")):
+                value = literal(line)
                 yield number, Broken("is not valid JSON") if value is None else value, len(line)
 
 
@@ -135,7 +135,7 @@ def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
                 lines += text.count("\n", 0, at)
                 text, at, ended = text[at:] + more, 0, not more
                 continue
-            rest = _literal(_whole(name, "[" * inside + text[at:], stream))
+            rest = literal(_whole(name, "[" * inside + text[at:], stream))
             if rest is None:
                 cause = "it is cut short" if cut_short else error.msg.removesuffix(" at").lower()
                 raise (WorthitError if count else Stray)(
@@ -180,6 +180,8 @@ def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
         if tag in names.INLINE_TAGS:
             stack[-1][1].append(f"\n{own}" if tag in ("br", "p", "li") else own)
             return
+        if node.keys() == {"name"} and own.strip() and tag.lower() in ("field", "column", "col", "attribute", "value"):
+            tag = node.pop("name")
         value: Any = {**node, "": own.strip()} if node and own.strip() else node or own.strip()
         parent = stack[-1][0]
         if tag in parent:

@@ -8,10 +8,10 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import names, prices, rows, values
+from worthit.read import names, prices, rows
 from worthit.read.layout import match_column
 from worthit.read.ledger import Ledger
-from worthit.read.parts import PLACE, Table
+from worthit.read.parts import Table
 from worthit.read.scan import Scan, inputs_of
 
 col = pl.col
@@ -44,14 +44,14 @@ def read_experts(
 def _score_column(table: Table, wanted: str | None, name: str) -> tuple[str | None, int]:
     """The column, and -1 if lower is better."""
     if wanted is not None:
-        if wanted and not match_column(wanted, table.header, table.scope):
+        if wanted and not match_column(wanted, table.header):
             raise WorthitError(f"{name} has no column {wanted!r}. Its columns: {', '.join(table.header)}.")
-        return match_column(wanted, table.header, table.scope) if wanted else None, 1
+        return match_column(wanted, table.header) if wanted else None, 1
     keys = {names.key(column.removeprefix(table.scope)): column for column in table.header}
     for sign, listed in ((1, names.EXPERT_SCORES), (-1, names.EXPERT_RANKS)):
         if column := next((keys[key] for key in listed.split() if key in keys), None):
             return column, sign
-    hinted = [column for column in table.header if names.HINTS["rating"].intersection(names.words(column))]
+    hinted = [column for column in table.header if names.hints("rating", column)]
     if len(hinted) > 1:
         raise WorthitError(f"{name}: the score could be in {' or '.join(hinted)}. Say which with --column score=NAME.")
     return next(iter(hinted), None), 1

@@ -8,7 +8,7 @@ import polars as pl
 from worthit.read import limits, names, prices, rows, values
 from worthit.read.category import Selection
 from worthit.read.dates import dates
-from worthit.read.layout import THUMBS, Layout
+from worthit.read.layout import Layout
 from worthit.read.ledger import SHOWN, Ledger
 from worthit.read.parts import FILE, Table
 from worthit.read.scan import Scan
@@ -33,14 +33,14 @@ class Intake:
         self.texts = Spool()
         self.review_files: set[int] = set()
         self._stems = pl.Series([given.stem for given in scan.inputs])
-        self._units: dict[int, str] = {}
+        self._origins: dict[tuple[int, str], int] = {}  # each file and unit, since a workbook has a unit for each sheet
         self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating and date
         self._listings: list[pl.DataFrame] = []
 
     def gather(self, progress: Progress) -> None:
         for table, layout in self.scan:
-            self._describe(table, layout)
-            frame = rows.cells(table, layout, self._stems)
+            origins = self._describe(table, layout)
+            frame = rows.cells(table, layout, self._stems).with_columns(col("file").replace(origins))
             if layout.reviews:
                 self.ledger.rows += frame.height
             if self.selection:
@@ -52,21 +52,24 @@ class Intake:
             self._listings.append(rows.listings(frame, layout).with_columns(standing=pl.lit(standing)))
             progress("reading", self.ledger.rows, None)
 
-    def _describe(self, table: Table, layout: Layout) -> None:
+    def _describe(self, table: Table, layout: Layout) -> dict[int, int]:
+        """Tells the ledger of a table, and returns the origin that stands for each of its files from here on."""
+        origins = {}
         found = {role: ", ".join(columns) for role, columns in layout.roles.items()}
         for file in table.frame[FILE].unique().sort():
             name, ledger = self.ledger.names[file], self.ledger
             earlier = ledger.columns.get(name, {})
             ledger.columns[name] = earlier | found if layout.reviews else found | earlier
             ledger.headers[name] = list(dict.fromkeys(ledger.headers.get(name, []) + table.header))
-            self._units[file] = table.unit
+            origins[file] = self._origins.setdefault((file, table.unit), len(self._origins))
             if layout.reviews:
                 self.review_files.add(file)
-            if layout.doubt:
-                ledger.note("files were read as one product", f"{name}: {layout.doubt}")
+            for doubt in layout.doubts:
+                ledger.note("doubts about columns", f"{name}: {doubt}")
+        return origins
 
     def _where(self) -> pl.Expr:
-        starts = {file: f"{self.ledger.names[file]}, {unit} " for file, unit in self._units.items()}
+        starts = {origin: f"{self.ledger.names[file]}, {unit} " for (file, unit), origin in self._origins.items()}
         return col("file").replace_strict(starts, return_dtype=pl.String) + col("place").cast(pl.String)
 
     def _skip(self, found: pl.DataFrame, reason: str, cause: str) -> None:
@@ -81,6 +84,7 @@ class Intake:
             self._skip(cells.filter(over), "too_long", f"it is past the limit of {limits.REVIEW_CHARS:,} characters")
             cells = cells.filter(~over)
         found = rows.reviews(cells, layout)
+        said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
         if found["product_id"].has_nulls():
             orphans = found.filter(col("product_id").is_null())
             self._skip(orphans.filter("has_text"), "no_product", "it names no product")
@@ -89,13 +93,13 @@ class Intake:
         found = found.with_columns(self.texts.add(found)).drop("title", "text")
         kind = tuple(" ".join(layout.roles.get(role, ())) for role in ("rating", "date", "text"))
         self._reviews.setdefault(kind, []).append(_compact(found))
-        return cells
+        return said
 
     def reviews(self) -> pl.DataFrame:
         settled = []
         for (rating, *_), frames in self._reviews.items():
             frame = pl.concat(frames, rechunk=True)
-            thumbs = names.key(rating.rpartition(".")[2]) in THUMBS
+            thumbs = names.is_thumbs(rating)
             frame = self._settle(frame, "rating", pl.Float64, lambda cells: self._ratings(cells, thumbs))  # noqa: B023
             settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
         self._reviews.clear()
@@ -107,7 +111,7 @@ class Intake:
         own = pl.when(in_doubt & (col("rows").sum().over("file") >= 20)).then("file")
         parsed = []
         for group in cells.with_row_index().with_columns(own=own).partition_by("own"):
-            found = values.ratings(group, self.ledger.names[group["file"][0]], self.options.scale, thumbs)
+            found = values.ratings(group, self.options.scale, thumbs)
             parsed.append(group.select("index", value=found))
         return pl.concat(parsed).sort("index")["value"]
 
@@ -148,7 +152,7 @@ class Intake:
             currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
             keys=values.items(col("keys"), ""),
             aliases=values.items(col("aliases"), "|;"),
-            variants=values.items(col("variants"), "|;,"),
+            variants=values.items(col("variants")),
             similar=values.items(col("similar"), "|;,"),
             sales_rank=values.count(col("sales_rank")),
             site_reviews=values.count(col("site_reviews")),

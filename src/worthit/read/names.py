@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from itertools import groupby
 
+Ranks = dict[str, dict[str, int]]
+
 
 def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -26,7 +28,7 @@ SAME = {
     "count": "num number cnt nb",
 }
 CANONICAL = {word: same for same, words in SAME.items() for word in words.split()}
-FILLER = _set("the of is a by info data node attributes fields label rendered im html edges unit")
+FILLER = _set("the of is a by info data node attributes fields label rendered im html edges unit attribution")
 
 # Each role's names, the most telling first, without case or punctuation. "review" may come before any of them.
 REVIEW_NAMES = {
@@ -47,14 +49,14 @@ REVIEW_NAMES = {
         publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
         creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
         postedon posted reviewedat reviewedon reviewedin datetime datetimeutc time at published datum fecha
-        updatedat updated""",
+        dateadded updatedat dateupdated updated""",
     "review_id": "reviewid recommendationid commentid id",
     "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname
         displayname authorprofilename authorhandle authortitle screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
         certifiedauthor verificationverified labelsverificationverified verifiedowner purchased""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
-        positivefeedbackcount helpfulnessnumerator helpful votesup upvotes thumbsupcount thumbsup votesuseful useful
+        positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes thumbsupcount thumbsup votesuseful useful
         usefulcount likes likescount likecount foundhelpful votesum helpfulness votes vote""",
     "badges": "badges authorbadges badgecount badgescount countbadges",
     "reviewer_rank": "authorrank authorranking",
@@ -62,17 +64,17 @@ REVIEW_NAMES = {
         sponsored freeproduct""",
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
         productexternalid producthandle productslug handle locationid gmapid offeringid
-        pid gtin ean upc isbn mpn""",
+        pid packagename bundleid productnummer productnr productno gtin ean upc isbn mpn""",
     "name": "productname producttitle productdisplayname productreviewedname product modelname model",
     "url": "producturl productlink productpageurl",
 }
 # These may ride along with reviews, with or without "product" before them.
 SHARED_NAMES = {
-    "parent_id": "parentid parentasin parent parentsku parentproductid groupid",
+    "parent_id": "parentid parentasin parent parentsku parentproductid productgroupid",
     "aliases": "aliases alias nicknames",
     "variants": "variants",
     "brand": """brand brandname manufacturer make vendor idbrand techdetailsbrandname detailsbrand marke
-        marque marca store""",
+        marque marca""",
     "price": """price currentprice saleprice finalprice pricevalue priceamount pricecurrent offersprice offerslowprice
         discountedprice discountprice sellingprice priceamountmin variantprice priceusd
         priceeur pricegbp priceinr preis prix precio cost regularprice listprice retailprice msrp""",
@@ -84,10 +86,11 @@ SHARED_NAMES = {
         aggregateratingreviewcount""",
 }
 PRODUCT_NAMES = {
-    "product_id": REVIEW_NAMES["product_id"].replace("productasin", "productasin id") + " slug code key",
-    "name": "productname producttitle name title " + REVIEW_NAMES["name"],
+    "product_id": REVIEW_NAMES["product_id"].replace("productasin", "productasin id") + " slug code pageid key",
+    "name": "productname producttitle name title displayname displaynametext " + REVIEW_NAMES["name"],
     "url": REVIEW_NAMES["url"] + " url link permalink",
     **SHARED_NAMES,
+    "brand": SHARED_NAMES["brand"] + " store",
     "sales_rank": SHARED_NAMES["sales_rank"] + " rank",
 }
 SIMILAR = _set(
@@ -101,7 +104,9 @@ EXPERT_RANKS = "rank ranking position"
 HINTS = {
     "text": _set("text body content comment comments review feedback opinion"),
     "title": _set("title headline heading"),
-    "rating": _set("rating stars star score"),
+    "pros": _set("pros like liked"),
+    "cons": _set("cons dislike disliked"),
+    "rating": _set("rating rate stars star score"),
     "date": _set("date time timestamp created published posted submitted"),
     "verified": _set("verified"),
     "helpful_votes": _set("helpful upvotes"),
@@ -124,14 +129,27 @@ NOT = {
     "rating": REPLIES | TOTALS | _set("product max min best worst range sentiment helpful vote weighted secondary id"),
     "date": REPLIES
     | _set("product author scraped scrape crawl crawled fetched retrieved export exported release added"),
+    "pros": REPLIES | _set("not dislike don didn least"),
+    "product_id": REPLIES
+    | _set(
+        """author review order session country city state location region language lang locale marketplace source site
+        platform channel type kind status sentiment label class polarity version variant variation color colour size
+        style flavor flavour gender age trip room split tag tags topic fit usage month year day"""
+    ),
     "verified": _set("email"),
     "helpful_votes": _set("not un non total author denominator"),
     "price": _set("original old was shipping range per max rating level"),
 }
-NOT_PRODUCT = _set(
-    "author country city state location region language lang locale marketplace source site platform channel type kind "
-    "status sentiment label class polarity version variant variation color colour size style gender age trip room split"
+# What is nested under such a word isn't the review's own.
+OTHERS = (
+    REPLIES
+    | TOTALS
+    | _set(
+        """author product brand rating secondary photo photos image images video videos media picture pictures comment comments
+    location translation translated related similar variant variants category categories top"""
+    )
 )
+WRAPPERS = _set("product rows results result graph props page response")
 INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
@@ -140,6 +158,7 @@ GROUPS = _set("review positive negative critical neutral top recent page star st
 @lru_cache(maxsize=4096)
 def words(column: str) -> tuple[str, ...]:
     column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", column)  # a unit: "Price (USD)"
+    column = re.sub(r"(^|\.)(_source|\$\w+)\b", "", column)  # what databases wrap values in
     found = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
     return tuple(word for word, _ in groupby(CANONICAL.get(word, word) for word in found if word not in FILLER))
 
@@ -155,9 +174,9 @@ def key(column: str) -> str:
     return joined
 
 
-def _ranks(table: dict[str, str], prefix: str) -> dict[str, dict[str, int]]:
+def _ranks(table: dict[str, str], prefix: str) -> Ranks:
     """For each role, the place of each of its names."""
-    ranks: dict[str, dict[str, int]] = {}
+    ranks: Ranks = {}
     for role, text in table.items():
         listed = text.split()
         spelled = listed + [prefix + name for name in listed]
@@ -167,8 +186,43 @@ def _ranks(table: dict[str, str], prefix: str) -> dict[str, dict[str, int]]:
 
 OF_REVIEW = _ranks(REVIEW_NAMES, "review") | _ranks(SHARED_NAMES, "product")
 OF_PRODUCT = _ranks(PRODUCT_NAMES, "product")
+IDENTIFYING = {name for role in ("product_id", "name", "url") for name in OF_PRODUCT[role]} - {"title"}
 KNOWN = SIMILAR.union(*OF_REVIEW.values(), *OF_PRODUCT.values())
 
 
 def is_known(column: str) -> bool:
     return len(column) < 60 and key(column) in KNOWN
+
+
+def rank(ranks: dict[str, int], column: str) -> int | None:
+    """How telling a name is for a role, the least first. "details.headline" counts too, after any plain name."""
+    if key(column) in ranks:
+        return ranks[key(column)]
+    outer, _, inner = column.rpartition(".")
+    anyones = key(inner) in IDENTIFYING and not key(inner).startswith("product")
+    if outer and key(inner) in ranks and not anyones and OTHERS.isdisjoint(words(outer)):
+        return 1000 + ranks[key(inner)]
+    return None
+
+
+def unwrapped(column: str) -> str:
+    """A product's column without the wrappers around it: "Items.Item.ASIN" is "Item.ASIN"."""
+    steps = column.split(".")
+    for start in range(len(steps)):
+        if is_known(short := ".".join(steps[start:])) and WRAPPERS.issuperset(words(".".join(steps[:start]))):
+            return short
+    return column
+
+
+def hints(role: str, column: str) -> bool:
+    return not HINTS[role].isdisjoint(words(column))
+
+
+def rules_out(role: str, column: str) -> bool:
+    """A survey's question may hold any word."""
+    is_question = column.count(" ") > 3 and role in ("text", "rating") and REPLIES.isdisjoint(words(column))
+    return not is_question and not NOT.get(role, frozenset()).isdisjoint(words(column))
+
+
+def is_thumbs(column: str) -> bool:
+    return key(column.rpartition(".")[2]) in ("votedup", "recommended", "recommend", "dorecommend", "thumbs", "thumb")

@@ -10,6 +10,7 @@ import polars as pl
 
 from worthit.read import limits, names
 from worthit.read.parts import FILE, JOIN, PLACE, Record, Table
+from worthit.read.reshaped import as_rows, is_keyed
 
 NONE = type(None)
 MANY_KEYS = 80  # past this, as in a table of specifications, only keys with known names are kept
@@ -38,7 +39,7 @@ def shape(value: Any, depth: int = 3) -> Any:
 def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[Table]:
     """`origin` has FILE and PLACE for each record. Raises RecursionError past the limit on nesting."""
     levels = [Level("", {}, None, [])]
-    _spread([_rows_of(record) for record in records], "", levels[0], levels, 0)
+    _spread([as_rows(record) for record in records], "", levels[0], levels, 0)
     fits = [_fit(level) for level in levels]
     best = levels[fits.index(max(fits))]
     if max(fits):
@@ -67,34 +68,6 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
             yield Table(_frame(level, levels, chosen, origin, False), unit, level.path, products=True)
 
 
-def _rows_of(record: Record) -> Record:
-    """Undoes the ways in which pandas and spreadsheets' APIs write a whole table as one object."""
-    values = list(record.values())
-    if not values or (type(values[-1]) is str and "columns" not in record):
-        return record
-    if isinstance(record.get("columns"), list) and isinstance(rows := record.get("data", record.get("rows")), list):
-        header = [str(name) for name in record["columns"]]
-        return {"rows": [dict(zip(header, row, strict=False)) if isinstance(row, list) else row for row in rows]}
-    if any(names.is_known(str(key)) for key in record):
-        if all(isinstance(v, dict) and v and v.keys() == values[0].keys() for v in values):
-            values = [list(v.values()) for v in values] if all(str(k).isdigit() for k in values[0]) else values
-        if all(isinstance(v, list) and v and len(v) == len(values[0]) and type(v[0]) is not dict for v in values):
-            return {"rows": [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]}
-    return {"rows": record} if _is_keyed(record) else record
-
-
-def _is_keyed(value: Record) -> bool:
-    """Its keys are ids or names, not fields: {"B01": {...}, "B02": {...}}."""
-    items = list(value.values())
-    if not items or not (all(type(v) is dict for v in items) or all(type(v) is list for v in items)):
-        return False
-    firsts = [v[0] if type(v) is list else v for v in items[:20] if v]
-    if not firsts or any(type(first) is not dict for first in firsts) or any(names.is_known(str(k)) for k in value):
-        return False
-    alike = len(firsts) > 1 and all(len(f.keys() & firsts[0].keys()) > len(f) / 2 for f in firsts)
-    return alike or all(re.search(r"\d", str(key)) for key in value)
-
-
 def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Level], depth: int) -> None:
     """Adds the records' fields to `level`, a whole column at a time; a list of records becomes a level of its own."""
     if depth > limits.NESTING:
@@ -113,8 +86,10 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             side = dict.keys if names.key(str(key)) == "badges" else dict.values
             level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]
             continue
+        if list in kinds and str(key).lower().endswith("reviews"):  # each may be nothing but its text
+            cells = [[{"text": r} if type(r) is str else r for r in c] if type(c) is list else c for c in cells]
         filled = next((cell for cell in cells if cell), None) if dict in kinds else None
-        keyed = type(filled) is dict and _is_keyed(filled)
+        keyed = type(filled) is dict and is_keyed(filled)
         if keyed or (list in kinds and any(type(c) is list and c and type(c[0]) is dict for c in cells)):
             items = [_items(cell, keyed) for cell in cells]
             child = Level(f"{path}.", {}, level, [row for row, found in enumerate(items) for _ in found])
@@ -153,21 +128,24 @@ def _is_aside(level: Level) -> bool:
     return bool((names.REPLIES | {"opinions", "comparisons"}).intersection(names.words(level.path)))
 
 
-def _roles(level: Level, table: dict[str, dict[str, int]]) -> set[str]:
-    keys = {names.key(column.removeprefix(level.path)) for column in level.columns}
-    return {role for role, listed in table.items() if not keys.isdisjoint(listed)}
+def _roles(level: Level, table: names.Ranks) -> set[str]:
+    own = [column.removeprefix(level.path) for column in level.columns]
+    return {role for role, ranks in table.items() if any(names.rank(ranks, name) is not None for name in own)}
 
 
 def _fit(level: Level) -> int:
     """How much a level looks like reviews, by its names."""
     roles = _roles(level, names.OF_REVIEW) & names.REVIEW_NAMES.keys()
-    keys = {names.key(c.removeprefix(level.path)) for c, cells in level.columns.items() if any(cells)}
-    texts = keys & (names.OF_REVIEW["text"].keys() | names.OF_REVIEW["pros"].keys())
-    called = "review" in names.words(level.path)
+    texts = {
+        names.key(name)
+        for column, cells in level.columns.items()
+        for name in [column.removeprefix(level.path)]
+        if any(names.rank(names.OF_REVIEW[role], name) is not None for role in ("text", "pros")) and any(cells)
+    }
+    called = "review" in names.words(level.path)[-2:]
     if _is_aside(level) or not texts or (texts == {"description"} and not called and not roles & {"author", "date"}):
         return 0
-    own = len(roles - {"product_id", "name", "url", "review_id"})
-    return own + ("rating" in roles) + 4 * (called and "review" in names.words(level.path)[-2:])
+    return len(roles - {"product_id", "name", "url", "review_id"}) + ("rating" in roles) + 4 * called
 
 
 def _word_count(level: Level) -> int:

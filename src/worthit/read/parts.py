@@ -21,6 +21,7 @@ class Part:
     size: int
     bad: list[tuple[int, str]] = field(default_factory=list)  # the place of each broken row, and what is wrong
     guarded: bool = False  # from CSV, where an apostrophe keeps a cell from being a formula
+    sheet: str | None = None  # stands for the file's name, where a workbook has several sheets laid out alike
 
 
 @dataclass
@@ -33,6 +34,9 @@ class Table:
     guarded: bool = False
     products: bool = False  # known to list products
     marked: bool = False  # by the user
+    alone: bool = False  # no other file was given
+    may_be_prose: bool = False  # it may be a README, so only a name can tell its text
+    sheet: str | None = None
 
     @property
     def header(self) -> list[str]:

@@ -37,7 +37,7 @@ def currency(cell: pl.Expr) -> pl.Expr:
 def numbers(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
     """For a column's values: `raw`, with the `file` that has each, and `where` it is."""
     raw, amount = pl.col("raw"), pl.col("amount")
-    found = cells.with_columns(amount=raw.str.extract(f"({AMOUNT})"))
+    found = cells.with_columns(amount=raw.str.normalize("NFKC").str.extract(f"({AMOUNT})"))
     unsure = amount.str.contains(r"^[1-9]\d{0,2}[.,]\d{3}$")  # 1,299 or 1.299
     grouped = amount.str.contains(r"^\d+(?:(?:,\d{2,3}){2,}|(?:\.\d{3}){2,})$")
     last_is_comma = amount.str.contains(r",\d+$")

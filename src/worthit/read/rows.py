@@ -23,18 +23,7 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
             return pl.concat_str(found, separator=JOIN, ignore_nulls=True)
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
 
-    frame = table.frame
-    if table.unit == "line" or "sheet" in table.unit:  # empty rows, and the header again where files were joined
-        header = table.header
-        empty = pl.all_horizontal(col(c).str.strip_chars().fill_null("") == "" for c in header)
-        again = (
-            pl.all_horizontal(
-                col(c).str.strip_chars("\ufeff ").eq_missing(c) for c in header if not c.startswith("column ")
-            )
-            if table.guarded and not header[-1].startswith("column ")
-            else pl.lit(False)
-        )
-        frame = frame.filter(~(empty | again))
+    frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame
     keys = [values.product_in(cell(c)) if "url" in names.key(c) else values.identifier(cell(c)) for c in layout.keys]
     frame = frame.select(
         *(role_of(role).alias(role) for role in ROLES),
@@ -47,8 +36,21 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     parent = values.identifier(col("parent_id")).replace("0", None)
     stated = pl.coalesce(values.identifier(col("product_id")), parent)
     unnamed = not layout.roles.keys() & {"product_id", "parent_id", "name", "url"}
-    last = pl.lit(stems).gather(col("file")) if unnamed else values.product_in(col("url"))
+    stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
+    last = stem if unnamed else values.product_in(col("url"))
     return frame.with_columns(product_id=pl.coalesce(stated, "name", last), by_name=stated.is_null(), parent_id=parent)
+
+
+def _is_data(table: Table, layout: Layout) -> pl.Expr:
+    """False for a spreadsheet's empty rows and totals, and for the header again where files were joined."""
+    header = table.header
+    empty = pl.all_horizontal(~col(column).str.contains(r"\S").fill_null(False) for column in header)
+    named = [column for column in header if not column.startswith("column ")]
+    again = [col(column).str.strip_chars("\ufeff ").eq_missing(column) for column in named[:3]]
+    total = col(header[0]).str.contains(r"(?i)^(?:(?:grand )?totals?|average|sum):?$").fill_null(False)
+    for column in layout.roles.get("text" if layout.reviews else "name", ()):
+        total &= col(column).fill_null("") == ""
+    return ~(empty | total | pl.all_horizontal(again or [False]))
 
 
 def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -68,7 +70,7 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 
 def categories(frame: pl.DataFrame) -> pl.Series:
     """Every level of every path."""
-    levels = [values.items(col(role), "|>›,").fill_null([]) for role in ("department", "category")]
+    levels = [values.items(col("department")).fill_null([]), values.items(col("category"), "|>›,").fill_null([])]
     joined = pl.concat_list(levels).list.join("\t").str.replace_all(r"\s*[>›]\s+|\s+>\s*", "\t")
     found = clean.plain(frame.select(joined).to_series())
     return found.str.split("\t").list.filter(pl.element() != "").list.unique(maintain_order=True).alias("category")

@@ -9,8 +9,8 @@ from worthit.read.values import BLANKS, NO, THUMBS, YES
 SAMPLE_ROWS = 300
 NUMBER = r"\d+([.,]\d+)?"
 STARS = rf"(?i)(rated )?{NUMBER} ?(out of \d+( stars?)?|/ ?(5|10)|stars?)|[★☆⭐\ufe0f]+"
-DATE = r"(?i).{0,60}(\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d\d|\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d{4}).{0,25}"
-FLAG = "(?i)" + "|".join(map(re.escape, (*YES, *NO)))
+DATE = r"(?i:.{0,60}(\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d\d|\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d{4}).{0,25})"
+FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 
 # What most values must match under a listed name, and under any other.
 NAMED = {
@@ -19,21 +19,22 @@ NAMED = {
     "rating": rf"(?is).{{0,25}}(\d|[★☆⭐]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).*(\d|one|helpful).*",
     "site_reviews": r".{0,20}\d.{0,20}",
-    "variants": r"[^\s:{]+",
 }
 NAMED["cons"] = NAMED["pros"]
 UNNAMED = {
     "text": r"(?s)(?!https?://|[\[{])(\S+\s+){2}.*|[^\x00-\u2e7f]{6}.*",
-    "title": r"(?s)(?!https?://).*[^\W\d].*",
+    "title": r"(?s)(?!\S+/\S+/\S+$).*[^\W\d].*",
     "rating": rf"{STARS}|([0-9]|10)([.,]\d)?",
     "date": rf"{DATE}|1\d{{9}}(\d{{3}})?",
-    "verified": rf"{FLAG}|.*verified.*",
+    "verified": rf"{FLAG}|(?i:.*verified.*)",
     "incentivized": FLAG,
     "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
     "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
     "url": r"https?://\S+/(dp|product-reviews|gp/product|products?)/.*",
 }
+UNNAMED["pros"] = UNNAMED["cons"] = UNNAMED["text"]
 PLAIN = {"rating": STARS, "date": r"Reviewed .*\d{4}", "product_id": r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"}
+PLAIN["name"] = rf"(?!{FLAG}$|https?://|{DATE})(?=.*[^\W\d]).{{2,200}}"
 REPLY = r"(?is)(dear|hi|hello|thank|thanks|we're|we are|sorry|we apolog)\b.*"
 
 
@@ -64,10 +65,8 @@ class Samples:
         return bool(self.values(column))
 
     def _share(self, pattern: str, column: str) -> float:
-        values, match = (
-            self.values(column)[::3] if len(self.values(column)) > 90 else self.values(column),
-            re.compile(pattern).fullmatch,
-        )
+        values, match = self.values(column), re.compile(pattern).fullmatch
+        values = values[:: 1 + len(values) // 100]
         return sum(bool(match(value)) for value in values) / max(len(values), 1)
 
     def suits(self, role: str, column: str, named: bool) -> bool:
@@ -77,7 +76,7 @@ class Samples:
             return False
         if role == "rating" and self._is_counter(column):
             return False
-        return self._share(UNNAMED[role], column) >= (0.5 if role == "text" else 0.9)
+        return self._share(UNNAMED[role], column) >= (0.5 if role in ("text", "pros", "cons") else 0.9)
 
     def _is_counter(self, column: str) -> bool:
         """Row numbers, or counts that are often zero."""
@@ -122,14 +121,14 @@ class Samples:
     def tells_apart(self, column: str, product: str | None) -> bool:
         return product is not None and 1 < len(set(self.values(column))) >= 0.8 * len(set(self.values(product)))
 
-    def is_average(self, column: str, product: str | None, fractions_only: bool) -> bool:
+    def is_constant(self, column: str, product: str | None) -> bool:
         pairs = self._pairs(column, product)
-        fractions = any(re.match(r"\d[.,](?![05]0*\b)\d", cell) for _, cell in pairs)
-        return (fractions or not fractions_only) and len(set(pairs)) == len({p for p, _ in pairs}) < len(pairs)
+        return len(set(pairs)) == len({p for p, _ in pairs})
+
+    def has_tenths(self, column: str) -> bool:
+        return any(re.match(r"\d[.,](?![05]0*\b)\d", value) for value in self.values(column))
 
     def is_grouping(self, column: str) -> bool:
-        """Short labels that sort nearly every row into a few groups."""
+        """It sorts nearly every row into one of several groups."""
         values = self.values(column)
-        labels = self._share(rf"{FLAG}|{NUMBER}|https?://.*|{DATE.removeprefix('(?i)')}", column) < 0.5
-        full = len(values) >= 0.9 * self.frame.height
-        return full and labels and self.repeats(column) and len(set(values)) > 1 and self.length(column) < 200
+        return len(values) >= 0.9 * self.frame.height and self.repeats(column) and len(set(values)) > 1

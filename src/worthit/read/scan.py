@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import limits, nested
+from worthit.read import limits, nested, reshaped
 from worthit.read.containers import read_file, read_object
 from worthit.read.documents import too_deep
 from worthit.read.layout import Layout, infer
@@ -102,10 +102,11 @@ class Scan:
             given = self.inputs[file]
             for table in self._tables(pool):
                 table.marked, table.products = given.marked, table.products or given.marked
+                table.alone, table.may_be_prose = len(self.inputs) == 1, given.may_be_prose
                 files = table.frame[FILE].unique().to_list()
                 earlier = self._layouts.get((file, table.unit, table.scope))
                 try:
-                    layout = infer(table, given.name, self.columns, earlier, lenient=not given.may_be_prose)
+                    layout = infer(table, given.name, self.columns, earlier)
                 except Stray as stray:
                     for other in files:
                         self.strays.setdefault(other, Stray(str(stray).replace(given.name, self.inputs[other].name, 1)))
@@ -119,11 +120,13 @@ class Scan:
         places = pl.concat([pl.Series(part.places, dtype=pl.Int64) for _, part in pool])
         files = pl.Series(list(chain.from_iterable([file] * len(part.rows) for file, part in pool)), dtype=pl.UInt32)
         origin = pl.DataFrame({FILE: files, PLACE: places})
-        if isinstance(first.rows, pl.DataFrame):
-            frame = pl.concat([part.rows for _, part in pool if isinstance(part.rows, pl.DataFrame)], rechunk=True)
-            return [Table(frame.hstack(origin), first.unit, guarded=first.guarded)]
         try:
-            records: list[Any] = list(chain.from_iterable(part.rows for _, part in pool))
+            if isinstance(first.rows, pl.DataFrame):
+                frame = pl.concat([part.rows for _, part in pool if isinstance(part.rows, pl.DataFrame)], rechunk=True)
+                if not (records := reshaped.unfolded(frame)):
+                    return [Table(frame.hstack(origin), first.unit, guarded=first.guarded, sheet=first.sheet)]
+            else:
+                records = [record for _, part in pool if isinstance(part.rows, list) for record in part.rows]
             return list(nested.tables(records, origin, first.unit))
         except RecursionError:
             raise too_deep(self.inputs[pool[0][0]].name) from None

@@ -55,8 +55,8 @@ def flag(cell: pl.Expr) -> pl.Expr:
 
 def count(cell: pl.Expr) -> pl.Expr:
     """The first whole number: "[8, 9]", "8/9", "1,204 people found this helpful", "One person ...", "1.2K"."""
-    cell = cell.str.replace(r"^(?i:one|a) ", "1 ")
-    thousands = cell.str.extract(r"^(\d+(?:\.\d)?)[kK]\b").cast(pl.Float64) * 1000
+    cell = cell.str.normalize("NFKC").str.replace(r"^(?i:one|a) ", "1 ")
+    thousands = cell.str.extract(r"^(\d+(?:\.\d)?)[kK]\b").cast(pl.Float64, strict=False) * 1000
     pair = cell.str.extract(r"^\[(\d+),").cast(pl.Int64, strict=False)
     digits = cell.str.extract(r"^(?:[^\d-]|\D-)*(\d{1,3}(?:[,. \u00a0\u202f']\d{3})+\b|\d+)").str.replace_all(r"\D", "")
     return pl.coalesce(thousands.round().cast(pl.Int64, strict=False), pair, digits.cast(pl.Int64, strict=False))
@@ -78,19 +78,20 @@ def badges(cell: pl.Expr) -> pl.Expr:
     return pl.coalesce(number, items(cell, "|;,").list.len().cast(pl.Int64))
 
 
-def ratings(cells: pl.DataFrame, file: str, scale: float | None, thumbs: bool) -> pl.Series:
-    """From 1 to 5, for a column's distinct values: `raw`, with the `rows` that have each."""
-    raw = pl.col("raw").str.to_lowercase()
+def ratings(cells: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Series:
+    """From 1 to 5, for a column's distinct values: `raw`, with the `rows` that have each, and `where` it first is."""
+    raw = pl.col("raw").str.normalize("NFKC").str.to_lowercase()
     spelled = raw.str.replace_many(WORDS).str.replace_all(r"(\d),(\d)", "${1}.${2}")
     drawn = raw.str.count_matches("[★⭐]").replace(0, None)
     number = r"(\d+(?:\.\d+)?)"
     found = cells.select(
         "rows",
+        "where",
         raw="raw",
         thumb=raw.replace_strict(THUMBS, default=None, return_dtype=pl.Float64),
-        value=pl.coalesce(spelled.str.extract(r"(-?\d+(?:\.\d+)?)").cast(pl.Float64), drawn),
+        value=pl.coalesce(spelled.str.extract(r"((?:^-)?\d+(?:\.\d+)?)").cast(pl.Float64, strict=False), drawn),
         best=pl.coalesce(
-            spelled.str.extract(rf"\d\D*?(?:/|\b(?:of|von|sur|de|su|van) )\s*{number}").cast(pl.Float64),
+            spelled.str.extract(rf"\d\D*?(?:/|\b(?:of|von|sur|de|su|van) )\s*{number}").cast(pl.Float64, strict=False),
             pl.when(raw.str.ends_with("%")).then(100.0),
         ),
     )
@@ -99,12 +100,12 @@ def ratings(cells: pl.DataFrame, file: str, scale: float | None, thumbs: bool) -
     numbers = set(bare["value"])
     if scale is None and numbers and (numbers in ({0, 1}, {-1, 1}) or (thumbs and numbers <= {-1, 0, 1})):
         return found.select(pl.coalesce("thumb", pl.when(value > 0).then(5.0).when(value <= 0).then(1.0))).to_series()
-    best = pl.coalesce("best", pl.lit(scale or _scale(bare, file), pl.Float64))
+    best = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
     usable = (value <= best) & ((value > 0) | ((value == 0) & (best > 5)))  # among stars, 0 means that none were given
     return found.select(pl.coalesce("thumb", pl.when(usable).then((value * 5 / best).clip(1, 5)))).to_series()
 
 
-def _scale(bare: pl.DataFrame, file: str) -> float:
+def _scale(bare: pl.DataFrame) -> float:
     """The least usual scale that holds the ratings. One slip of the finger doesn't change it."""
     value, total = pl.col("value"), bare["rows"].sum()
     tens = bare.filter(value > 0)["value"].is_in([10.0, 20.0, 30.0, 40.0, 50.0]).all()
@@ -119,7 +120,8 @@ def _scale(bare: pl.DataFrame, file: str) -> float:
             break
     else:
         return 5
+    where, raw = over.sort("value").select("where", "raw").row(-1)
     raise WorthitError(
-        f"{file}: the ratings go up to {over['value'].max():g}, so their scale can't be told. "  # type: ignore[str-bytes-safe]
+        f"{where}: a rating of {raw} leaves it open what the ratings are out of. "
         "Give the best possible rating, as in --scale 5 or --scale 10."
     )
