@@ -50,6 +50,7 @@ def lines(row):
     return "".join(json.dumps(row(r)) + "\n" for r in REVIEWS)
 
 
+# ruff: noqa: E501
 # fmt: off
 LAYOUTS = {
     "trustpilot api": {"reviews": [

@@ -75,9 +75,7 @@ def test_an_unreadable_value_is_noted():
         (["Rs. 1,29,999", "₹999"], [129999, 999]),
         ([12.999, 5], [12.999, 5]),
         (
-            [
-                '[{"amountMin": 9.5, "currency": "USD"}, {"amountMin": 7, "currency": "USD"}, {"amountMin": 6, "currency": "GBP"}]'
-            ],
+            ['[{"amount": 9, "currency": "USD"}, {"amount": 7, "currency": "USD"}, {"amount": 6, "currency": "GBP"}]'],
             [7],
         ),
     ],

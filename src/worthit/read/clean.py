@@ -37,16 +37,20 @@ INCENTIVE_HINT += "|forreview|incentivi"
 REVIEW = r"(?:(?:my|an?|our|this|the) )?(?:(?:honest|unbiased|fair|candid|truthful|objective|and|product),? )*"
 GOT = r"(?:received?|got|given|sent|provided|supplied|offered|gifted|purchased|bought)"
 FREE = r"(?:free|discount(?:ed)?|complimentary|no cost|no charge|reduced (?:price|cost|rate)|sample)"
+WRITING = r"(?:(?:writing|giving|providing|leaving) )?"
+TO_WRITE = r"(?:for|to (?:give|write|provide|test and))"
 INCENTIVE = "|".join(
     [
-        rf"in (?:exchange|return) (?:for|of) (?:(?:writing|giving|providing|leaving) )?{REVIEW}(?:review|opinion|feedback|evaluation)",
-        rf"\b{GOT}\b.{{0,60}}\b{FREE}\b.{{0,40}}\b(?:for|to (?:give|write|provide|test and)) {REVIEW}(?:review|evaluation|testing)\b",
-        rf"\b(?:was|were|been) (?:given|sent|provided|supplied)\b.{{0,50}}\bfor (?:{REVIEW}review\b|review purposes)",
-        rf"\b{GOT}\b.{{0,50}}\b(?:through|from|via|part of) (?:the )?(?:amazon(?:'s)? vine|vine program)",
+        rf"in (?:exchange|return) (?:for|of) {WRITING}{REVIEW}(?:review|opinion|feedback|evaluation)",
+        rf"\b{GOT}\b.*\b{FREE}\b[^,;]*\b{TO_WRITE} {REVIEW}(?:review|evaluation|testing)\b",
+        rf"\b(?:was|were|been) (?:given|sent|provided|supplied)\b[^,;]*\bfor {REVIEW}review\b",
+        rf"\b{GOT}\b[^,;]*\b(?:through|from|via|part of) (?:the )?(?:amazon(?:'s)? vine|vine program)",
         r"collected as part of a promotion|vine (?:customer )?review of free product|\[incentivi[sz]ed",
     ]
-)
-DENIED = rf"(?:\b(?:not|never|nor|neither|without|unlike|no one|nobody|no (?:\w+ )?(?:discount|compensation|product|payment|incentive)|others?|reviewers|people|those)\b|n['’]t\b)[^,;]{{0,100}}?(?:{INCENTIVE})"
+).replace(r"\b", r"(?-u:\b)")  # a Unicode boundary would cost the fast matcher
+NEGATION = r"not|never|nor|neither|without|unlike|no one|nobody|no (?:\w+ )?(?:discount|compensation|product|payment)"
+SOMEONE_ELSE = "others|reviewers|people|those"
+DENIED = rf"(?:(?-u:\b)(?:{NEGATION}|{SOMEONE_ELSE}) |n['’]t )[^,;]*(?:{INCENTIVE})"
 
 
 def plain(texts: pl.Series) -> pl.Series:
@@ -86,8 +90,8 @@ def declares_incentive(texts: pl.Series, wording: pl.Series) -> pl.Series:
     if found.any():
         at = found.arg_true()
         sentence = pl.element()
-        declared = sentence.str.contains(INCENTIVE) & ~sentence.str.contains(DENIED)
         sentences = texts.gather(at).str.to_lowercase().str.replace_all(r"\b(?:but|however|though)\b", ".")
         sentences = sentences.str.extract_all(r"[^.!?\n]+")
-        found = found.scatter(at, sentences.list.eval(declared).list.any())
+        declared = sentences.list.filter(sentence.str.contains(INCENTIVE))
+        found = found.scatter(at, declared.list.filter(~sentence.str.contains(DENIED)).list.len() > 0)
     return found

@@ -135,8 +135,8 @@ def _note_gaps(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) -
     ):
         ledger.note(
             "",
-            f"No listed product (such as {listed['product_id'].min()!r}) has the id or name of a reviewed one (such as "
-            f"{riding['product_id'].min()!r}). If they should match, name the shared column with --column product_id=NAME",
+            f"No listed product (such as {listed['product_id'].min()!r}) matches a reviewed one (such as "
+            f"{riding['product_id'].min()!r}). If they should, name the shared column with --column product_id=NAME",
         )
     if len(currencies := products["currency"].drop_nulls().unique().sort()) > 1:
         ledger.note("", f"Prices are in {' and '.join(currencies)}, which are never compared")

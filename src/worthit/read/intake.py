@@ -1,7 +1,9 @@
 """Gathers the rows of every table, with their text on disk, and then settles the values that need a whole column."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 import polars as pl
 
@@ -16,6 +18,7 @@ from worthit.read.texts import Spool
 from worthit.tables import Progress
 
 col = pl.col
+T = TypeVar("T")
 RIDING, LISTED, MARKED = 0, 1, 2  # whose word on a product counts: the highest's
 
 
@@ -38,9 +41,9 @@ class Intake:
         self._listings: list[pl.DataFrame] = []
 
     def gather(self, progress: Progress) -> None:
-        for table, layout in self.scan:
-            origins = self._describe(table, layout)
-            frame = rows.cells(table, layout, self._stems).with_columns(col("file").replace(origins))
+        found = ((table, layout, rows.cells(table, layout, self._stems)) for table, layout in self.scan)
+        for table, layout, frame in _ahead(found):
+            frame = frame.with_columns(col("file").replace(self._describe(table, layout)))
             if layout.reviews:
                 self.ledger.rows += frame.height
             if self.selection:
@@ -157,6 +160,15 @@ class Intake:
             sales_rank=values.count(col("sales_rank")),
             site_reviews=values.count(col("site_reviews")),
         )  # fmt: skip
+
+
+def _ahead(items: Iterator[T]) -> Iterator[T]:
+    """Makes each item while the one before it is being used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def _compact(frame: pl.DataFrame) -> pl.DataFrame:

@@ -13,9 +13,9 @@ def _set(text: str) -> frozenset[str]:
 
 # Words that mean the same in a column's name, so that "hotelName", "app_name" and "item.name" are all "productname".
 SAME = {
-    "product": """products item items listing business company place hotel property restaurant venue app game book movie
-        film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod produkt
-        produit producto produto artikel""",
+    "product": """products item items listing business company place hotel property restaurant venue app game book
+        movie film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod
+        produkt produit producto produto artikel""",
     "author": """user reviewer customer consumer buyer guest member profile shopper client traveler traveller commenter
         poster contributor autor auteur""",
     "review": "reviews",
@@ -36,8 +36,8 @@ REVIEW_NAMES = {
         comments commenttext commentbody reviewdescription authorreview productreview authorcomment authorfeedback
         feedback feedbacktext message opinion testimonial textoriginal originaltext snippet verifiedreview remarks
         bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description""",
-    "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading header
-        subject commenttitle titel titre titulo""",
+    "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading
+        header subject commenttitle titel titre titulo""",
     "pros": "pros pro positivereview liked likedtext positive positivetext positives advantages whatilike",
     "cons": "cons con negativereview disliked dislikedtext negative negativetext negatives disadvantages whatidislike",
     "rating": """reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
@@ -48,23 +48,24 @@ REVIEW_NAMES = {
     "date": """unixreviewtime reviewdate reviewtimestamp date timestamp datepublished publisheddate datespublisheddate
         publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
         creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
-        postedon posted reviewedat reviewedon reviewedin datetime datetimeutc time at published datum fecha
-        dateadded updatedat dateupdated updated""",
+        postedon posted reviewedat reviewedon reviewedin datetime datetimeutc time at published datum fecha dateadded
+        updatedat dateupdated updated""",
     "review_id": "reviewid recommendationid commentid id",
-    "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname
-        displayname authorprofilename authorhandle authortitle screenname""",
+    "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
+        authorprofilename authorhandle authortitle screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
         certifiedauthor verificationverified labelsverificationverified verifiedowner purchased""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
-        positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes thumbsupcount thumbsup votesuseful useful
-        usefulcount likes likescount likecount foundhelpful votesum helpfulness votes vote""",
+        positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes
+        thumbsupcount thumbsup votesuseful useful usefulcount likes likescount likecount foundhelpful votesum
+        helpfulness votes vote""",
     "badges": "badges authorbadges badgecount badgescount countbadges",
     "reviewer_rank": "authorrank authorranking",
-    "incentivized": """incentivized incentivised incentivizedreview vine vinereview vinevoice amazonvine receivedforfree
-        sponsored freeproduct""",
+    "incentivized": """incentivized incentivised incentivizedreview vine vinereview vinevoice amazonvine
+        receivedforfree sponsored freeproduct""",
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
-        productexternalid producthandle productslug handle locationid gmapid offeringid
-        pid packagename bundleid productnummer productnr productno gtin ean upc isbn mpn""",
+        productexternalid producthandle productslug handle locationid gmapid offeringid pid packagename bundleid
+        productnummer productnr productno gtin ean upc isbn mpn""",
     "name": "productname producttitle productdisplayname productreviewedname product modelname model",
     "url": "producturl productlink productpageurl",
 }
@@ -73,11 +74,11 @@ SHARED_NAMES = {
     "parent_id": "parentid parentasin parent parentsku parentproductid productgroupid",
     "aliases": "aliases alias nicknames",
     "variants": "variants",
-    "brand": """brand brandname manufacturer make vendor idbrand techdetailsbrandname detailsbrand marke
-        marque marca""",
+    "brand": """brand brandname manufacturer make vendor idbrand techdetailsbrandname detailsbrand marke marque
+        marca""",
     "price": """price currentprice saleprice finalprice pricevalue priceamount pricecurrent offersprice offerslowprice
-        discountedprice discountprice sellingprice priceamountmin variantprice priceusd
-        priceeur pricegbp priceinr preis prix precio cost regularprice listprice retailprice msrp""",
+        discountedprice discountprice sellingprice priceamountmin variantprice priceusd priceeur pricegbp priceinr
+        preis prix precio cost regularprice listprice retailprice msrp""",
     "currency": "currency currencycode pricecurrency offerspricecurrency pricecurrencycode",
     "category": "categories category categoriesname categoryname categorypath breadcrumbs",
     "department": "maincat maincategory department primarycategories",
@@ -145,8 +146,8 @@ OTHERS = (
     REPLIES
     | TOTALS
     | _set(
-        """author product brand rating secondary photo photos image images video videos media picture pictures comment comments
-    location translation translated related similar variant variants category categories top"""
+        """author product brand rating secondary photo photos image images video videos media picture pictures
+    comment comments location translation translated related similar variant variants category categories top"""
     )
 )
 WRAPPERS = _set("product rows results result graph props page response")

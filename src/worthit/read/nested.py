@@ -190,7 +190,7 @@ def _string(cell: Any, depth: int = 0) -> str | None:
         return cell
     if depth > limits.NESTING:
         raise RecursionError
-    if isinstance(cell, list | tuple | set) or getattr(cell, "ndim", 0):
+    if isinstance(cell, list | tuple | set) or getattr(cell, "ndim", False):
         return JOIN.join(filter(None, (_string(item, depth + 1) for item in cell))) or None
     if isinstance(cell, float):
         return None if cell != cell else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))

@@ -11,7 +11,7 @@ col = pl.col
 
 
 def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
-    """A column for each role, with blanks as null, and `product_id` settled. `by_name` says that a name stands for it."""
+    """A column for each role, with blanks as null, and `product_id` settled; `by_name` if it is no id."""
 
     def cell(column: str) -> pl.Expr:
         found = values.present(col(column))

@@ -9,7 +9,8 @@ from worthit.read.values import BLANKS, NO, THUMBS, YES
 SAMPLE_ROWS = 300
 NUMBER = r"\d+([.,]\d+)?"
 STARS = rf"(?i)(rated )?{NUMBER} ?(out of \d+( stars?)?|/ ?(5|10)|stars?)|[★☆⭐\ufe0f]+"
-DATE = r"(?i:.{0,60}(\d{4}[-/.]\d\d?[-/.]\d|\d[-/.]\d\d?[-/.]\d\d|\b(jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).*\d{4}).{0,25})"
+MONTH = "jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec"
+DATE = rf"(?i:.{{0,60}}(\d[-/.]\d\d?[-/.]\d|\b({MONTH}).*\d{{4}}).{{0,25}})"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 
 # What most values must match under a listed name, and under any other.
@@ -59,7 +60,7 @@ class Samples:
         if found or self.frame is self.whole:
             return found
         rare = self.whole[column].drop_nulls()
-        return rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).to_list()  # type: ignore[no-any-return]
+        return rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).to_list()
 
     def has(self, column: str) -> bool:
         return bool(self.values(column))

@@ -85,8 +85,8 @@ class Scan:
                         size = 0
                     if file in self.passed_over:
                         break
-            except Stray as stray:
-                self.strays[file] = stray
+            except Stray as error:
+                self.strays[file] = error
         yield from self._drain(pools)
         for file, given in enumerate(self.inputs):
             if file not in self._read and file not in self.passed_over:

@@ -23,8 +23,13 @@ PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
 ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
 
-# Bytes that aren't UTF-8 are what Windows wrote.
-codecs.register_error("windows", lambda e: (e.object[e.start : e.end].decode("cp1252", "replace"), e.end))  # type: ignore[attr-defined]
+
+def _as_windows(error: Any) -> tuple[str, int]:
+    """Bytes that aren't UTF-8 are what Windows wrote."""
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("windows", _as_windows)
 
 
 class Stray(WorthitError):
@@ -47,22 +52,26 @@ class Source:
             path = path.with_suffix("")
         return path.name
 
-    def open(self, stack: ExitStack) -> io.BufferedReader:
+    def open(self, stack: ExitStack, probe: bool = True) -> io.BufferedReader:
         """The unpacked bytes."""
-        stream: Any = stack.enter_context(self.raw())
-        head = stream.read(8)
-        stream.seek(0)
+        raw = stream = stack.enter_context(self.raw())
+        head = raw.read(8)
+        raw.seek(0)
         for magic, module in PACKERS.items():
             if head.startswith(magic):
-                stream = stack.enter_context(import_module(module).open(stream))
-        return io.BufferedReader(_Metered(stream, self), 65_536)
+                stream = stack.enter_context(import_module(module).open(raw))
+        return io.BufferedReader(_Metered(self, raw, stream, probe), 65_536)
 
 
+@dataclass
 class _Metered(io.RawIOBase):
     """Stops a file that is damaged, or that unpacks without end."""
 
-    def __init__(self, stream: Any, source: Source) -> None:
-        self.stream, self.source, self.total = stream, source, 0
+    source: Source
+    raw: IO[bytes]
+    stream: Any
+    probe: bool
+    total: int = 0
 
     def readable(self) -> bool:
         return True
@@ -74,6 +83,12 @@ class _Metered(io.RawIOBase):
             raise WorthitError(f"{self.source.name} is damaged or cut short ({error}). Get a fresh copy.") from error
         self.total += count
         check_unpacked(self.source, self.total)
+        if self.probe and self.total > max(limits.BATCH_BYTES, 20 * self.raw.tell()):
+            self.probe = False  # it is packed unusually tight: find out now, not after parsing up to the limit
+            with ExitStack() as stack:
+                ahead = self.source.open(stack, probe=False)
+                while ahead.read(limits.BATCH_BYTES):
+                    pass
         return count
 
 
@@ -108,9 +123,9 @@ def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
             if not files:
                 raise WorthitError(f"{name} is an empty folder. Give a file of reviews, or a folder of them.")
             for file in files:
-                yield from _unzipped(Source(str(file), partial(file.open, "rb"), file.stat().st_size, True), stack)
+                yield from _unzipped(Source(str(file), partial(_opened, file), file.stat().st_size, True), stack)
         elif path.is_file():
-            yield from _unzipped(Source(name, partial(path.open, "rb"), path.stat().st_size), stack)
+            yield from _unzipped(Source(name, partial(_opened, path), path.stat().st_size), stack)
         else:  # a pipe can be read only once
             with path.open("rb") as pipe:
                 source = _copied(name, pipe, stack)
@@ -121,6 +136,10 @@ def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
         raise WorthitError(f"{error.filename or name} can't be read: {error.strerror}. Check the path.") from error
 
 
+def _opened(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _is_hidden(path: PurePath) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
@@ -129,7 +148,7 @@ def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> Source:
     path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="worthit-"))) / "input"
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
-    return Source(name, partial(path.open, "rb"), path.stat().st_size)
+    return Source(name, partial(_opened, path), path.stat().st_size)
 
 
 def _unzipped(source: Source, stack: ExitStack, depth: int = 0) -> Iterator[Source]:

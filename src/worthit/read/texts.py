@@ -35,7 +35,7 @@ class Spool:
                 block.write_ipc(self._file, compat_level=pl.CompatLevel.oldest())
             except (OSError, pl.exceptions.ComputeError) as error:
                 raise WorthitError(
-                    f"{tempfile.gettempdir()} has no room for the reviews' text ({error}). Set TMPDIR to a folder that has."
+                    f"{tempfile.gettempdir()} has no room for the text ({error}). Set TMPDIR to a folder that has."
                 ) from error
             self._firsts.append(self._count)
             self._offsets.append(self._file.seek(0, io.SEEK_END))
