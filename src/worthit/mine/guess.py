@@ -50,7 +50,9 @@ def _runs(texts: pl.DataFrame) -> pl.DataFrame:
 def _phrases(runs: pl.Series) -> pl.DataFrame:
     """Each stretch of each run that could be a name: `run`, `written`, `phrase` (in lower case), `size`, `odd`."""
     word, lower = pl.col("word"), pl.col("word").str.to_lowercase()
-    words = runs.to_frame().with_columns(word=pl.col("run").str.extract_all("[^ -]+")).explode("word")
+    words = (
+        runs.to_frame().with_columns(word=pl.col("run").str.extract_all("[^ -]+")).explode("word", empty_as_null=False)
+    )
     tags = common_words().rename({"word": "lower"})
     words = words.with_columns(lower=lower).join(tags, on="lower", how="left", maintain_order="left")
     usable = ~lower.is_in(_ELSE.split()) & ~lower.str.contains(_SPEC)

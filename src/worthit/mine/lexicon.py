@@ -73,7 +73,7 @@ def _kinds(words: Words, signs: Signs) -> Signs:
     hyphens = words.at(Role.HYPHEN)
     hyphens = hyphens[words.have(Role.NOUN, hyphens, -1) & words.have(Role.NOUN, hyphens, 1)]
     is_noun[hyphens] = is_noun[hyphens - 1] & is_noun[hyphens + 1]
-    kind = is_noun * np.int8(Kind.TERM)
+    kind: Signs = is_noun * np.int8(Kind.TERM)
     kind[words.have(Role.PRODUCT)] = Kind.PRODUCT
 
     this = words.at(Role.THIS)

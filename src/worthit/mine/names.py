@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
+from worthit.mine.fragments import Catalogue, Fit
 from worthit.mine.spelling import LETTERS, NOT_LETTERS, fold, fold_each, squeeze
-from worthit.mine.titles import SMALL_WORDS, UNITS, VARIANTS, YEAR, Catalogue, Fit
+from worthit.mine.titles import SMALL_WORDS, UNITS, VARIANTS, YEAR
 
 _FOUND = pl.Schema({"row": pl.UInt32, "start": pl.Int64, "end": pl.Int64, "product_id": pl.String})
 _IS_LETTER = np.isin(np.arange(256), list(LETTERS))
@@ -20,7 +21,7 @@ _CONTEXT = 24  # characters on each side
 
 # A code doesn't start or end with a word of the sentence ("a 4 hour trip"), nor does a name run over a comma.
 _ACCIDENT = rf"^(?:{SMALL_WORDS}|A|I) \d|\d (?:{SMALL_WORDS}|I)$|[,;:!?$%*=&]|\. |\.\.|['’]s$"
-_VARIANT = "|".join(sorted(VARIANTS - {"+", "play", "power"}))  # those two are as often verbs
+_VARIANT = "|".join(sorted(VARIANTS - {"+", "play", "power", "force", "premium"}))  # those count only with a capital
 _NEXT = rf"^(?:\.\d+|\+|[ -](?:\d+(?:\.\d+)?[a-z]?|[a-z]{{1,4}}-?\d+[a-z]*|{_VARIANT})\b)"
 _COUNTED = r"(?:star|time|hour|day|week|month|year|yr|minute|dollar|buck)s?\b|%|/|out of|of\b"
 _QUANTITY = rf"^[ -](?:[\d.]+[ -]?(?:{UNITS}|{_COUNTED})|[345]g\b)"
@@ -32,6 +33,7 @@ class _Meaning(NamedTuple):
     product: int | None  # what the phrase names, if it fits one best
     best: frozenset[int]
     loose: frozenset[int]  # all that it fits at all
+    letters: bytes
     fit: Fit
     plain: bool
     numbered: bool
@@ -58,7 +60,7 @@ class Names:
         self._places = {product_id: place for place, product_id in enumerate(self._ids)}
         self._catalogue = Catalogue(products)
         self._makers = pl.Series(list(self._catalogue.makers), dtype=pl.String).implode()
-        self._keys = list(self._catalogue.fragments)
+        self._keys = self._catalogue.keys
         kind = Implementation.DFA if len(self._keys) < 5000 else Implementation.ContiguousNFA
         self._search = BytesAhoCorasick(self._keys, implementation=kind)
         self._guesses: dict[str, str] = {}
@@ -69,7 +71,7 @@ class Names:
 
     def find(self, sentences: pl.DataFrame) -> pl.DataFrame:
         """Given `row`, `text` and the reviewed `product_id`: `row`, `start`, `end` (characters) and `product_id`."""
-        if not self._keys or sentences.is_empty():
+        if self._keys.is_empty() or sentences.is_empty():
             return pl.DataFrame(schema=_FOUND)
         found = self._in_context(self._longest(self._phrases(sentences)))
         uses = list(_Use._fields)
@@ -90,7 +92,9 @@ class Names:
         key, start, end = key[whole_words], start[whole_words], end[whole_words]
         origins = np.cumsum(np.append(1, sentences["text"].str.len_chars().to_numpy().astype(np.int64) + 1))
         line = np.searchsorted(origins, start, "right") - 1
-        found = sentences[line].with_columns(key=key, at=start, start=start - origins[line], size=end - start)
+        found: pl.DataFrame = sentences[line].with_columns(
+            key=key, at=start, start=start - origins[line], size=end - start
+        )
         return found.with_columns(
             phrase=pl.col("text").str.slice("start", "size"), end=pl.col("start") + pl.col("size")
         )
@@ -100,7 +104,7 @@ class Names:
         accidents = [
             phrase
             for (key, phrase), folded in zip(doubtful.iter_rows(), fold_each(doubtful["phrase"]), strict=True)
-            if not any(folded in self._catalogue.titles[product] for product in self._meaning(key).best)
+            if not self._is_as_titled(self._meaning(key), folded)
         ]
         at, until = pl.col("at"), pl.col("at") + pl.col("size")
         return (
@@ -110,6 +114,10 @@ class Names:
             # Of two that overlap, the later holds the model.
             .filter((until <= at.shift(-1)).fill_null(True))
         )
+
+    def _is_as_titled(self, meaning: _Meaning, phrase: str) -> bool:
+        may_be = meaning.fit == Fit.WHOLE or not phrase[-1].isalpha() or not meaning.numbered
+        return may_be and any(phrase in self._catalogue.titles[product] for product in meaning.best)
 
     def _in_context(self, found: pl.DataFrame) -> pl.DataFrame:
         text, phrase, before, after = pl.col("text"), pl.col("phrase"), pl.col("before"), pl.col("after")
@@ -129,14 +137,15 @@ class Names:
             phrase=phrase.str.to_lowercase(),
             next_name=next_name,
             contrasted=before.str.to_lowercase().str.contains(_CONTRAST),
-            as_name=(capital & set_off) | (before.str.ends_with("than ") & (pl.col("size") > 2)),
+            as_name=(capital & set_off) | (before.str.contains(rf"\b(?:{_AGAINST}) $") & (pl.col("size") > 2)),
             before=pl.when(word.is_in(self._makers) | word.str.contains(f"^{YEAR}$")).then(word).otherwise(pl.lit("")),
             after=pl.when(~after.str.contains(_QUANTITY)).then(after.str.extract(_NEXT, 0)).fill_null(""),
         )
 
     def _weigh(self, key: int) -> _Meaning:
-        fragments, numbered = self._catalogue.fragments[self._keys[key]], bool(re.search(rb"\d", self._keys[key]))
-        fit = min(fragment.fit for fragment in fragments)
+        fragments, letters = self._catalogue.fragments(key), self._keys[key]
+        numbered = re.search(rb"\d", letters) is not None
+        fit = Fit(min(fragment.fit for fragment in fragments))
         # "iPad 2 MC770" is as much an "iPad 2" as a title that ends there. But "PowerShot SD870" is no more
         # a "PowerShot" than the G7 is.
         worst = Fit.CODED if fit == Fit.ENDED else Fit.PART if fit == Fit.CODED and not numbered else fit
@@ -144,10 +153,10 @@ class Names:
         best, loose = (frozenset(fragment.product for fragment in some) for some in (rivals, fragments))
         goes_on = {fragment.follows for fragment in fragments if fragment.fit == Fit.PART}
         is_series = fit != Fit.WHOLE and not numbered and len(goes_on) > _SERIES
-        is_unnamed = fit == Fit.PART and self._keys[key] in self._guessed
+        is_unnamed = fit == Fit.PART and letters in self._guessed
         names_one = len(best) == 1 and any(fragment.telling for fragment in rivals) and not (is_series or is_unnamed)
         plain = all(fragment.plain for fragment in rivals)
-        return _Meaning(rivals[0].product if names_one else None, best, loose, fit, plain, numbered)
+        return _Meaning(rivals[0].product if names_one else None, best, loose, letters, fit, plain, numbered)
 
     def _resolve(self, use: _Use) -> str | None:
         meaning, titles = self._meaning(use.key), self._catalogue.titles
@@ -167,7 +176,7 @@ class Names:
         loosely = own in meaning.loose or (meaning.numbered and _has_words(title, use.phrase))
         loosely = loosely and meaning.fit != Fit.WHOLE
         if guess := self._guesses.get(use.product_id):
-            letters, called = self._keys[use.key], squeeze(guess)
+            letters, called = meaning.letters, squeeze(guess)
             exactly = exactly or called.endswith(letters) or letters.endswith(called)
             loosely = loosely or letters in called or called in letters
             title, use = title + guess, use._replace(before="")
@@ -176,8 +185,9 @@ class Names:
 
 
 def _has_words(title: str, phrase: str) -> bool:
-    first, *rest = phrase.split()
-    return f" {first}" in f" {title}" and bool(rest) and set(rest) <= set(re.split(r"[ ,()]", title))
+    words, spaced = phrase.split(), " " + re.sub(r"[,()]", " ", title)
+    in_any_order = f" {words[0]}" in spaced and all(f" {word} " in spaced for word in words[1:])
+    return len(words) > 1 and (in_any_order or f"{words[-2]} {words[-1]} " in spaced)
 
 
 def _is_another(title: str, use: _Use, meaning: _Meaning) -> bool:
@@ -185,7 +195,7 @@ def _is_another(title: str, use: _Use, meaning: _Meaning) -> bool:
     before = "" if meaning.fit == Fit.WHOLE else use.before
     if before not in title and (not before.isdigit() or re.search(YEAR, title)):
         return True
-    unfinished = meaning.fit == Fit.PART and not meaning.numbered
+    unfinished = use.next_name in VARIANTS if meaning.numbered else meaning.fit >= Fit.CODED
     word = use.after.strip(" -").removesuffix(".0") or (use.next_name if unfinished else "")
     edge = "" if word.startswith((".", "+")) else r"(?<![\d.])"
     spellings = "plus|[+]" if word in ("plus", "+") else re.escape(word)

@@ -16,7 +16,9 @@ from worthit.mine.terms import plain
 
 FOLDER = Path(__file__).with_name("words")
 
-Flags, Signs, Places = NDArray[np.bool_], NDArray[np.int8], NDArray[np.signedinteger]
+Flags = NDArray[np.bool_]
+Signs = NDArray[np.int8]
+Places = NDArray[np.signedinteger]
 
 
 class Role(IntFlag):
@@ -57,7 +59,6 @@ _BY_WORD |= dict.fromkeys(("i", "we", "you", "they", "he", "she"), Role.BEFORE_V
 _BY_TAG = {
     **dict.fromkeys(("NN", "NNS"), Role.NOUN),
     **dict.fromkeys(("VB", "VBD", "VBN", "VBP", "VBZ"), Role.VERB),
-    "VBG": Role.GERUND,
     "MD": Role.BEFORE_VERB,
     "JJ": Role.ADJECTIVE,
     "RB": Role.ADVERB,
@@ -138,6 +139,7 @@ class WordLists:
         table = table.join(self._words, on="word", how="left", maintain_order="left").fill_null(0)
         tagged = parts_of_speech(table["word"]).replace_strict({k: int(v) for k, v in _BY_TAG.items()}, default=0)
         shape = text.str.contains(r"^ \p{Lu}") * int(Role.CAPITAL) + (text == "-") * int(Role.HYPHEN)
+        shape += (word.str.contains("[aeiouy].*ing$") & ~word.str.ends_with("thing")) * int(Role.GERUND)
         tagged_role = pl.when(word.str.len_chars() > 1, role & int(Role.IDLE) == 0).then(tagged).otherwise(0)
         return table.select((role | tagged_role | shape).cast(pl.Int32), pl.col("digit").cast(pl.Int16))
 
