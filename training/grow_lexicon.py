@@ -12,6 +12,7 @@ from worthit.mine.wordnet import WordNet, grow
 HEADER = """\
 # Made by training/grow_lexicon.py from training/seeds.toml. Edit those, not this.
 # Grown through WordNet 3.0, Copyright 2006 by Princeton University; its licence is in WORDNET-LICENSE.
+# `neutral` words are near these in WordNet but judge nothing. `literal` ones have another main sense there.
 """
 
 
@@ -40,9 +41,14 @@ def lexicon(wordnet: WordNet) -> str:
     words = {word: sign for word, sign in words.items() if word not in seeds["neutral"]}
     words = {form: sign for word, sign in words.items() for form in forms(word, wordnet, tags)} | words
     words |= dict.fromkeys(seeds["neutral"], 0)
+    sides = {"positive": 1, "negative": -1, "neutral": 0}
+    lists = {name: {word for word, sign in words.items() if sign == side} for name, side in sides.items()}
+    lists["literal"] = {
+        form for word in signed("_as_is") for form in (word, *forms(word, wordnet, tags)) if " " not in word
+    }
     text = HEADER
-    for name, side in (("positive", 1), ("negative", -1), ("neutral", 0)):
-        listed = " ".join(sorted(word.replace(" ", "_") for word, sign in words.items() if sign == side))
+    for name, members in lists.items():
+        listed = " ".join(sorted(word.replace(" ", "_") for word in members))
         text += f'\n{name} = """\n{textwrap.fill(listed, 120, break_on_hyphens=False)}\n"""\n'
     return text
 

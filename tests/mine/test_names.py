@@ -193,3 +193,8 @@ def test_every_whole_title_names_its_product_in_any_catalogue_order(order):
     assert (
         names.find(sentences([f"I had the {GADGETS[key]} once" for key in order], "x"))["product_id"].to_list() == order
     )
+
+
+def test_a_hotels_address_is_not_its_name():
+    names = Names(catalogue({"a": "The Belmora Ontario Street"}))
+    assert found(names, "We walked down Ontario Street from the Belmora.") == [("Belmora", "a")]

@@ -20,6 +20,7 @@ _has_digit = re.compile(r"\d").search
 _names_an_accessory = re.compile(
     r"\b(?:case|cover|sleeve|skin|stand|mount|holder|charger|cable|adapter|protector|stylus|strap|bag|replacement)s?\b"
 ).search
+_PLACES = frozenset(("avenue", "street", "road", "square", "airport", "downtown", "beach"))
 _SMALL = frozenset(SMALL_WORDS.split("|"))
 _RESPELT = {".0": "", "+": "plus", " plus": "+"}
 _ENDINGS = tuple(_RESPELT)
@@ -126,6 +127,7 @@ class Catalogue:
                 follows not in VARIANTS
                 and first not in self._generic
                 and (start < 2 or last in VARIANTS or _has_digit(words) is not None)
+                and (start == 0 or not {last, follows} & _PLACES)  # a hotel's address isn't its name
                 and (not alone or self._tells_alone(title, start, follows))
             )
             # Everyday words are a name in any case if they are all of it but a number: "Star Chart 2".

@@ -14,7 +14,8 @@ VARIANTS = frozenset(
     """+ plus pro max mini air lite ultra edge active prime play power force premium compact xl xs xr se hd hdx fhd
     ii iii iv""".split()  # noqa: SIM905
 )
-UNITS = r"""(?:[kmgt]b|gigs?|[gm]hz|mp|megapixels?|mah|mm|cm|oz|ml|lbs?|watts?|cu|qt|pack|inch(?:es)?)\b|"|''"""
+_MEASURES = "[kmgt]b|gigs?|[gm]hz|mp|megapixels?|mah|mm|cm|oz|ml|lbs?|watts?|cu|cubic|qt|quarts?|pack|inch(?:es)?"
+UNITS = rf"""(?:{_MEASURES})\b|"|''"""
 SMALL_WORDS = "a|am|an|and|as|at|be|by|do|i|if|in|is|it|me|my|no|of|on|or|so|the|to|up|us|we"
 WORDY_ID = r"(?:^|[ _-])(?:[A-Za-z]{3,}|[a-z]{2,}\d{1,4}[a-z]{0,2})(?:$|[ _-])"
 YEAR = r"\b(?:19|20)\d\d\b"
@@ -27,7 +28,7 @@ _PUFF = re.compile(
 )
 _DASHED_MAKER = re.compile(r"^([a-z]+) - (?=.*\d)")
 SIZE = re.compile(r"""(?<![a-z0-9.])(\d\d?(?:\.\d)?) ?-?(?:in\b|inch|"|'')""")
-_SPEC = rf"(?<![a-z0-9.])(?:\d[\d.]* ?-?(?:{UNITS}|in\b)|[345]g\b|\d+x\d+|\d+(?:st|nd|rd|th)\b)"
+_SPEC = rf"(?<![a-z0-9.])(?:\d[\d.]* ?-?(?:{UNITS}|in\b)|[345]g\b|\d+x\d+|\d+-\d/\d|\d+(?:st|nd|rd|th)\b)"
 _BREAK = re.compile(rf"{_SPEC}|[,(\[|:;!/]| -+ |- ")
 
 

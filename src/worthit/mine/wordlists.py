@@ -26,7 +26,6 @@ class Role(IntFlag):
 
     POSITIVE = auto()
     NEGATIVE = auto()
-    NEUTRAL = auto()
     NEGATION = auto()
     VERB_NEGATION = auto()
     HALT = auto()
@@ -102,7 +101,9 @@ class Words:
 class WordLists:
     def __init__(self) -> None:
         roles = defaultdict(int, {word: int(role) for word, role in _BY_WORD.items()})
-        for name, words in (read_lists(FOLDER / "roles.toml") | read_lists(FOLDER / "opinions.toml")).items():
+        opinions = read_lists(FOLDER / "opinions.toml")
+        lists = read_lists(FOLDER / "roles.toml") | {side: opinions[side] for side in ("positive", "negative")}
+        for name, words in lists.items():
             role = int(Role[name.upper()])
             for word in words:
                 roles[word] |= role

@@ -94,6 +94,7 @@ def with_opinion_words(corpus: Corpus, mined: Mined, wordnet_dir: Path) -> tuple
     seen = _words_beside_terms(corpus, mined).filter(pl.col("word").is_in(list(signs)))
     seen = seen.with_columns(sign=pl.col("word").replace_strict(signs, return_dtype=pl.Int8))
     seen = seen.filter(pl.int_range(pl.len()).over("feature", "sign") < _MOST)
+    literal = set(lists["literal"])
     everyday = set(common_words()["word"]).difference(lists["neutral"])
 
     def agrees(word: str, sign: int) -> bool:
@@ -105,7 +106,8 @@ def with_opinion_words(corpus: Corpus, mined: Mined, wordnet_dir: Path) -> tuple
         own = dict.fromkeys(feature.positive, 1) | dict.fromkeys(feature.negative, -1)
         beside = dict(seen.filter(feature=feature.name).select("word", "sign").iter_rows())
         seeds = own | beside | own
-        grown = {word: sign for word, sign in grow(wordnet, seeds).items() if word in seeds or agrees(word, sign)}
+        grown = grow(wordnet, {word: sign for word, sign in seeds.items() if word not in literal})
+        grown = seeds | {word: sign for word, sign in grown.items() if word not in seeds and agrees(word, sign)}
         positive, negative = (tuple(word for word, sign in grown.items() if sign == side) for side in (1, -1))
         features.append(replace(feature, positive=positive, negative=negative))
     return tuple(features)
