@@ -1,5 +1,6 @@
 import json
 
+import polars as pl
 import pytest
 
 import worthit
@@ -46,3 +47,15 @@ def test_one_batch_serves_many_products(shop):
     best = shop.rank().quotes.best(["k1", "k4"], count=2)
     assert {key[0] for key in best} == {"k1", "k4"} and len(best) == 8
     assert [("leaks" in quote.text, quote.product_id) for quote in best["k4", "lid", "negative"]] == [(True, "k4")] * 2
+
+
+def test_batches_of_comparisons_stray_terms_and_groups(shop):
+    ranking = shop.rank().edit_features(drop="lid")
+    quotes = ranking.quotes
+    assert quotes.best_between(["k3"], 3) == {("k1", "k3", "better"): quotes.between("k1", "k3").quotes}
+    assert quotes.best_between(["k2"]) == {}
+    strays = quotes.best_terms(pl.DataFrame({"product_id": ["k4"], "term": ["lid"]}))
+    assert list(strays) == [("k4", "lid")] and "leaks" in strays["k4", "lid"][0].text
+    first = ranking.study.corpus.reviews.filter(review_id="k2-0").select("review", group=pl.lit("early"))
+    (quote,) = quotes.best_among(first)["k2", "early", "positive"]
+    assert quote.review_id == "k2-0" and quotes.about("k2", reviews=first["review"]).total == 2

@@ -43,6 +43,9 @@ class Page:
     quotes: list[Quote]
 
 
+Batch = dict[tuple[str, ...], list[Quote]]
+
+
 class Quotes:
     """Products are given by id, and features by exact name. The feature `overall` is the product as a whole."""
 
@@ -56,10 +59,14 @@ class Quotes:
         side: str | None = None,
         *,
         term: str | None = None,
+        reviews: pl.Series | None = None,
         start: int = 0,
         count: int = 10,
     ) -> Page:
-        """Opinions on a product: on one feature or all, on one side or both, or on a `term` in no feature."""
+        """Opinions on a product: on one feature or all, on one side or both, or on a `term` in no feature.
+
+        `reviews` narrows them to the reviews with these keys.
+        """
         if side is not None and side not in SIDES:
             raise WorthitError(f"A quote's side is positive or negative, not {side!r}.")
         rows = self._opinions([product_id])
@@ -69,37 +76,39 @@ class Quotes:
             rows = rows.filter(pl.col("side") == side)
         if term is not None:
             rows = rows.filter(pl.col("feature").is_null(), pl.col("term").str.to_lowercase() == term.lower())
+        if reviews is not None:
+            rows = rows.filter(pl.col("review").is_in(reviews.cast(pl.UInt32).implode()))
         return self._page(rows, start, count)
 
     def between(
         self, product_id: str, other_id: str, side: str | None = None, *, start: int = 0, count: int = 10
     ) -> Page:
         """Comparisons from both products' reviews. `side` is the first product's: better, worse or equal."""
-        ours = pl.col("product_id") == product_id
-        rows = (
-            self._evidence.comparisons.filter(pl.col("other_product_id").is_in([product_id, other_id]))
-            .drop_nulls("preference")
-            .join(self._reviews([product_id, other_id]), on="review")
-            .filter(pl.col("product_id") != pl.col("other_product_id"))
-            .with_columns(
-                side=pl.when(ours).then("preference").otherwise(pl.col("preference").replace(_FLIPPED)),
-                term="other_name",
-                merit=pl.col("reliability") * (1 + pl.col("feature").is_not_null()),
-            )
-        )
-        return self._page(rows if side is None else rows.filter(pl.col("side") == side), start, count)
+        rows = self._comparisons([product_id]).filter(rival=other_id)
+        return self._page(rows if side is None else rows.filter(side=side), start, count)
 
-    def best(
-        self, product_ids: Collection[str], count: int = 2, pool: int | None = None
-    ) -> dict[tuple[str, str, str], list[Quote]]:
+    def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
         """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
-        group = ["product_id", "topic", "side"]
-        rows = _ordered(self._opinions(product_ids).drop_nulls("topic"), group)
-        rows = rows.filter(pl.int_range(pl.len()).over(group) < (pool or 4 * count))
-        found: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
-        for row in self._worded(rows):
-            found.setdefault((row["product_id"], row["topic"], row["side"]), []).append(row)
-        return {key: _varied(candidates, count) for key, candidates in found.items()}
+        return self._best(self._opinions(product_ids).drop_nulls("topic"), ["product_id", "topic", "side"], count, pool)
+
+    def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
+        """The same for each (a, b, a's side), where a < b and either is one of these products."""
+        rivals = self._comparisons(product_ids)["rival"].unique()
+        rows = self._comparisons({*product_ids, *rivals}).filter(pl.col("subject") < pl.col("rival"))
+        rows = rows.filter(pl.any_horizontal(pl.col("subject", "rival").is_in(list(product_ids))))
+        return self._best(rows, ["subject", "rival", "side"], count)
+
+    def best_terms(self, pairs: pl.DataFrame, count: int = 1) -> Batch:
+        """The same for complaints that fit no feature, by (`product_id`, `term` in lower case)."""
+        rows = self._opinions(set(pairs["product_id"])).filter(pl.col("feature").is_null(), side="negative")
+        rows = rows.with_columns(pl.col("term").str.to_lowercase()).join(pairs, ["product_id", "term"], "semi")
+        return self._best(rows, ["product_id", "term"], count)
+
+    def best_among(self, groups: pl.DataFrame, count: int = 1) -> Batch:
+        """The same for each (product, group, side), given each `review`'s `group`, such as its period."""
+        groups = groups.select(pl.col("review").cast(pl.UInt32), "group")
+        products = set(self._facts.join(groups, "review", "semi")["product_id"].unique())
+        return self._best(self._opinions(products).join(groups, "review"), ["product_id", "group", "side"], count)
 
     def openings(self, reviews: pl.Series) -> list[Quote]:
         """How each of these reviews begins, by key."""
@@ -135,6 +144,26 @@ class Quotes:
             merit=merit,
         )
 
+    def _comparisons(self, product_ids: Collection[str]) -> pl.DataFrame:
+        """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either."""
+        rows = (
+            self._evidence.comparisons.drop_nulls(["other_product_id", "preference"])
+            .join(self._facts, on="review")
+            .filter(pl.col("product_id") != pl.col("other_product_id"))
+            .with_columns(term="other_name", merit=pl.col("reliability") * (1 + pl.col("feature").is_not_null()))
+        )
+        ours = rows.with_columns(subject="product_id", rival="other_product_id", side="preference")
+        flipped = pl.col("preference").replace(_FLIPPED)
+        theirs = rows.with_columns(subject="other_product_id", rival="product_id", side=flipped)
+        return pl.concat([ours, theirs]).filter(pl.col("subject").is_in(list(product_ids)))
+
+    def _best(self, rows: pl.DataFrame, group: list[str], count: int, pool: int | None = None) -> Batch:
+        rows = _ordered(rows, group).filter(pl.int_range(pl.len()).over(group) < (pool or 4 * count))
+        found: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+        for row in self._worded(rows):
+            found.setdefault(tuple(row[name] for name in group), []).append(row)
+        return {key: _varied(candidates, count) for key, candidates in found.items()}
+
     def _page(self, rows: pl.DataFrame, start: int, count: int) -> Page:
         """Each pool is put in order on its own, so that pages of any size follow one order."""
         rows, start = _ordered(rows, ["side"]), max(start, 0)
@@ -158,8 +187,10 @@ def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:
 
 def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
     """Picks by merit and length, marking down each sentence by how far it repeats one already picked."""
+    if count == 1 < len(rows):  # nothing to repeat, so skip the costly part
+        rows = [max(rows, key=_worth)]
     words = [set(re.findall(r"\w{3,}", row["quote"].lower())) for row in rows]
-    worth = [round(row["merit"], 9) * _readable(row["quote"]) for row in rows]
+    worth = [_worth(row) for row in rows]
     fresh, left = [1.0] * len(rows), list(range(len(rows)))
     picked: list[int] = []
     while left and len(picked) < count:
@@ -171,9 +202,10 @@ def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
     return [_quote(rows[i]) for i in picked]
 
 
-def _readable(sentence: str) -> float:
+def _worth(row: dict[str, Any]) -> float:
     """Best at a line or so: "Great!" tells nothing, and a long sentence must be cut."""
-    return min(len(sentence) / 50, 1, (120 / max(len(sentence), 1)) ** 2)
+    length = max(len(row["quote"]), 1)
+    return float(round(row["merit"], 9) * min(length / 50, 1, (120 / length) ** 2))
 
 
 def _quote(row: dict[str, Any]) -> Quote:
