@@ -86,6 +86,17 @@ def test_quotes_in_tab_separated_files_need_not_be_quoting(write, rows):
     assert [r["text"] for r in found] == texts
 
 
+def test_short_rows_lack_their_last_cells_or_hold_a_line_break(write, rows):
+    found = rows(write("r.csv", "sku,text,stars\na,No stars\nb,Nor here\nc,Broken\n\nin three,4\n"))
+    assert brief(found) == [("a", "No stars", None), ("b", "Nor here", None), ("c", "Broken\n\nin three", 4)]
+
+
+def test_odd_names_and_cells_are_harmless(write, rows):
+    assert brief(rows(write("r.csv", "sku,*,^.*$,text\na,1,2,10\n"))) == [("a", "10", None)]
+    frame = pd.DataFrame({"sku": [7.0, 8.0], "text": "Fine", "helpful": [pd.Series([3, 4]).to_numpy(), []]})
+    assert [(r["product_id"], r["helpful_votes"]) for r in rows(frame)] == [("7", 3), ("8", None)]
+
+
 def test_a_folder_notes_its_strays_and_names_products_after_files(write, rows, tmp_path):
     write("brio.csv.gz", gzip.compress(b"text\nGood, and cheap\n"))
     write("more/tarn.txt", "review\nBad\n")

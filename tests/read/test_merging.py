@@ -170,3 +170,8 @@ def test_the_spool_gives_back_any_reviews_in_key_order(monkeypatch):
     batches = list(spool.batches(pl.Series(range(6000))))
     assert len(batches) > 1
     assert pl.concat(batches)["review"].to_list() == list(range(6000))
+
+
+def test_names_that_differ_only_in_case_are_one_product(rows):
+    found = rows([{"product": name, "text": "Fine"} for name in ("brio  kettle", "Brio Kettle")])
+    assert [row["product_id"] for row in found] == ["Brio Kettle"] * 2

@@ -71,6 +71,7 @@ def test_an_unreadable_value_is_noted():
     [
         (["$1,299.00", "$1,299", "$5.99 - $9.99", "Unavailable", "0", "$.99"], [1299, 1299, 5.99, None, None, 0.99]),
         (["1.299,00 €", "1 299,50 €", "1.299 €", "12,5"], [1299, 1299.5, 1299, 12.5]),
+        (["1,299", "999"], [1299, 999]),
         (["1.299", "12,50"], [1299, 12.5]),
         (["Rs. 1,29,999", "₹999"], [129999, 999]),
         ([12.999, 5], [12.999, 5]),
@@ -111,7 +112,7 @@ def test_votes_and_flags(column):
         ('<p class="x">A <b>bold</b> &amp; &#34;fine&#34;&nbsp;one</p>', 'A bold & "fine" one'),
         ("Twice &amp;amp; &lt;br&gt;over", "Twice &\nover"),
         ("a\r\nb\0<script>var x;</script>", "a\nb"),
-        *((text, text) for text in ["I <3 it, a < b > c", "AT&T &co; <sarcasm>", "if a<b and c>d", "'=quoted"]),
+        *((text, text) for text in ["I <3 it, a < b > c", "AT&T &notes; <sarcasm>", "if a<b and c>d", "'=quoted"]),
     ],
 )
 def test_text_is_plain(text, expected, column):

@@ -7,6 +7,13 @@ from worthit.tables import PRODUCTS
 col = pl.col
 
 
+def respelled(listings: pl.DataFrame) -> dict[str, str]:
+    """Where a name stands for the id, one spelling for the names that differ only in case or spacing."""
+    named = listings.filter("by_name", col("name").is_not_null())
+    spellings = named.select("product_id", one=col("product_id").min().over(col("name").str.to_lowercase()))
+    return dict(spellings.filter(col("product_id") != col("one")).rows())
+
+
 def renamed(listings: pl.DataFrame) -> dict[str, str]:
     """Where reviews and a product file know one product by different columns: the id to use for each other one."""
     listed, riding = listings.filter(col("standing") > 0), listings.filter(col("standing") == 0)

@@ -2,10 +2,12 @@
 
 import html
 import string
+from html.entities import html5
 
 import polars as pl
 
 from worthit.read.parts import JOIN
+from worthit.wording import CONTROLS
 
 BLOCK = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|blockquote"
 INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|td|th|tbody|input|video|source|iframe|center|code|pre|svg"
@@ -14,14 +16,15 @@ ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+)[^<>]*)?
 MARKUP = {
     r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins": "",  # the player's script before an old Amazon video review
     r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|\[\[VIDEOID:\w+\]\]": "",
-    r"\x1b\[[0-9;]*m|[\x00\u200b\ufeff]": "",
+    r"[\x0b\x0c\x85]": "\n",
+    rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|[{CONTROLS}--{JOIN}]": "",
     r"[\xa0\u202f]": " ",
     rf"(?i)[ \t]*</?(?:{BLOCK}){ATTRIBUTES}>[ \t]*|\r\n?|{JOIN}": "\n",
     rf"(?i)</?(?:{INLINE}){ATTRIBUTES}>": "",
     r"\n{3,}": "\n\n",
 }
 ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|[\r\x00\x1b{JOIN}\xa0\u202f\u200b\ufeff]"
+DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
 ONLY_STARS = r"(?i)^(?:(?:one|two|three|four|five|[1-5](?:\.0)?)(?: out of 5)? stars?)?$"
 NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
@@ -43,8 +46,8 @@ INCENTIVE = "|".join(
     [
         rf"in (?:exchange|return) (?:for|of) {WRITING}{REVIEW}(?:review|opinion|feedback|evaluation)",
         rf"\b{GOT}\b.*\b{FREE}\b[^,;]*\b{TO_WRITE} {REVIEW}(?:review|evaluation|testing)\b",
-        rf"\b(?:was|were|been) (?:given|sent|provided|supplied)\b[^,;]*\bfor {REVIEW}review\b",
-        rf"\b{GOT}\b[^,;]*\b(?:through|from|via|part of) (?:the )?(?:amazon(?:'s)? vine|vine program)",
+        rf"\b(?:(?:was|were|been) (?:given|sent)|sen[dt] me|received|provided|supplied)\b[^,;]*\bfor {REVIEW}review\b",
+        rf"\b(?:(?:{GOT}|ordered)\b[^,;]*\b(?:through|from|via|part of)|courtesy of) (?:the )?(?:amazon\S* )?vine\b",
         r"collected as part of a promotion|vine (?:customer )?review of free product|\[incentivi[sz]ed",
     ]
 ).replace(r"\b", r"(?-u:\b)")  # a Unicode boundary would cost the fast matcher
@@ -54,7 +57,7 @@ DENIED = rf"(?:(?-u:\b)(?:{NEGATION}|{SOMEONE_ELSE}) |n['’]t )[^,;]*(?:{INCENT
 
 
 def plain(texts: pl.Series) -> pl.Series:
-    """Without markup, entities, NULs or carriage returns. Cleaning it again changes nothing."""
+    """Without markup, entities or control codes. Cleaning it again changes nothing."""
     for _ in range(4):  # scrapers escape what was already escaped
         dirty = texts.str.contains(DIRTY).arg_true()
         if dirty.is_empty():
@@ -62,7 +65,10 @@ def plain(texts: pl.Series) -> pl.Series:
         before = rows = texts.gather(dirty)
         entities = rows.str.extract_all(ENTITY).explode().drop_nulls().unique().to_list()
         if entities:
-            rows = rows.str.replace_many(entities, [html.unescape(entity) for entity in entities])
+            meant = [
+                html.unescape(entity) if entity[1] == "#" or entity[1:] in html5 else entity for entity in entities
+            ]
+            rows = rows.str.replace_many(entities, meant)
         for pattern, replacement in MARKUP.items():
             rows = rows.str.replace_all(pattern, replacement)
         rows = rows.str.strip_chars()

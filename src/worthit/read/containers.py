@@ -72,17 +72,15 @@ def read_object(data: Any) -> Iterator[Part]:
 
 
 def _frame(frame: pl.LazyFrame) -> Iterator[Part]:
-    done = 0
-    total = frame.select(pl.len()).collect().item()
-    while done < total:
-        batch = frame.slice(done, 4 * FRAME_ROWS).collect()
-        for rows in batch.iter_slices(FRAME_ROWS):
-            places = pl.int_range(done + 1, done + 1 + rows.height, eager=True)
-            done += rows.height
-            if any(dtype.is_nested() and dtype != pl.List(pl.String) for dtype in rows.dtypes):
-                yield Part(rows.to_dicts(), places, "row", limits.BATCH_BYTES)
-            else:
-                yield Part(pl.DataFrame([_strings(column) for column in rows]), places, "row", limits.BATCH_BYTES)
+    done, step = 0, 1000
+    while (rows := frame.slice(done, step).collect()).height:
+        places = pl.int_range(done + 1, done + 1 + rows.height, eager=True)
+        done += rows.height
+        step = max(100, min(4 * FRAME_ROWS, int(2 * limits.BATCH_BYTES * rows.height / (rows.estimated_size() + 1))))
+        if any(dtype.is_nested() and dtype != pl.List(pl.String) for dtype in rows.dtypes):
+            yield Part(rows.to_dicts(), places, "row", limits.BATCH_BYTES)
+        else:
+            yield Part(pl.DataFrame([_strings(column) for column in rows]), places, "row", limits.BATCH_BYTES)
 
 
 def _strings(column: pl.Series) -> pl.Series:

@@ -50,8 +50,9 @@ def read(
         intake.gather(progress)
     _check_found(intake, columns)
     rows, listings = intake.reviews(), intake.listings()
-    if renamed := catalogue.renamed(listings):
-        rows, listings = (frame.with_columns(col("product_id").replace(renamed)) for frame in (rows, listings))
+    for find_ids in (catalogue.respelled, catalogue.renamed):
+        if ids := find_ids(listings):
+            rows, listings = (frame.with_columns(col("product_id").replace(ids)) for frame in (rows, listings))
     rows = duplicates.group_copies(rows)
     merged = variants.merge(listings, rows)
     reviews, ratings = _count_once(rows, merged, ledger)

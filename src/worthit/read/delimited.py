@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import islice
 from typing import IO, Any
 
@@ -17,7 +18,8 @@ from worthit.read.parts import Part
 Row = Sequence[str | None]
 HEAD_ROWS = 60
 NO_SEPARATOR = "\x1e"  # for a file of one column, whose commas are text
-DATA = re.compile(r"[-+$€£]?[\d.,/: -]+|(\S+\s+){7}.*|.*\w\s.*[.!]", re.S)  # a number, a date or a sentence
+NUMBER = r"[-+$€£]?[\d.,/: -]+"
+DATA = re.compile(rf"{NUMBER}|(\S+\s+){{7}}.*|.*\w\s.*[.!]", re.S)  # a number, a date or a sentence
 
 
 def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
@@ -124,60 +126,83 @@ def _regular(name: str, block: str, stream: IO[str], header: list[str], separato
             spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
             places = frame.select(spans.cum_sum() - spans + line + 1).to_series()
             return Part(frame, places, "line", len(block), guarded=True), count
-    return _irregular(name, block, stream, header, separator, line)
+    return _Irregular(name, _lines(block), stream, header, separator).read(line, len(block))
 
 
-def _irregular(
-    name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int
-) -> tuple[Part, int]:
-    lines, width = _lines(block), len(header)
-    rows, places, bad = [], [], []
-    at = 0
+@dataclass
+class _Irregular:
+    """Reads each row in the first way that gives it the header's width, so that a broken row costs only itself."""
 
-    def feed(start: int) -> Iterator[str]:
-        while start < len(lines) or (more := _line(name, stream)):
-            if start == len(lines):
-                lines.append(more)
-            yield lines[start]
-            start += 1
+    name: str
+    lines: list[str]
+    stream: IO[str]  # for a last row that runs on past the lines
+    header: list[str]
+    separator: str
 
-    def parse(**dialect: Any) -> tuple[list[str], int]:
-        reader = csv.reader(feed(at), delimiter=separator, skipinitialspace=True, strict=True, **dialect)
+    def read(self, line: int, size: int) -> tuple[Part, int]:
+        width, at = len(self.header), 0
+        rows, places, bad = [], [], []
+        while at < len(self.lines):
+            row, span = self._parsed(at)
+            if not self._fits(row) or self._swallows(at, span):
+                row, span = self._mended(at, row, span)
+            if self._fits(row):
+                rows.append(row[:width])
+                places.append(line + at + 1)
+            elif self.lines[at].strip(f' "`\x1a\n{self.separator}'):
+                bad.append((line + at + 1, f"has {len(row)} cells, not {width}" if row else "has a stray quote"))
+            at += span
+        columns = zip(*rows, strict=True) if rows else [()] * width
+        frame = pl.DataFrame([pl.Series(*column, pl.String) for column in zip(self.header, columns, strict=True)])
+        return Part(frame, places, "line", size, bad, guarded=True), len(self.lines)
+
+    def _from(self, at: int) -> Iterator[str]:
+        while at < len(self.lines) or (more := _line(self.name, self.stream)):
+            if at == len(self.lines):
+                self.lines.append(more)
+            yield self.lines[at]
+            at += 1
+
+    def _parsed(self, at: int, **dialect: Any) -> tuple[list[str], int]:
+        """A row, which is empty if its quotes are wrong, and the number of its lines."""
+        reader = csv.reader(self._from(at), delimiter=self.separator, skipinitialspace=True, strict=True, **dialect)
         with suppress(csv.Error):
             return next(reader), reader.line_num
         return [], 1
 
-    def fits(row: list[str]) -> bool:
-        return len(row) >= width and not "".join(row[width:]).strip()
+    def _fits(self, row: list[str]) -> bool:
+        return len(row) >= len(self.header) and not "".join(row[len(self.header) :]).strip()
 
-    while at < len(lines):
-        row, span = parse()
-        # Where quotes are not quoting, two stray ones would swallow the whole rows between them.
-        swallowed = span > 1 and separator == "\t" and all(s.count("\t") == width - 1 for s in lines[at : at + span])
-        if not fits(row) or (swallowed and width > 1):
-            plain = lines[at].rstrip("\n").split(separator) if width > 1 else [lines[at]]
-            escaped = parse(escapechar="\\") if "\\" in lines[at] else ([], 1)
-            short = span == 1 and max(2, width / 2) <= len(row) < width
-            if fits(escaped[0]):
-                row, span = escaped
-            elif short and separator != "\t":
-                row += [""] * (width - len(row))
-            elif fits(plain) and (separator == "\t" or width == 1 or not row):
-                row, span = (
-                    [cell.removeprefix('"').removesuffix('"') if separator != "\t" else cell for cell in plain],
-                    1,
-                )
-            elif short:
-                row += [""] * (width - len(row))
-            else:
-                if "".join(plain).strip(' "`\x1a'):
-                    cause = f"has {len(row)} cells, not {width}" if row else "has a quote that doesn't close"
-                    bad.append((line + at + 1, cause))
-                row, span = [], span if len(row) > width else 1
-        if row:
-            rows.append(row[:width])
-            places.append(line + at + 1)
-        at += span
-    columns = zip(*rows, strict=True) if rows else [()] * width
-    frame = pl.DataFrame([pl.Series(key, cells, pl.String) for key, cells in zip(header, columns, strict=True)])
-    return Part(frame, places, "line", len(block), bad, guarded=True), len(lines)
+    def _swallows(self, at: int, span: int) -> bool:
+        """Where quotes are not quoting, two stray ones would swallow the whole rows between them."""
+        if span == 1 or self.separator != "\t":
+            return False
+        return all(line.count("\t") == len(self.header) - 1 > 0 for line in self.lines[at : at + span])
+
+    def _mended(self, at: int, row: list[str], span: int) -> tuple[list[str], int]:
+        width, text = len(self.header), self.lines[at].rstrip("\n")
+        if "\\" in text and self._fits((escaped := self._parsed(at, escapechar="\\"))[0]):
+            return escaped
+        plain = text.split(self.separator) if width > 1 else [text]
+        if self._fits(plain) and (self.separator == "\t" or width == 1):
+            return plain, 1
+        if self._fits(plain) and not row:
+            return [cell.removeprefix('"').removesuffix('"') for cell in plain], 1
+        if span == 1 and 1 < len(row) < width:
+            if joined := self._joined(at, row):
+                return joined
+            if len(row) >= width / 2:  # its last cells are empty
+                return row + [""] * (width - len(row)), 1
+        return (row, span) if len(row) > width or span == 1 else ([], 1)
+
+    def _joined(self, at: int, row: list[str]) -> tuple[list[str], int] | None:
+        """A row whose text has line breaks but no quotes. What follows the text must show that it is no new row."""
+        if re.fullmatch(NUMBER, row[-1]):
+            return None
+        for span, line in enumerate(islice(self._from(at + 1), 30), 2):
+            more, *rest = line.rstrip("\n").split(self.separator)
+            row = [*row[:-1], f"{row[-1]}\n{more}", *rest]
+            if rest:
+                shows = " " in more or re.fullmatch(NUMBER, rest[0])
+                return (row, span) if shows and len(row) == len(self.header) else None
+        return None

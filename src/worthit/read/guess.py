@@ -81,6 +81,8 @@ class Guess:
             self.roles[role] = found
 
     def _suits(self, role: str, column: str, named: bool) -> bool:
+        if role == "text" == self.own.get(column):
+            return True
         return self.samples.suits(role, column, named) and not (role == "rating" and self._is_average(column))
 
     def _is_average(self, column: str) -> bool:

@@ -52,7 +52,7 @@ class Intake:
             if layout.reviews:
                 frame = self._add_reviews(frame, layout)
             standing = MARKED if table.marked else RIDING if layout.reviews else LISTED
-            self._listings.append(rows.listings(frame, layout).with_columns(standing=pl.lit(standing)))
+            self._listings.append(_compact(rows.listings(frame, layout)).with_columns(standing=pl.lit(standing)))
             progress("reading", self.ledger.rows, None)
 
     def _describe(self, table: Table, layout: Layout) -> dict[int, int]:
@@ -141,7 +141,7 @@ class Intake:
         offers = frame.drop_nulls("price").select("index", "file", "place", raw=prices.offers(col("price")))
         offers = offers.explode("raw").drop_nulls("raw")
         if offers.height:
-            amounts = prices.numbers(offers.with_columns(where=self._where()), self.options.decimal)
+            amounts = prices.numbers(offers.with_columns(where=self._where()), self.options.decimal, money=True)
             offers = offers.select("index", price=amounts, sign=prices.currency(col("raw")))
             offers = offers.filter(col("price") > 0, col("price").is_finite())  # 0 stands for unknown
             offers = offers.filter(col("sign").eq_missing(col("sign").first().over("index")))

@@ -63,9 +63,11 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     if _as_products(guess, certain=table.products or earlier is not None):
         keys = [column for role in ("product_id", "url") for column in guess.ranked(role, names.OF_PRODUCT, guess.all)]
         return Layout(False, guess.found(), keys)
+    if not table.header:
+        raise Stray(f"{file} has no rows. Give a file that holds reviews.")
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
     role, what = ("product_id", "names the product") if table.products else ("text", "holds review text")
-    raise Stray(f"{file}: no column {what} (its columns: {shown or 'none'}). Name it with --column {role}=NAME.")
+    raise Stray(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
 
 
 def _as_reviews(guess: Guess, certain: bool) -> bool:

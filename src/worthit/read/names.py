@@ -156,7 +156,7 @@ INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def words(column: str) -> tuple[str, ...]:
     column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", column)  # a unit: "Price (USD)"
     column = re.sub(r"(^|\.)(_source|\$\w+)\b", "", column)  # what databases wrap values in
@@ -164,7 +164,7 @@ def words(column: str) -> tuple[str, ...]:
     return tuple(word for word, _ in groupby(CANONICAL.get(word, word) for word in found if word not in FILLER))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def key(column: str) -> str:
     """A column's name as the tables here spell it."""
     joined = "".join(words(column))

@@ -78,6 +78,9 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
     for key in keys:
         path, cells = f"{prefix}{key}".removesuffix("."), [record.get(key) for record in records]
         kinds = set(map(type, cells))
+        if any(hasattr(kind, "tolist") for kind in kinds):  # NumPy's arrays and numbers
+            cells = [cell.tolist() if hasattr(cell, "tolist") else cell for cell in cells]
+            kinds = set(map(type, cells))
         if key == "" and prefix == level.path:  # an XML element's own text
             path += ".text"
         if kinds & {list, dict} and not any(cells):
@@ -190,7 +193,7 @@ def _string(cell: Any, depth: int = 0) -> str | None:
         return cell
     if depth > limits.NESTING:
         raise RecursionError
-    if isinstance(cell, list | tuple | set) or getattr(cell, "ndim", False):
+    if isinstance(cell, list | tuple | set):
         return JOIN.join(filter(None, (_string(item, depth + 1) for item in cell))) or None
     if isinstance(cell, float):
         return None if cell != cell else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))

@@ -38,6 +38,10 @@ class Table:
     may_be_prose: bool = False  # it may be a README, so only a name can tell its text
     sheet: str | None = None
 
+    def __post_init__(self) -> None:
+        # Polars would take these names for patterns.
+        self.frame.columns = [f"{name} " if name[:1] in "^*" else name for name in self.frame.columns]
+
     @property
     def header(self) -> list[str]:
         return [name for name in self.frame.columns if name not in (FILE, PLACE)]

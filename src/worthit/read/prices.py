@@ -34,7 +34,7 @@ def currency(cell: pl.Expr) -> pl.Expr:
     return pl.coalesce(code, cell.str.extract(f"({signs})").str.replace(" ", "").replace(SIGNS))
 
 
-def numbers(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
+def numbers(cells: pl.DataFrame, decimal: str | None, money: bool = False) -> pl.Series:
     """For a column's values: `raw`, with the `file` that has each, and `where` it is."""
     raw, amount = pl.col("raw"), pl.col("amount")
     found = cells.with_columns(amount=raw.str.normalize("NFKC").str.extract(f"({AMOUNT})"))
@@ -46,7 +46,8 @@ def numbers(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
     by_sign = pl.when(currency(raw).is_not_null()).then(~last_is_comma)
     agreed = pl.when(shows_comma.drop_nulls().n_unique().over("file") == 1).then(shows_comma.any().over("file"))
     stated = pl.lit(decimal == "comma" if decimal else None, pl.Boolean)
-    found = found.with_columns(comma=pl.coalesce(shows_comma, stated, by_sign, agreed))
+    usual = pl.when(last_is_comma & money).then(False)  # programs write 12.999 for a price, but never 12,999
+    found = found.with_columns(comma=pl.coalesce(shows_comma, stated, by_sign, agreed, usual))
     open_question = found.filter(unsure, pl.col("comma").is_null())
     if open_question.height:
         row = open_question.row(0, named=True)

@@ -95,18 +95,19 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
 
+    rating = values.first(col("rating")) + ("/" + col("scale")).fill_null("")
     declared = pl.when(clean.declares_incentive(said, wording)).then(True)
     return frame.select(
         "file", "place", "product_id", "title", "text",
         given("review_id", values.identifier(col("review_id")), pl.String),
         given("author", values.author(col("author")), pl.String),
-        given("rating", values.first(col("rating")) + ("/" + col("scale")).fill_null(""), pl.String),
+        given("rating", rating, pl.String),
         given("date", day_only(values.first(col("date"))), pl.String),
         given("verified", values.flag(col("verified")), pl.Boolean),
         given("helpful_votes", values.count(col("helpful_votes")), pl.Int64),
         given("badges", values.badges(col("badges")), pl.Int64),
         given("reviewer_rank", values.count(col("reviewer_rank")), pl.Int64),
-        pl.coalesce(declared, given("incentivized", values.flag(col("incentivized")), pl.Boolean)).alias("incentivized"),
+        incentivized=pl.coalesce(declared, given("incentivized", values.flag(col("incentivized")), pl.Boolean)),
         has_text=(col("text") != "") | ~col("title").str.contains(clean.ONLY_STARS),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),

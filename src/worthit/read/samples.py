@@ -1,7 +1,6 @@
 """What a column's values look like, judged from a sample of its rows."""
 
 import re
-from functools import cache
 
 from worthit.read.parts import Table
 from worthit.read.values import BLANKS, NO, THUMBS, YES
@@ -47,23 +46,23 @@ class Samples:
             run, step = SAMPLE_ROWS // runs, frame.height // runs
             frame = frame[[start * step + i for start in range(runs) for i in range(run)]]
         self.whole, self.frame = table.frame, frame
-        self.cells, self.values = cache(self._cells), cache(self._values)
+        self._values: dict[str, list[str]] = {}
 
-    def _cells(self, column: str) -> list[str | None]:
-        cells = (cell and cell[:600].strip() for cell in self.frame[column].to_list())
+    def cells(self, column: str) -> list[str | None]:
+        cells = self.frame[column].str.slice(0, 600).str.strip_chars().to_list()
         return [None if cell in BLANKS else cell for cell in cells]
 
-    def _values(self, column: str) -> list[str]:
-        if column not in self.frame.columns:
-            return []
-        found = list(filter(None, self.cells(column)))
-        if found or self.frame is self.whole:
-            return found
-        rare = self.whole[column].drop_nulls()
-        return rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).to_list()
+    def values(self, column: str) -> list[str]:
+        if column not in self._values:
+            found = list(filter(None, self.cells(column)))
+            if not found and self.frame is not self.whole:
+                rare = self.whole[column].drop_nulls()
+                found = rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).str.slice(0, 600).to_list()
+            self._values[column] = found
+        return self._values[column]
 
     def has(self, column: str) -> bool:
-        return bool(self.values(column))
+        return column in self.frame.columns and bool(self.values(column))
 
     def _share(self, pattern: str, column: str) -> float:
         values, match = self.values(column), re.compile(pattern).fullmatch

@@ -51,7 +51,7 @@ def inputs_of(given: Any, stack: ExitStack, marked: bool = False) -> list[Input]
             name = ("products" if marked else "reviews") + (f" {number}" if len(given) > 1 else "")
             inputs.append(Input(name, name, list(item) if isinstance(item, Iterator) else item, marked))
         else:
-            raise WorthitError(f"A {type(item).__name__} can't be read. Give a path, a frame or a list of dicts.")
+            raise WorthitError(f"{type(item).__name__} objects can't be read. Give a path, a frame or a list of dicts.")
     return inputs
 
 
