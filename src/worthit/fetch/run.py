@@ -116,7 +116,7 @@ def _products(service: Source, pager: Pager, category: str | None, similar: bool
 def _rows(journal: Journal, listings: list[Listing], products: dict[str, Row]) -> Iterator[Row]:
     for listing in listings:
         for review in journal.rows(listing.name):
-            if product := products.get(review["product_id"]):  # a translation plug-in adds other listings' reviews
+            if product := products.get(review["product_id"]):  # keep only what was asked for
                 yield product | review | {"review_id": review["id"]}
 
 
