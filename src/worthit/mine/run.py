@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -102,13 +102,17 @@ def _in_threads(
         for batch in batches:
             running.append((len(batch), pool.submit(work, batch)))
             if len(running) > threads:
-                count, future = running.popleft()
-                yield count, future.result()
+                yield _finished(*running.popleft())
         while running:
-            count, future = running.popleft()
-            yield count, future.result()
+            yield _finished(*running.popleft())
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _finished(count: int, future: Future[_Found]) -> tuple[int, _Found]:
+    while not future.done():
+        wait([future], 0.25)  # with Polars' signal handler in place, Ctrl-C doesn't end a wait that has no limit
+    return count, future.result()
 
 
 def _mine_batch(
