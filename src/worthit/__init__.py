@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 from worthit.errors import WorthitError
 
 if TYPE_CHECKING:
+    from worthit.fetch import fetch_reviews
     from worthit.pipeline import demo, rank, read_products, read_reviews
     from worthit.ranking import Ranking
     from worthit.tables import Feature
 
-__all__ = ["Feature", "Ranking", "WorthitError", "demo", "rank", "read_products", "read_reviews"]
+__all__ = ["Feature", "Ranking", "WorthitError", "demo", "fetch_reviews", "rank", "read_products", "read_reviews"]
 
-_HOMES = {"Feature": "tables", "Ranking": "ranking"}
+_HOMES = {"Feature": "tables", "Ranking": "ranking", "fetch_reviews": "fetch"}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.tables import Feature
-from worthit.wording import shorten
+from worthit.wording import count, shorten
 
 LISTED = 6  # candidates in a message
 
@@ -86,9 +86,11 @@ def _in_name(text: str) -> pl.Expr:
 
 
 def _listed(products: pl.DataFrame) -> str:
-    rows = products.head(LISTED).select("product_id", pl.coalesce("name", "name_guess", pl.lit(""))).iter_rows()
+    name = pl.coalesce("name", pl.col("name_guess") + "?", pl.lit(""))
+    rows = products.head(LISTED).select("product_id", name, "reviews").iter_rows()
+    lines = [f"  {key}  {shorten(name, 50)} ({count(reviews, 'review')})" for key, name, reviews in rows]
     more = [f"  and {products.height - LISTED:,} more"] if products.height > LISTED else []
-    return "\n".join([*(f"  {key}  {shorten(name, 60)}".rstrip() for key, name in rows), *more])
+    return "\n".join(lines + more)
 
 
 def _nearest(products: pl.DataFrame, text: str) -> str:

@@ -62,7 +62,7 @@ class Ranking:
 
     @cached_property
     def products(self) -> pl.DataFrame:
-        """A row for each product, best first. `label` is what to call it: its name, or its id with a marked guess."""
+        """A row for each product, best first. `label` is what to call it: its name, or a marked guess and its id."""
         extra = self._chosen.select("product_id", "name_guess", "label", "brand", "variants")
         ranked = self.scores.products.join(extra, on="product_id", how="left", maintain_order="left")
         ranked = ranked.join(_standouts(self.scores.features), on="product_id", how="left", maintain_order="left")

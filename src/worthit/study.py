@@ -30,7 +30,7 @@ class Study:
             products = products.join(guesses, on="product_id", how="left")
         else:
             products = products.with_columns(name_guess=pl.lit(None, pl.String))
-        guessed = pl.format("{} ({}?)", "product_id", "name_guess")
+        guessed = pl.format("{}? ({})", "name_guess", "product_id")
         return products.with_columns(label=pl.coalesce("name", guessed, "product_id"))
 
     def evidence(self, since: date | None = None, as_of: date | None = None) -> Evidence:

@@ -47,7 +47,7 @@ def test_a_closed_pipe_or_a_signal_ends_it_cleanly(many, tmp_path, ending):
             process.stdout.close()
         else:
             process.send_signal(ending)
-            process.stdout.read()
+            process.wait(60)  # it is blocked on the full pipe, which nobody drains
         errors = process.stderr.read()
     assert process.returncode == (141 if ending == "pipe" else 130)
     assert b"Traceback" not in errors and b"Exception" not in errors

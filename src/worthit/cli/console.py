@@ -1,6 +1,7 @@
 """Where a command's words go: results to standard output or a file, all else to standard error."""
 
 import shutil
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -70,9 +71,18 @@ def summarise(summary: "Summary") -> None:
         tell("\n".join(summary.lines()))
 
 
+def _heed_ctrl_c() -> None:
+    """Importing Polars makes the system resume a blocked read or write after Ctrl-C, as if none had come."""
+    import polars  # noqa: F401
+
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)
+
+
 @contextmanager
 def progress() -> Iterator["Progress"]:
     """A bar for the stage in hand, on a terminal only, that leaves nothing behind."""
+    _heed_ctrl_c()
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
         return
