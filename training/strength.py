@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from training.distil import as_words
 from training.example import TONES
 from training.student import Spelled, Student
-from worthit.mine.spelling import Speller
+from worthit.mine.vocabulary import Speller
 
 PRIOR = 0.05  # evidence on each side that every review starts with
 BY_TONE = 0.05  # pull towards the labelled strength, so that "superb" stays above "fine" in any category

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 
 from training.example import SENTENCE_HEADS, WORD_HEADS
 from training.loop import batches_by_length, fit, low_precision
-from worthit.mine.spelling import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
+from worthit.mine.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 from worthit.mine.tags import Kind
 
 # Export adds two units to each, for widths that suit the processor.

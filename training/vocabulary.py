@@ -10,7 +10,7 @@ from transformers import AutoTokenizer
 from training.loop import batches_by_length, low_precision
 from training.teacher import BASE, Teacher
 from worthit.mine.sentences import split_words
-from worthit.mine.spelling import FIXED_ROWS, ending
+from worthit.mine.vocabulary import FIXED_ROWS, ending
 from worthit.mine.terms import plain
 
 ENDINGS = 800

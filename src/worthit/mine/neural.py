@@ -9,13 +9,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.errors import WorthitError
-from worthit.mine.spelling import FIXED_ROWS, Speller
+from worthit.mine.vocabulary import FIXED_ROWS, Speller
 from worthit.mine.tags import SENTENCE_FIELDS, STRONG, SURE, WORD_FIELDS, Packed, Stance, Tags, pack
 
 SHIPPED = Path(__file__).parent / "model"
 FILE = "tagger.onnx"
 _WORDS_AT_ONCE = 2048  # more would spill out of the processor's cache
-_CODE = ("neural.py", "spelling.py", "sentences.py", "tags.py")
+_CODE = ("neural.py", "vocabulary.py", "sentences.py", "tags.py")
 
 Scores = NDArray[np.float32]
 
@@ -61,7 +61,9 @@ class NeuralTagger:
         names = ["kind", "stance", "side", "implied", "tone", "degree", "strength"]
         kind, stance, side, implied, tone, degree, strength = self._session.run(names, {"rows": rows})
         polarity, sure = _stance(stance)
-        words = pack(WORD_FIELDS, kind=_best(kind), stance=polarity, side=_best(side), implied=_best(implied), sure=sure)
+        words = pack(
+            WORD_FIELDS, kind=_best(kind), stance=polarity, side=_best(side), implied=_best(implied), sure=sure
+        )
         polarity, sure = _tone(tone)
         weight = np.ceil(STRONG / (1 + np.exp(-strength[0])))
         return words, pack(SENTENCE_FIELDS, tone=polarity, degree=_best(degree), tone_sure=sure, strength=weight)

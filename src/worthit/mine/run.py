@@ -70,7 +70,9 @@ def mine(
         opinions = opinions.drop("feature").join(owners, on="term", how="left", maintain_order="left_right")
     if miner == "lexicon":  # to the papers, an opinion on no feature is one on the product
         opinions = opinions.with_columns(term=pl.when(pl.col("feature").is_not_null()).then("term"))
-        opinions = opinions.unique(["review", "sentence", "feature", "term", "polarity"], keep="first", maintain_order=True)
+        opinions = opinions.unique(
+            ["review", "sentence", "feature", "term", "polarity"], keep="first", maintain_order=True
+        )
     opinions = _place_implied(opinions, features)
     about = opinions.join(comparisons, on=["review", "sentence"], how="semi", maintain_order="left")
     about = about.group_by("review", "sentence").agg(pl.col("feature").drop_nulls().first())

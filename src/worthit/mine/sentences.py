@@ -24,7 +24,9 @@ _BREAKS = {
 }
 _PIECE = re.compile(rf".{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
 _HEADING = r"^[^a-zA-Z]{0,4}[a-zA-Z]+ ?[a-zA-Z]* ?:"
-_BARE_HEADING = r"(?i)^[^a-z]*(?:the )?(?:pros|cons|positives|negatives)(?:[^a-z]*$| [-–] )|^(?:the )?(?:pro|con|good|bad):$"
+_BARE_HEADING = (
+    r"(?i)^[^a-z]*(?:the )?(?:pros|cons|positives|negatives)(?:[^a-z]*$| [-–] )|^(?:the )?(?:pro|con|good|bad):$"
+)
 _FOR = ["pro", "pros", "positive", "positives", "good", "like", "likes"]
 _AGAINST = ["con", "cons", "negative", "negatives", "bad", "dislike", "dislikes"]
 _RATING_ONLY = r"(?i)^\W*(?:one|two|three|four|five|[1-5](?:\.\d)?)(?: out of (?:5|five))?[ -]stars?\W*$"
@@ -64,7 +66,9 @@ def _cut_long(rows: pl.DataFrame) -> pl.DataFrame:
 def _heading(text: pl.Expr) -> pl.Expr:
     """The sign of the last heading, which holds until another heading, a new paragraph or a new review."""
     bare = text.str.contains(_BARE_HEADING)
-    word = pl.when(bare | text.str.contains(_HEADING)).then(text).str.extract(r"(?i)(?:the )?([a-z]+)").str.to_lowercase()
+    word = (
+        pl.when(bare | text.str.contains(_HEADING)).then(text).str.extract(r"(?i)(?:the )?([a-z]+)").str.to_lowercase()
+    )
     after_bare = bare.shift(fill_value=False)
     ends = word.is_not_null() | ((text == "") & ~after_bare) | (pl.col("review") != pl.col("review").shift())
     sign = pl.when(word.is_in(_FOR)).then(1).when(word.is_in(_AGAINST)).then(-1).when(ends).then(0)
