@@ -64,8 +64,7 @@ def test_features_merge_and_drop(shop):
 def test_best_and_worst_features(shop, method):
     rows = shop.rank(method=method).products.select("product_id", "best", "worst").sort("product_id").rows()
     assert rows[1:3] == [("k2", "lid", "speed"), ("k3", "speed", "lid")]
-    assert rows[0][2] is None  # nothing is called worst that is praised and above average
-    assert rows[3][1] is None  # nor best that is mostly faulted
+    assert rows[3][1] is None  # nothing is called best that is mostly faulted
 
 
 def test_experts_may_name_their_products(shop):

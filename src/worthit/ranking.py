@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -87,7 +88,8 @@ class Ranking:
     def summary(self) -> Summary:
         evidence, chosen = self._evidence, self._chosen
         skipped = evidence.skipped | {"filtered_out": evidence.reviews.height - int(chosen["reviews"].sum())}
-        return summary_of(self.study.corpus, chosen, skipped, evidence.comparisons, self._notes)
+        summary = summary_of(self.study.corpus, chosen, skipped, evidence.comparisons, self._notes)
+        return replace(summary, noun=self.choices.group or "product")
 
     def rerank(self, **changes: Any) -> "Ranking":
         """With another method, weights, by, price, bands, match, exclude, min_reviews, group, since or as_of.
@@ -157,7 +159,7 @@ def _standouts(features: pl.DataFrame) -> pl.DataFrame:
     """
     lead = pl.col("score") - pl.col("average")
     praised = pl.col("positive") > pl.col("negative")
-    faulted = (pl.col("negative") > 0) & (~praised | (lead < 0))
+    faulted = pl.col("negative") > 0
     merit = pl.coalesce(
         lead + pl.col("score") / 2, (pl.col("positive") + 1) / (pl.col("positive") + pl.col("negative") + 2)
     )

@@ -40,7 +40,7 @@ def test_an_accessory_is_listed_apart(sample):
 
 def test_a_guessed_name_is_marked_and_kept_apart_from_real_ones():
     said = ["I love my Vantor X200.", "The Vantor X200 is great.", "This Vantor X200 works well.", "Good Vantor X200."]
-    rows = [{"product_id": "B0001", "text": f"{text} Day {n}."} for n, text in enumerate(said * 2)]
+    rows = [{"product_id": "B0001", "text": f"{text} It took {n} days."} for n, text in enumerate(said * 2)]
     ranking = worthit.rank([*rows, {"product_id": "B0002", "text": "It is fine."}])
     product = next(p for p in ranking.to_dict()["products"] if p["id"] == "B0001")
     assert product["name"] is None and "X200" in product["name_guess"]

@@ -38,10 +38,11 @@ class Summary:
     columns: Mapping[str, Mapping[str, str]]  # file: {our name: its column}
     notes: list[str]
     unlinked: Mapping[str, int]  # rivals that match no product: reviews that name each
+    noun: str = "product"  # what `products` counts
 
     def lines(self) -> list[str]:
         lines = [
-            f"Read {count(self.rows, 'row')}: {count(self.reviews, 'review')} of {count(self.products, 'product')}."
+            f"Read {count(self.rows, 'row')}: {count(self.reviews, 'review')} of {count(self.products, self.noun)}."
         ]
         if skipped := Counter(self.skipped).most_common():
             reasons = (f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped)
@@ -90,10 +91,11 @@ def summary_of(
 
 def _unlinked(comparisons: pl.DataFrame) -> dict[str, int]:
     named = comparisons.filter(pl.col("other_product_id").is_null()).drop_nulls("other_name")
+    proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > 0.3  # "other phones" is no name
     counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
-        pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique()
+        pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique(), proper=proper
     )
-    often = counts.filter(pl.col("reviews") >= OFTEN).sort("reviews", "key", descending=[True, False])
+    often = counts.filter(pl.col("reviews") >= OFTEN, "proper").sort("reviews", "key", descending=[True, False])
     return dict(often.head(5).select("other_name", "reviews").iter_rows())
 
 

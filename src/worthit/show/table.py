@@ -13,7 +13,7 @@ from worthit.wording import count, shorten
 if TYPE_CHECKING:
     from worthit.ranking import Ranking
 
-TOP, TOP_OF_BAND, ACCESSORIES = 10, 5, 3
+TOP, TOP_OF_BAND, ACCESSORIES = 10, 3, 3
 
 
 def draw_ranking(ranking: "Ranking", top: int | None = None) -> Sheet:
@@ -83,7 +83,7 @@ def draw_evaluation(evaluation: Evaluation) -> Sheet:
 
 def _title(ranking: "Ranking") -> str:
     summary, by = ranking.summary, ranking.by
-    things = count(summary.products, "brand" if ranking.choices.group else "product")
+    things = count(summary.products, summary.noun)
     order = {"score": "", "value": " by value for money"}.get(by, f" by {by.removeprefix('feature:')}")
     period = f" since {ranking.choices.since}" if ranking.choices.since else ""
     period += f" up to {ranking.as_of}" if ranking.as_of else ""
@@ -94,7 +94,7 @@ def _rows(sheet: Sheet, ranking: "Ranking", products: pl.DataFrame, remarks: boo
     method, rows = ranking.method, products.to_dicts()
     columns: dict[str, list[Piece]] = {
         ">#": [str(row["rank"]) if remarks else "" for row in rows],
-        "Brand" if ranking.choices.group else "Product": [(row["label"], "bold" if remarks else "") for row in rows],
+        ranking.summary.noun.title(): [(row["label"], "bold" if remarks else "") for row in rows],
     }
     if ranking.by == "value":
         columns[">Value"] = [NONE if row["value"] is None else f"{row['value']:.2f}" for row in rows]

@@ -36,7 +36,9 @@ def draw_comparison(both: Comparison) -> Sheet:
         sheet.line(("It's a tie.", "bold"), chance)
     else:
         chance = (
-            "" if both.chance is None else f" The chance that it really is: {odds(max(both.chance, 1 - both.chance))}."
+            ""
+            if both.chance is None
+            else f" The chance that it is really the better: {odds(max(both.chance, 1 - both.chance))}."
         )
         sheet.line((f"{letters[both.ahead]} is ahead.", "bold"), chance)
 
