@@ -128,13 +128,13 @@ class Quotes:
 
     def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
         """A telling sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
-        agrees = (pl.col("voice").fill_null(0.5) - 0.5) * pl.col("polarity")
+        agrees = _agreement(pl.col("polarity"))
         focus = (pl.col("polarity").sum().abs() + 1) / (pl.len() + 1) / pl.len() ** 0.25
         named = pl.coalesce("term", "called").is_not_null()
         merit = (
             pl.col("strength") ** 2
             * (0.5 + pl.col("reliability"))
-            * (1.5 + agrees)
+            * agrees
             * focus.over("review", "sentence")
             * (1 + named)
         )
@@ -146,11 +146,13 @@ class Quotes:
 
     def _comparisons(self, product_ids: Collection[str]) -> pl.DataFrame:
         """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either."""
+        lean = pl.col("preference").replace_strict({"better": 1, "worse": -1}, default=0)
+        merit = pl.col("reliability") * (1 + pl.col("feature").is_not_null()) * _agreement(lean) ** 2
         rows = (
             self._evidence.comparisons.drop_nulls(["other_product_id", "preference"])
             .join(self._facts, on="review")
             .filter(pl.col("product_id") != pl.col("other_product_id"))
-            .with_columns(term="other_name", merit=pl.col("reliability") * (1 + pl.col("feature").is_not_null()))
+            .with_columns(term="other_name", merit=merit)
         )
         ours = rows.with_columns(subject="product_id", rival="other_product_id", side="preference")
         flipped = pl.col("preference").replace(_FLIPPED)
@@ -174,6 +176,11 @@ class Quotes:
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         return self._study.mined.quote(rows).to_dicts() if rows.height else []
+
+
+def _agreement(sign: pl.Expr) -> pl.Expr:
+    """From 1 to 2. A sentence that goes against the rest of its review is more often one that was misread."""
+    return 1.5 + (pl.col("voice").fill_null(0.5) - 0.5) * sign
 
 
 def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:

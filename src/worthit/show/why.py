@@ -186,7 +186,7 @@ def _fixes(sheet: Sheet, why: Explanation) -> None:
             for fix in why.fixes[:3]
         ]
         trended = any(fix["trend"] for fix in why.fixes[:3])
-        sheet.table(["", ">Score", ">Rivals", ">Complaints", "They are" if trended else ""], rows)
+        sheet.table(["", ">Score", ">Rivals", ">Complaints", "Trend" if trended else ""], rows)
     if why.stray_complaints:
         sheet.heading("Frequent complaints that fit no feature")
     for stray in why.stray_complaints:
