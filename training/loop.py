@@ -12,11 +12,12 @@ from torch import Tensor, nn
 
 Batch = TypeVar("Batch")
 SAVE_EVERY = 180  # seconds
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def low_precision() -> torch.autocast:
     """bfloat16 doubles the speed on processors that have it, and is far slower on the rest."""
-    return torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported())
+    return torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16)
 
 
 def batches_by_length(lengths: Sequence[int], tokens: int, rng: random.Random) -> list[list[int]]:

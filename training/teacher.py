@@ -2,6 +2,8 @@
 
 import random
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from training.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
-from training.loop import batches_by_length, fit, low_precision
+from training.loop import HAS_BFLOAT16, batches_by_length, fit, low_precision
 from worthit.mine.tags import Kind, Stance
 
 BASE = "FacebookAI/roberta-base"
@@ -84,15 +86,23 @@ def train(teacher: Teacher, examples: Sequence[Example], rate: float, checkpoint
     fit(teacher, groups, batches_by_length([len(e[0]) for e in encoded], 700, random.Random(seed)), loss, checkpoint)
 
 
-@torch.inference_mode()
 def label(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
     """Logits for every word, end to end, and for every sentence."""
     encoded = [teacher.encode(words) for words in sentences]
     starts = np.cumsum([0, *map(len, sentences)])
     words = np.empty((starts[-1], sum(WORD_HEADS.values())), np.float16)
     wholes = np.empty((len(sentences), sum(SENTENCE_HEADS.values())), np.float16)
-    for batch in batches_by_length([len(e[0]) for e in encoded], 1024, random.Random(0)):
-        of_words, of_sentences = teacher([encoded[i] for i in batch])
+    quick = deepcopy(teacher).bfloat16() if HAS_BFLOAT16 else teacher
+
+    @torch.inference_mode()
+    def work(batch: list[int]) -> None:
+        torch.set_num_threads(1)  # a batch for each core is faster than all cores on one batch
+        of_words, of_sentences = quick([encoded[i] for i in batch])
         words[np.concatenate([np.arange(starts[i], starts[i + 1]) for i in batch])] = of_words.numpy()
         wholes[batch] = of_sentences.numpy()
+
+    cores = torch.get_num_threads()
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(work, batches_by_length([len(e[0]) for e in encoded], 1024, random.Random(0))))
+    torch.set_num_threads(cores)
     return words, wholes

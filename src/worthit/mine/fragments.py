@@ -16,6 +16,8 @@ from worthit.mine.titles import SIZE, SMALL_WORDS, VARIANTS, Title, read_titles,
 _GENERATION = re.compile(r"\b(?:(\d)(?:st|nd|rd|th)|first) gen")
 _CODE = re.compile(r"\b[a-z]{1,4}-?\d{3,}[a-z0-9]*")
 _STEM = re.compile(r"[a-z]+-?\d{3,}|[a-z]{2,}\d\d(?=[a-z]{1,3}$)")  # a code without its suffix
+# "S8" isn't the "S8 Plus", but a longer code is its product's whatever follows it.
+_is_long_code = re.compile(r"[a-z]{2,}\d\d|[a-z]\d{3}").match
 _has_digit = re.compile(r"\d").search
 _names_an_accessory = re.compile(
     r"\b(?:case|cover|sleeve|skin|stand|mount|holder|charger|cable|adapter|protector|stylus|strap|bag|replacement)s?\b"
@@ -124,7 +126,7 @@ class Catalogue:
                 continue
             follows = head[stop] if stop < len(head) else _size_after(title, words)
             telling = (
-                follows not in VARIANTS
+                (follows not in VARIANTS or _is_long_code(last) is not None)
                 and first not in self._generic
                 and (start < 2 or last in VARIANTS or _has_digit(words) is not None)
                 and (start == 0 or not {last, follows} & _PLACES)  # a hotel's address isn't its name

@@ -26,10 +26,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> p
     lean[_mean(stance == Stance.NONE, first, stop) > 0.5] = 0
     rows = tagged.rows[first]
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
-    is_list = pl.col("size") <= _LIST_ITEM + 4 * pl.col("text").str.count_matches(",", literal=True)
-    spans = spans.hstack(tagged.sentences.select(pl.col("heading") * is_list, "text")[rows])
-    listed = (pl.col("lean") == 0) & (pl.col("kind") == Kind.TERM)
-    spans = spans.with_columns(lean=pl.when(listed).then(pl.col("heading") * _BY_RULE).otherwise("lean"))
+    spans = _under_headings(spans.hstack(tagged.sentences.select("heading", "size", "text")[rows]))
     if terms:
         spans = _with_own_words(spans, terms, own_words_win)
     spans = spans.filter(pl.col("lean") != 0, ~pl.col("others"))
@@ -41,7 +38,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> p
         polarity=pl.col("lean").sign().cast(pl.Int8),
         sure=pl.col("lean").abs(),
     )
-    found = pl.concat([named, _on_the_whole(tagged, named)], how="diagonal")
+    found = pl.concat([named, _on_the_whole(tagged, named, spans.filter("bare")["row"])], how="diagonal")
     weight = tagged.sentences["strength"].gather(found["row"]) / STRONG
     return found.with_columns(strength=(pl.col("sure") * weight).round(3).clip(0.001)).drop("sure")
 
@@ -75,6 +72,16 @@ def _mean(values: NDArray[np.generic], first: NDArray[np.int64], stop: NDArray[n
     return np.asarray((totals[stop] - totals[first]) / (stop - first))
 
 
+def _under_headings(spans: pl.DataFrame) -> pl.DataFrame:
+    """A listed term takes its heading's sign, if its line has no opinion of its own or is `bare` of other words."""
+    text = pl.when(pl.col("heading") != 0, kind=Kind.TERM).then("text")
+    bare = (text.str.count_matches(r"\w+") <= pl.col("stop") - pl.col("first")).fill_null(False)
+    listed = (pl.col("lean") == 0) & (pl.col("size") <= _LIST_ITEM + 4 * text.str.count_matches(",", literal=True))
+    return spans.with_columns(
+        bare=bare, lean=pl.when(bare | listed).then(pl.col("heading") * _BY_RULE).otherwise("lean")
+    )
+
+
 def _with_own_words(spans: pl.DataFrame, terms: Terms, win: bool) -> pl.DataFrame:
     """Applies a feature's own opinion words, as "long" is good for battery life, to the sentences with its terms."""
     if not any(feature.positive or feature.negative for feature in terms.features):
@@ -95,13 +102,14 @@ def _with_own_words(spans: pl.DataFrame, terms: Terms, win: bool) -> pl.DataFram
     return pl.concat([spans.clear(), *parts.values()])
 
 
-def _on_the_whole(tagged: Tagged, named: pl.DataFrame) -> pl.DataFrame:
+def _on_the_whole(tagged: Tagged, named: pl.DataFrame, bare: pl.Series) -> pl.DataFrame:
     """A sentence's tone is an opinion on the product, unless something in the sentence already carries it."""
     tone, sure = tagged.sentences["tone"].to_numpy(), tagged.sentences["tone_sure"].to_numpy() / SURE
     parts = []
     for stance in (Stance.POSITIVE, Stance.NEGATIVE):
         unsaid = (tone == stance) | (tone == Stance.OTHER)
         unsaid[named.filter(polarity=_SIGNS[stance])["row"].to_numpy()] = False
+        unsaid[bare.to_numpy()] = False
         part = pl.DataFrame({"row": np.flatnonzero(unsaid).astype(np.uint32), "sure": sure[unsaid]})
         parts.append(part.with_columns(polarity=pl.lit(_SIGNS[stance], pl.Int8)))
     return pl.concat(parts)
