@@ -1,0 +1,70 @@
+"""What the API takes. No field names a path: the app reads only what it was given."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Price = Annotated[float, Field(ge=0)] | None
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Reading(Strict):
+    """As `--column`, `--dates`, `--decimal` and `--scale`."""
+
+    columns: dict[str, str] | None = Field(None, description="Our name for a column: the file's, or '' for none.")
+    dates: Literal["day-first", "month-first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+    scale: float | None = Field(None, gt=0)
+
+
+class Edit(Strict):
+    """Renames a feature. Another feature's name merges the two, and null drops it."""
+
+    feature: str
+    to: str | None
+
+
+class View(Strict):
+    """The options of `worthit rank`. Under `graph` and `stars`, features' weights and order are ignored."""
+
+    method: Literal["evidence", "belief", "graph", "stars"] = "evidence"
+    weights: dict[str, float] = {}
+    by: str = "score"
+    price: tuple[Price, Price] | None = None
+    bands: bool = False
+    match: list[str] = []
+    exclude: list[str] = []
+    min_reviews: int = Field(1, ge=0, le=10**9)
+    group: Literal["brand"] | None = None
+    since: str | None = None
+    as_of: str | None = None
+    edits: tuple[Edit, ...] = Field((), max_length=200, description="Made in order, before the other options.")
+
+
+class Topic(Strict):
+    product: str
+    kind: Literal["all", "feature", "term", "rival", "period", "discount"] = "all"
+    name: str = Field("", description="The feature, term, rival's id, period's first day or reason for a discount.")
+    side: Literal["positive", "negative", "better", "worse", "equal", "opening"] | None = None
+
+
+class AskStudy(Strict):
+    source: str = Field(description="An upload's id, `demo`, or `given` for the files on the command line.")
+    options: Reading = Reading()
+
+
+class AskView(Strict):
+    view: View = View()
+
+
+class AskDetails(AskView):
+    product: str
+
+
+class AskQuotes(AskView):
+    topic: Topic
+    start: int = Field(0, ge=0, le=10**9)
+    count: int = Field(8, ge=1, le=100)

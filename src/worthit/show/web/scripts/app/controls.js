@@ -1,0 +1,107 @@
+// The app's side panel. Each control changes the view, and Python scores it.
+
+const scoresFeatures = (method) => ["evidence", "belief"].includes(method);
+const lookUp = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
+
+/** Brings the controls into line with the view on the page. */
+function drawControls() {
+  const { view } = app;
+  const { features, weights, markets } = page.data;
+  const usable = scoresFeatures(view.method);
+  const names = ["overall", ...features.map(({ name }) => name)];
+  const signature = JSON.stringify([app.study.id, names, usable]);
+  // Sliders are only rebuilt when they must be, or one would vanish from under the pointer.
+  if ($("weights").signature !== signature) {
+    fill($("weights"), names.map((name) => slider(name, lookUp(view.weights, name) ?? lookUp(weights, name) ?? 0, usable)));
+    $("weights").signature = signature;
+  }
+  fill($("weights-note"), !usable && "This method scores no features, so weights don't apply.");
+  $("method").value = view.method;
+  $("price").hidden = !markets.length && !view.price;
+  $("bands").checked = view.bands;
+  for (const [end, input] of [$("price-low"), $("price-high")].entries()) {
+    if (input !== document.activeElement) input.value = view.price?.[end] ?? "";
+  }
+  const chip = (label, undo, verb) => h("li", h("span", label), button(".bare", "✕", () => change(undo), { "aria-label": `${verb} ${label}` }));
+  const restore = (id) => (next) => (next.exclude = next.exclude.filter((other) => other !== id));
+  const filters = ["match", "min_reviews", "group", "since", "as_of"].filter((name) => String(view[name] ?? "") && view[name] !== 1);
+  fill(
+    $("excluded"),
+    view.exclude.map((id) => chip(excludedLabels.get(id) ?? id, restore(id), "Bring back")),
+    filters.map((name) => chip(`--${name.replace("_", "-")} ${view[name]}`, (next) => delete next[name], "Remove")),
+  );
+  $("left-out").hidden = !$("excluded").children.length;
+  $("undo").hidden = !view.edits.length;
+}
+
+const excludedLabels = new Map();
+
+function exclude(id) {
+  excludedLabels.set(id, labelOf(id));
+  change((view) => view.exclude.push(id));
+}
+
+function slider(name, value, usable) {
+  const output = h("output", value);
+  const oninput = ({ target }) => {
+    output.value = target.value;
+    change((view) => (view.weights = { ...view.weights, [name]: +target.value }));
+  };
+  const label = name === "overall" ? "Overall opinion" : capital(name);
+  const step = Number.isInteger(value * 2) ? 0.5 : "any";
+  return h(
+    "li",
+    h("span", { title: label }, label),
+    h("input", { type: "range", min: 0, max: Math.max(5, value), step, value, disabled: !usable, "aria-label": label, oninput }),
+    output,
+    name !== "overall" && button(".bare", "⋯", () => openFeature(name), { title: "Rename, merge or drop", "aria-label": `Edit ${name}` }),
+  );
+}
+
+function openFeature(name) {
+  const { features } = page.data;
+  fill($("feature-title"), capital(name));
+  fill($("feature-terms"), `Its words: ${cut(features.find((feature) => feature.name === name).terms.join(", "), 300)}`);
+  $("feature-name").value = name;
+  const others = features.filter((feature) => feature.name !== name).map((feature) => [feature.name, capital(feature.name)]);
+  offer($("feature-merge"), [["", "Keep it apart"], ...others], "");
+  $("feature-form").onsubmit = ({ submitter }) => {
+    const to = submitter?.value === "drop" ? null : $("feature-merge").value || $("feature-name").value.trim();
+    if (to !== name) change((view) => editFeature(view, name, to));
+  };
+  $("feature").showModal();
+}
+
+/** The weight and the order follow a feature to its new name. */
+function editFeature(view, feature, to) {
+  view.edits.push({ feature, to });
+  const { [feature]: weight, ...weights } = view.weights;
+  view.weights = to && weight != null ? { ...weights, [to]: Math.max(weight, lookUp(weights, to) ?? 0) } : weights;
+  if (view.by === `feature:${feature}`) view.by = to ? `feature:${to}` : "score";
+}
+
+function changePrice() {
+  const ends = [$("price-low"), $("price-high")].map(({ value }) => (value === "" ? null : +value));
+  change((view) => (view.price = ends.some((end) => end != null) ? ends : null));
+}
+
+$("method").addEventListener("change", ({ target }) => change((view) => (view.method = target.value)));
+$("bands").addEventListener("change", ({ target }) => change((view) => (view.bands = target.checked)));
+for (const id of ["price-low", "price-high"]) $(id).addEventListener("change", changePrice);
+$("undo").addEventListener("click", () =>
+  change((view) => {
+    const { feature, to } = view.edits.pop();
+    const { [to]: weight, ...weights } = view.weights;
+    view.weights = weight == null ? weights : { ...weights, [feature]: weight };
+    view.by = view.by === `feature:${to}` ? `feature:${feature}` : view.by;
+  }),
+);
+$("reset").addEventListener("click", () => openStudy(app.study, app.blank).catch(complain));
+$("feature-close").addEventListener("click", () => $("feature").close());
+for (const link of $("downloads").querySelectorAll("button")) {
+  link.addEventListener("click", async () => {
+    link.ariaBusy = "true";
+    await download(link.value).catch(complain);
+    link.ariaBusy = null;
+  });
+}

@@ -1,0 +1,65 @@
+// Starts the app, and redraws the page as its view changes.
+
+let wanted = null; // the view to draw next; changes that come while one is being scored share a single redraw
+let scoring = false;
+
+async function show(study, view, current = () => true) {
+  const data = await ask(`studies/${study.id}/overview`, { view });
+  if (!current()) return;
+  Object.assign(app, { study, view });
+  sessionStorage.setItem("worthit", JSON.stringify({ id: study.id, view }));
+  document.body.classList.add("ranked");
+  const drawn = drawPage(data);
+  drawControls();
+  await drawn;
+}
+
+async function openStudy(study, view) {
+  $("weights").signature = wanted = null;
+  await show(study, view);
+  complain(null);
+  requestAnimationFrame(() => setTimeout(loadPlotly));
+}
+
+/** `edit` changes a copy of the view. If Python refuses it, the page stays as it was and says why. */
+async function change(edit) {
+  wanted = structuredClone(wanted ?? app.view);
+  edit(wanted);
+  if (scoring) return;
+  scoring = true;
+  $("guide").ariaBusy = "true";
+  while (wanted) {
+    const view = wanted;
+    try {
+      await show(app.study, view, () => wanted);
+      complain(null);
+    } catch (error) {
+      complain(error);
+      $("problem-columns").hidden = true;
+      $("method").value = app.view.method;
+      $("bands").checked = app.view.bands;
+    }
+    if (wanted === view) wanted = null;
+  }
+  scoring = false;
+  $("guide").ariaBusy = null;
+}
+
+page.source = {
+  details: (product) => askOfStudy("details", { product }),
+  quotes: (topic, start) => askOfStudy("quotes", { topic, start }),
+  plotly: () => new Promise((onload, onerror) => document.head.append(h("script", { src: "/plotly.js", onload, onerror }))),
+  exclude,
+};
+
+$("panel").open = matchMedia("(min-width: 1100px)").matches;
+const start = await ask("start");
+Object.assign(app, { limit: start.upload_limit, blank: start.blank });
+const saved = JSON.parse(sessionStorage.getItem("worthit"));
+try {
+  if (saved?.id.startsWith(start.run)) await openStudy(await ask(`studies/${saved.id}`), saved.view);
+  else if (start.study) await openStudy(start.study, start.view);
+} catch (error) {
+  complain(error);
+}
+$("welcome").hidden = false;

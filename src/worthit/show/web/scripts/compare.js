@@ -1,0 +1,47 @@
+// Any two products side by side.
+
+function drawComparison() {
+  reveal("compare", page.products.size > 1);
+  if (page.products.size < 2) return;
+  const first = page.products.get(page.pair[0]) ?? page.leaders[0];
+  const second = page.products.get(page.pair[1]) ?? page.leaders.find((product) => product !== first);
+  offer($("first"), page.choices, first.id);
+  offer($("second"), page.choices, second.id);
+  if (first === second) return fill($("pair"), h("p.empty", "Choose two different products."));
+
+  const pair = [first, second];
+  const fact = (label, cell) => h("tr", h("th", { scope: "row" }, label), pair.map((product) => h("td", cell(product))));
+  const scores = (label, rows, topicOf, average, span) => {
+    const cell = (row, side) => {
+      const topic = topicOf(pair[side].id);
+      if (row.few) return h("td", cited("too few mentions", topic, ".quiet"));
+      if (row.score == null) return h("td", row.positive == null ? NONE : cited(`${row.positive} for, ${row.negative} against`, topic));
+      const other = rows[1 - side];
+      const ahead = !other.few && (row.low ?? row.score) > (other.high ?? other.score);
+      return h(ahead ? "td.ahead" : "td", scoreLine(row, topic, average, span), ahead && h("span.unseen", "clearly ahead"));
+    };
+    return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
+  };
+  const record = contestsOf(first.id).find(({ rival }) => rival === second.id);
+  const preferred = (product) => {
+    const [reviews, side] = product === first ? [record.wins, "better"] : [record.losses, "worse"];
+    return cited(count(reviews, "review"), against(first.id, second.id, side));
+  };
+  const any = (key) => pair.some((product) => product[key] != null);
+  const rows = [
+    scores("Score", pair, everything, page.data.average, page.span),
+    any("price") && fact("Price", (product) => product.cost),
+    any("stars") && fact("Stars", (product) => cited(starText(product.stars), everything(product.id))),
+    fact("Reviews", (product) => cited(whole(product.reviews), everything(product.id))),
+    record && fact("Preferred to the other in", preferred),
+    page.data.features.map(({ name, average }, at) =>
+      scores(capital(name), pair.map((product) => product.features[at]), (id) => onFeature(id, name), average),
+    ),
+    pair.some((product) => product.flags.length) && fact("Worth knowing", (product) => h("p.flags", flagList(product.flags))),
+  ];
+  fill($("pair"), table(".pair", [h("td"), pair.map((product) => column(productLink(product.id)))], rows));
+}
+
+for (const id of ["first", "second"]) {
+  $(id).addEventListener("change", () => ((page.pair = [$("first").value, $("second").value]), drawComparison()));
+}

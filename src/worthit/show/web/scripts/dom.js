@@ -1,0 +1,83 @@
+// Building the page. Strings only ever become text nodes, so markup in a review or a name does nothing.
+
+const $ = (id) => document.getElementById(id);
+const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** h("p.note", {onclick, title}, ...children). The attributes may be left out. */
+function h(spec, ...children) {
+  const [tag, ...classes] = spec.split(".");
+  const element = document.createElement(tag);
+  if (classes.length) element.className = classes.filter(Boolean).join(" ");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+/** Replaces the children. The keyboard's focus passes to the new element with the same `data-key`. */
+function fill(parent, ...children) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...nodes(children));
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+const button = (spec, label, onclick, attributes = {}) =>
+  h(`button${spec}`, { type: "button", onclick, ...attributes }, label);
+
+/** Gives a <select> these [value, label] choices. A thousand are slow to build, so the same ones are kept. */
+function offer(select, choices, value) {
+  const signature = JSON.stringify(choices);
+  if (select.signature !== signature) select.replaceChildren(...choices.map(([id, label]) => new Option(label, id)));
+  return Object.assign(select, { signature, value });
+}
+
+const table = (spec, head, rows) => h(`table${spec}`, h("thead", h("tr", head)), h("tbody", rows));
+const column = (label, spec = "") => h(`th${spec}`, { scope: "col" }, label);
+
+/** A heading that sorts its table. `order` is {key, descending}, and is changed in place. */
+function sorter(spec, label, key, order, redraw, descendingFirst = true) {
+  const sort = () => {
+    order.descending = order.key === key ? !order.descending : descendingFirst;
+    order.key = key;
+    redraw();
+  };
+  const direction = order.key === key && (order.descending ? "descending" : "ascending");
+  return h(`th${spec}`, { scope: "col", "aria-sort": direction }, button(".sort", label, sort, { "data-key": key }));
+}
+
+/** Missing values come last, whichever the direction. */
+function sorted(rows, valueOf, descending) {
+  const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b) : a - b) * (descending ? -1 : 1);
+  return rows
+    .map((row) => [valueOf(row), row])
+    .sort(([a], [b]) => (a == null || b == null ? (a == null) - (b == null) : compare(a, b)))
+    .map(([, row]) => row);
+}
+
+function showMore(shown, total, more) {
+  if (shown >= total) return null;
+  return h("p.more", button("", "Show more", more, { "data-key": "more" }), `${whole(shown)} of ${whole(total)}`);
+}
+
+/** Makes a table's cells one stop for Tab, and moves between them with the arrow keys. */
+function withArrowKeys(grid) {
+  const cells = [...grid.querySelectorAll("td button")];
+  cells.forEach((cell, place) => (cell.tabIndex = place ? -1 : 0));
+  grid.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    const from = event.target.closest("td");
+    if (!step || !from) return;
+    event.preventDefault();
+    let [row, place, cell] = [from.parentElement.rowIndex, from.cellIndex];
+    do cell = grid.rows[(row += step[0])]?.cells[(place += step[1])];
+    while (cell && !cells.includes(cell.firstChild));
+    if (!cell) return;
+    event.target.tabIndex = -1;
+    cell.firstChild.tabIndex = 0;
+    cell.firstChild.focus();
+  });
+  return grid;
+}

@@ -1,0 +1,49 @@
+// Numbers as a shopper reads them. They all come from Python; here they are only rounded and drawn.
+
+const NONE = "–";
+const OUT_OF_100 = { factor: 100, decimals: 0 };
+const WHOLE = new Intl.NumberFormat("en");
+
+const whole = (number) => WHOLE.format(number);
+const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+const percent = (share) => `${Math.round(share * 100)}%`;
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const cut = (text, width) => (text.length > width ? `${[...text].slice(0, width - 1).join("").trimEnd()}…` : text);
+const points = (score, scale = page.data.scale) =>
+  score == null ? NONE : (score * scale.factor).toFixed(scale.decimals);
+const range = (row, scale) => (row.low == null ? "" : `${points(row.low, scale)}–${points(row.high, scale)}`);
+const starText = (stars) => (stars == null ? NONE : `${stars.toFixed(1)} ★`);
+const MONTH = new Intl.DateTimeFormat("en", { month: "short", year: "numeric", timeZone: "UTC" });
+const month = (day) => MONTH.format(new Date(day));
+
+/** A score as a dot on a line from `least` to `most`, with its interval as a bar and the average as a tick. */
+function intervalBar(row, average, [least, most] = [0, 1]) {
+  if (row.score == null) return h("span.interval");
+  const at = (value) => `${(100 * (value - least)) / (most - least || 1)}%`;
+  const style = `--score:${at(row.score)};--low:${at(row.low ?? row.score)};--high:${at(row.high ?? row.score)}`;
+  return h(
+    "span.interval",
+    { style, "aria-hidden": "true" },
+    average != null && h("i.average", { style: `left:${at(average)}` }),
+    h("i.reach"),
+    h("i.dot"),
+  );
+}
+
+/** Two counts as bars that grow apart from a shared middle. */
+const balanceBar = (left, right, most, spec = "") =>
+  h(
+    `span.balance${spec}`,
+    { style: `--left:${left / (most || 1)};--right:${right / (most || 1)}`, "aria-hidden": "true" },
+    h("i"),
+    h("i"),
+  );
+
+/** A table cell's colour, from -1 (orange) through 0 (plain) to 1 (blue). */
+function tint(lean) {
+  const strength = Math.round(Math.min(Math.abs(lean), 1) * 62);
+  return `background:color-mix(in oklab, var(${lean < 0 ? "--bad-fill" : "--good-fill"}) ${strength}%, var(--middle))`;
+}
+
+const flagList = (flags) =>
+  flags.map((flag) => h(`span.flag.${flag === "frontier" ? "good" : "warn"}`, capital(page.data.flags[flag])));

@@ -1,0 +1,36 @@
+// The first screen: what to buy, and why.
+
+function drawPicks() {
+  const { title, basis, picks, caveat } = page.data;
+  document.title = `${title} · worthit`;
+  fill($("title"), title);
+  fill($("basis"), basis);
+  fill($("picks"), picks.map(pickCard));
+  fill($("caveat"), caveat);
+}
+
+function pickCard(pick) {
+  const product = page.products.get(pick.product);
+  const phrase = ({ text, feature, side }) => (feature ? cited(text, onFeature(product.id, feature, side)) : text);
+  return h(
+    "article.pick",
+    h("p.kicker", pick.titles.join(" · ")),
+    h("h2", productLink(product.id)),
+    keyFigures(product),
+    h("p.why", pick.why.map(phrase)),
+    h("p.flags", flagList(product.flags.filter((flag) => flag !== "frontier"))),
+    pick.quote && quoteBlock(pick.quote),
+  );
+}
+
+function keyFigures(product) {
+  const topic = everything(product.id);
+  const figure = (value, caption, spec = "") => value && h(`div${spec}`, h("dd", value), h("dt", caption));
+  return h(
+    "dl.figures",
+    figure(cited(points(product.score), topic), product.low == null ? "score" : `score (${range(product)})`, ".lead"),
+    figure(product.price != null && product.cost, "price"),
+    figure(product.stars != null && cited(starText(product.stars), topic), "stars"),
+    figure(cited(whole(product.reviews), topic), product.reviews === 1 ? "review" : "reviews"),
+  );
+}

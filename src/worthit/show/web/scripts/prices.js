@@ -1,0 +1,89 @@
+// Score against price, and the frontier of products that nothing cheaper beats.
+
+function drawPrices() {
+  const { products, markets } = page.data;
+  reveal("prices", markets.length > 0);
+  if (!markets.length) return;
+  const market = markets.includes($("market").value) ? $("market").value : markets[0];
+  offer($("market"), markets.map((name) => [name, name || "No currency"]), market).hidden = markets.length < 2;
+  const alternatives = products.filter((product) => product.score != null && !product.flags.includes("accessory"));
+  const priced = sorted(alternatives.filter((product) => product.market === market), (product) => product.price);
+  const frontier = priced.filter((product) => product.flags.includes("frontier"));
+  const unpriced = products.filter((product) => product.price == null).length;
+  fill($("prices-left-out"), unpriced > 0 && `Not shown: ${count(unpriced, "product")} with no price.`);
+  chart($("price-chart"), "Score against price. The frontier is listed below.", priceFigure(priced, frontier), openProduct);
+  const step = (product) =>
+    h("li", h("span.cost", product.cost), productLink(product.id), cited(points(product.score), everything(product.id)));
+  fill($("frontier"), frontier.toReversed().map(step));
+}
+
+const priceFigure = (priced, frontier) => (width) => {
+  const { factor } = page.data.scale;
+  const dots = (products, size, marker) => ({
+    x: products.map((product) => product.price),
+    y: products.map((product) => product.score * factor),
+    customdata: products.map((product) => product.id),
+    hovertext: products.map(
+      (product) =>
+        `<b>${plain(cut(product.label, 40))}</b><br>Score ${points(product.score)} · ${plain(product.cost)} · ` +
+        count(product.reviews, "review"),
+    ),
+    hoverinfo: "text",
+    mode: "markers",
+    marker: { size: products.map((product) => size + 2.4 * Math.log10(product.reviews)), ...marker },
+  });
+  const [least, most] = [priced[0].price / 1.15, priced.at(-1).price * 1.15];
+  const last = frontier.at(-1);
+  const line = {
+    x: [...frontier.map((product) => product.price), most],
+    y: [...frontier, last].map((product) => product?.score * factor),
+    mode: "lines",
+    line: { shape: "hv", color: colour("good"), width: 2 },
+    hoverinfo: "skip",
+  };
+  const crowded = priced.length > 40;
+  const rest = priced.filter((product) => !frontier.includes(product));
+  const label = (product, place) => {
+    const along = Math.log(product.price / least) / Math.log(most / least);
+    return {
+      x: Math.log10(product.price),
+      y: product.score * factor,
+      text: plain(cut(product.label, width < 520 ? 14 : 24)),
+      xanchor: along < 0.15 ? "left" : along > 0.85 ? "right" : "center",
+      yshift: place % 2 && width < 520 ? 32 : 18,
+      showarrow: false,
+      font: { color: colour("ink") },
+    };
+  };
+  const picked = new Set(page.data.picks.map((pick) => pick.product));
+  const average = page.data.average * factor;
+  return {
+    data: [
+      dots(rest, crowded ? 3 : 8, { color: colour("quiet"), opacity: crowded ? 0.4 : 0.7, line: { width: 0 } }),
+      line,
+      dots(frontier, 9, { color: colour("good"), opacity: 1, symbol: "diamond", line: { color: colour("card"), width: 1 } }),
+    ],
+    layout: {
+      hovermode: "closest",
+      xaxis: { type: "log", range: [least, most].map(Math.log10), ...priceTicks(least, most, width), title: { text: "Price" } },
+      yaxis: { title: { text: "Score" } },
+      shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: average, y1: average, line: { color: colour("quiet"), width: 1, dash: "dot" } }],
+      annotations: [
+        ...priced.filter((product) => picked.has(product.id)).map(label),
+        { xref: "paper", x: 1, y: average, yshift: -10, text: "average", showarrow: false },
+      ],
+    },
+  };
+};
+
+/** Plotly writes a log axis as 100, 2, 5; prices are wanted in full. */
+function priceTicks(least, most, width) {
+  const within = (steps) => {
+    const decades = Array.from({ length: 16 }, (_, power) => 10 ** (power - 3));
+    return decades.flatMap((decade) => steps.map((step) => step * decade)).filter((tick) => tick >= least && tick <= most);
+  };
+  const fitting = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1]].map(within).find((ticks) => ticks.length <= width / 80);
+  return fitting?.length > 1 ? { tickvals: fitting, ticktext: fitting.map(whole) } : { nticks: 5 };
+}
+
+$("market").addEventListener("change", drawPrices);

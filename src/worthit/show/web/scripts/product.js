@@ -1,0 +1,82 @@
+// One product up close.
+
+function openProduct(id) {
+  page.chosen = id;
+  drawProduct();
+  location.hash = "product";
+  $("product-name").focus({ preventScroll: true });
+}
+
+/** A rival may be unranked, and then it has nothing to open. */
+function productLink(id) {
+  if (!page.products.has(id)) return h("span.product", { title: labelOf(id) }, labelOf(id));
+  const onclick = (event) => (event.preventDefault(), openProduct(id));
+  return h("a.product", { href: "#product", title: labelOf(id), onclick }, labelOf(id));
+}
+
+async function drawProduct() {
+  const product = page.products.get(page.chosen) ?? page.leaders[0];
+  offer($("chosen"), page.choices, product.id);
+  const details = await page.source.details(product.id);
+  if (page.products.get($("chosen").value) !== product) return; // the page has moved on
+  const place = page.data.banded && product.band ? ` among those priced ${product.band}` : ` of ${whole(page.data.total)}`;
+  fill($("product-rank"), `No. ${whole(product.rank)}${place}`);
+  fill($("product-name"), product.label);
+  fill($("product-figures"), keyFigures(product), h("p.flags", flagList(product.flags)));
+  drawWaterfall(product, details.parts);
+  drawTrend(product, details.trend);
+  fill($("said"), saidOf(product));
+  fill($("fixes"), fixesOf(product, details));
+  fill($("discounts"), discountsOf(product, details));
+}
+
+function saidOf({ id, features }) {
+  const rows = features.map((cell, at) => ({ ...cell, name: page.data.features[at].name }));
+  const said = sorted(rows.filter((row) => row.positive + row.negative), (row) => row.positive + row.negative, true);
+  if (!said.length) return h("p.quiet", "Its reviews pass no judgement on any feature.");
+  const most = Math.max(...said.flatMap((row) => [row.positive, row.negative]));
+  const head = [column("Feature"), column("Faulted", ".number"), column(""), column("Praised"), column("Score", ".number")];
+  const line = ({ name, positive, negative, score, few }) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, capital(name)),
+      h("td.number", cited(whole(negative), onFeature(id, name, "negative"), ".bad")),
+      h("td.wide", balanceBar(negative, positive, most)),
+      h("td", cited(whole(positive), onFeature(id, name, "positive"), ".good")),
+      h("td.number", few ? h("small", { title: "Too few mentions" }, "too few") : cited(points(score), onFeature(id, name))),
+    );
+  return table(".tally", head, said.map(line));
+}
+
+function fixesOf({ id }, { fixes, strays }) {
+  const fix = ({ feature, complaints, score, rivals, trend }) => {
+    const topic = onFeature(id, feature, "negative");
+    return h(
+      "li",
+      h("strong", capital(feature)),
+      ": ",
+      cited(count(complaints, "complaint"), topic),
+      trend ? `, and ${trend}. ` : ". ",
+      "It scores ",
+      cited(points(score, OUT_OF_100), topic),
+      rivals == null ? "." : `, where the others average ${points(rivals, OUT_OF_100)}.`,
+    );
+  };
+  const stray = ({ term, complaints }, at) => [at ? ", " : "", cited(`${term} (${complaints})`, { product: id, kind: "term", name: term })];
+  return [
+    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature that draws complaints trails the other products."),
+    strays.length > 0 && h("p", "Other complaints: ", strays.map(stray), "."),
+  ];
+}
+
+function discountsOf({ id, reviews }, { discounted, discounts }) {
+  if (!discounted) return h("p.quiet", "No review was discounted.");
+  const line = ({ reason, reviews }) =>
+    h("li", cited(whole(reviews), { product: id, kind: "discount", name: reason }), h("span", `because ${reason}`));
+  return [
+    h("p.quiet", `${whole(discounted)} of ${count(reviews, "review")} ${discounted === 1 ? "counts" : "count"} for less than the rest.`),
+    h("ul.reasons", discounts.map(line)),
+  ];
+}
+
+$("chosen").addEventListener("change", ({ target }) => ((page.chosen = target.value), drawProduct()));

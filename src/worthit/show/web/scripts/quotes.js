@@ -1,0 +1,71 @@
+// The sentences behind a number. A topic is {product, kind, name}; see topics.py.
+
+const OPINION_SIDES = { positive: "Praise", negative: "Complaints" };
+
+/** A number that opens its quotes. */
+const cited = (label, topic, spec = "", attributes = {}) =>
+  button(`.cited${spec}`, label, () => openQuotes(topic), { "aria-haspopup": "dialog", ...attributes });
+
+const everything = (product) => ({ product, kind: "all", name: "" });
+const onFeature = (product, name, side) => ({ product, kind: "feature", name, side });
+const against = (product, name, side) => ({ product, kind: "rival", name, side });
+
+function quoteBlock(quote, source = "") {
+  const [before, term, after] = quote.words;
+  const facts = [source, quote.rating && `${+quote.rating.toFixed(1)} ★`, quote.date && month(quote.date)];
+  return h(
+    "figure.quote",
+    h("blockquote", before, term && h("mark", term), after),
+    h("figcaption", facts.filter(Boolean).join(" · ")),
+  );
+}
+
+/** A topic's heading, and the heading of each of its sides. */
+function headings({ product, kind, name }) {
+  const ours = cut(labelOf(product), 36);
+  const theirs = cut(labelOf(name), 36);
+  return {
+    all: () => ["What reviewers say", OPINION_SIDES],
+    feature: () => [name === "overall" ? "The product as a whole" : capital(name), OPINION_SIDES],
+    term: () => [capital(name), { negative: OPINION_SIDES.negative }],
+    period: () => [`Reviews from ${month(name)}`, OPINION_SIDES],
+    discount: () => [`Discounted, because ${name}`, { opening: "How they begin" }],
+    rival: () => [`Against ${labelOf(name)}`, { better: `For ${ours}`, worse: `For ${theirs}`, equal: "For neither" }],
+  }[kind]();
+}
+
+function openQuotes(topic) {
+  const [title, sides] = headings(topic);
+  const order = Object.keys(sides).sort((a, b) => (b === topic.side) - (a === topic.side));
+  fill($("quotes-product"), labelOf(topic.product));
+  fill($("quotes-title"), title);
+  fill($("quotes-body"), order.map((side) => quoteColumn({ ...topic, side }, sides[side])));
+  $("quotes").showModal();
+  $("quotes-body").scrollTop = 0;
+}
+
+function quoteColumn(topic, title) {
+  const [list, footer] = [h("div"), h("div")];
+  const section = h(`section.${topic.side}`, h("h3", title), list, footer);
+  const source = (quote) => (topic.kind === "rival" ? `From a review of ${cut(labelOf(quote.product), 36)}` : "");
+  let busy = false;
+  async function load() {
+    if (busy) return;
+    busy = true;
+    try {
+      const { total, quotes } = await page.source.quotes(topic, list.children.length);
+      list.append(...quotes.map((quote) => quoteBlock(quote, source(quote))));
+      const shown = list.children.length;
+      section.hidden = !shown && topic.side === "equal";
+      fill(footer, shown ? showMore(shown, total ?? shown, load) : h("p.quiet", "Nothing to quote."));
+    } catch (error) {
+      fill(footer, h("p.problem", error.message));
+    }
+    busy = false;
+  }
+  load();
+  return section;
+}
+
+$("quotes").addEventListener("click", ({ target }) => target === $("quotes") && target.close());
+$("quotes-close").addEventListener("click", () => $("quotes").close());
