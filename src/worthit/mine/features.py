@@ -12,6 +12,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.mine.tags import IMPLIED
 from worthit.mine.terms import inflections
+from worthit.read import decode
 from worthit.tables import Feature
 
 _LISTS = ("terms", "positive", "negative")
@@ -41,10 +42,10 @@ ALSO_CALLED = {
 
 def load_features(path: Path) -> tuple[Feature, ...]:
     try:
-        tables = tomllib.loads(Path(path).read_text("utf-8-sig"))
+        tables = tomllib.loads(decode(Path(path).read_bytes()))
     except OSError as error:
         raise WorthitError(f"{path}: can't read the features file: {error.strerror}.") from None
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+    except tomllib.TOMLDecodeError as error:
         raise WorthitError(f"{path} isn't valid TOML: {error}. `worthit features` writes a file to edit.") from None
     if not tables:
         raise WorthitError(f'{path} has no features. Add one, such as [battery] with terms = ["battery"] below it.')

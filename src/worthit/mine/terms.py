@@ -10,39 +10,52 @@ from numpy.typing import NDArray
 from worthit.mine.sentences import split_words
 from worthit.tables import Feature
 
-_IRREGULAR = [
-    set(forms.split("/"))
+_IRREGULAR = {
+    form: tuple(forms.split("/"))
     for forms in """
     foot/feet tooth/teeth mouse/mice child/children man/men woman/women person/people life/lives knife/knives
     shelf/shelves leaf/leaves loaf/loaves scarf/scarves build/built drive/drove/driven ride/rode/ridden wear/wore/worn
     write/wrote/written break/broke/broken run/ran feel/felt sleep/slept freeze/froze/frozen hold/held
+    tie/tying die/dying
     """.split()  # noqa: SIM905
-]
+    for form in forms.split("/")
+}
 _SHORT_SYLLABLE = re.compile(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]")  # its last letter doubles: "fit", "fitted"
 
 
 def inflections(word: str) -> set[str]:
     """The forms of a lower-case word. They are made, not stemmed, so that "car" never meets "care"."""
     forms = {word}
-    for base in _bases(word) if len(word) > 1 and word.isalpha() else ():
-        forms |= {base, base + "s"}.union(*(family for family in _IRREGULAR if base in family))
+    for base in bases(word):
+        forms |= {base, base + "s", *_IRREGULAR.get(base, ())}
         if re.search(r"(s|x|z|ch|sh|o)$", base):
             forms.add(base + "es")
         if re.search(r"[^aeiou]y$", base):
             forms |= {base[:-1] + "ies", base[:-1] + "ied"}
+        if re.search(r"...man$", base):
+            forms.add(base[:-2] + "en")
         stems = [base + base[-1]] + ([] if _SHORT_SYLLABLE.fullmatch(base) else [base.removesuffix("e")])
         forms |= {stem + ending for stem in stems for ending in ("ed", "ing") if len(base) > 2}
     return forms
 
 
-def _bases(word: str) -> set[str]:
-    bases = {word}
-    if re.fullmatch(r".{2,}[^su]s", word) and word not in ("lens", "news"):
-        bases |= {word[:-1], re.sub(r"ies$", "y", word), re.sub(r"(ss|x|ch|sh|lens)es$", r"\1", word)}
-    if found := re.fullmatch(r"(.*[aeiouy].*?)(ing|(?<!e)ed)", word):
-        stem = found[1]
-        bases |= {stem + "e"} if _SHORT_SYLLABLE.fullmatch(stem) else {stem, stem + "e", re.sub(r"(.)\1$", r"\1", stem)}
-    return {base for base in bases if len(base) > 2 or base == word}
+def bases(word: str) -> set[str]:
+    """What a word might be a form of, itself included. Some are no words."""
+    if len(word) < 2 or not word.isalpha():
+        return set()
+    found = {
+        word,
+        *_IRREGULAR.get(word, ())[:1],
+        re.sub(r"(?<=..)ie[sd]$", "y", word),
+        re.sub("(?<=...)men$", "man", word),
+    }
+    if re.fullmatch(r"(.{2,}[^s]|.[^aeioust])s", word) and word not in ("lens", "news"):
+        found |= {word[:-1], re.sub(r"(ss|us|x|ch|sh|..o|lens)es$", r"\1", word)}
+    if verb := re.fullmatch(r"(.*[aeiouy].*?)(ing|(?<!e)ed)", word):
+        stem = verb[1]
+        stems = {stem + "e"} if _SHORT_SYLLABLE.fullmatch(stem) else {stem, stem + "e", re.sub(r"(.)\1$", r"\1", stem)}
+        found |= {stem for stem in stems if len(stem) > 2}
+    return found
 
 
 def plain(words: pl.Expr) -> pl.Expr:
@@ -97,7 +110,7 @@ class Terms:
         return found.select("first", stop=stop, feature=self._owners.gather(found["entry"])).unique()
 
     def features_of(self, phrases: pl.Series) -> pl.DataFrame:
-        """`phrase` and `feature` for those that hold a term. The last one decides: "screen protector" is no screen."""
+        """`phrase` and `feature` for those that hold a term. The last one decides: "battery charger" is a charger."""
         split = pl.DataFrame({"phrase": phrases.drop_nulls().unique()}).with_row_index("row")
         split = split.with_columns(word=split_words(pl.col("phrase"))).explode("word", empty_as_null=False)
         found = self.find(split["word"], split["row"].to_numpy())
