@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,6 +17,9 @@ from worthit.read import decode
 from worthit.tables import Feature
 
 _LISTS = ("terms", "positive", "negative")
+_SPACED_NAME = re.compile(
+    r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
+)  # [ease of use], which TOML wants in quotes
 
 # Other names that a feature may go by and still take an implied opinion, nearest first.
 ALSO_CALLED = {
@@ -42,18 +46,26 @@ ALSO_CALLED = {
 
 def load_features(path: Path) -> tuple[Feature, ...]:
     try:
-        tables = tomllib.loads(decode(Path(path).read_bytes()))
+        text = decode(Path(path).read_bytes()).replace("\xa0", " ")
+        tables = tomllib.loads(_SPACED_NAME.sub(r'["\1"]', text))
     except OSError as error:
         raise WorthitError(f"{path}: can't read the features file: {error.strerror}.") from None
     except tomllib.TOMLDecodeError as error:
-        raise WorthitError(f"{path} isn't valid TOML: {error}. `worthit features` writes a file to edit.") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        hint = (
+            'Write straight quotes (").' if re.search("[“”‘’]", line) else "`worthit features` writes a file to edit."
+        )
+        raise WorthitError(f"{path} isn't valid TOML: {error}{f': {line[:60]!r}' if line else ''}. {hint}") from None
     if not tables:
         raise WorthitError(f'{path} has no features. Add one, such as [battery] with terms = ["battery"] below it.')
     return tuple(_feature(f"{path}: [{name}]", name, table) for name, table in tables.items())
 
 
 def _feature(place: str, name: str, table: Any) -> Feature:
-    if name.lower() == "overall":
+    if not name.strip():
+        raise WorthitError(f"{place} has no name. Write one between the brackets, such as [battery].")
+    if name.strip().lower() == "overall":
         raise WorthitError(f"{place}: the name 'overall' is kept for the product as a whole. Choose another.")
     if not isinstance(table, dict):
         raise WorthitError(f'{place} must be a table: write [{name}] on one line, and terms = ["..."] below it.')

@@ -16,7 +16,6 @@ _IRREGULAR = {
     foot/feet tooth/teeth mouse/mice child/children man/men woman/women person/people life/lives knife/knives
     shelf/shelves leaf/leaves loaf/loaves scarf/scarves build/built drive/drove/driven ride/rode/ridden wear/wore/worn
     write/wrote/written break/broke/broken run/ran feel/felt sleep/slept freeze/froze/frozen hold/held
-    tie/tying die/dying
     """.split()  # noqa: SIM905
     for form in forms.split("/")
 }
