@@ -66,11 +66,11 @@ def _pairs(ctx: click.Context, option: click.Parameter, given: tuple[str, ...]) 
     return pairs
 
 
-option, _score, _filter, _read, _mine = map(_section, (PLAIN, "Scoring", "Filters", "Reading", "Mining"))
+_plain, _score, _filter, _read, _mine = map(_section, (PLAIN, "Scoring", "Filters", "Reading", "Mining"))
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 out = click.option("-o", "--output", metavar="PATH", type=PATH, help="Write to this file.")
-top = option("--top N", "Only the best N. By default the table shows 10, and other formats all.", type=IntRange(1))
+top = _plain("--top N", "Only the best N. By default the table shows 10, and other formats all.", type=IntRange(1))
 
 scoring = together(
     _score("--method", "How evidence is scored.", type=Choice(METHODS), default=METHODS[0], show_default=True),

@@ -69,7 +69,7 @@ def read(files: tuple[str, ...], **options: Any) -> None:
 
 @shared.command
 @shared.files
-@shared.option("--as-of DATE", "The day that ages count from, in `reliability`.")
+@click.option("--as-of", metavar="DATE", help="The day that ages count from, in `reliability`.")
 @shared.together(shared.out, shared.reading, shared.mining)
 def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
     """Print each review's opinions and comparisons, as JSON Lines.
