@@ -27,7 +27,7 @@ FRAMES = ("the {} is great", "poor {}")
 DIMENSIONS = 192
 LISTED, UNLISTED = 4, 50  # reviews that must use a word, if WordNet has it and if it doesn't
 GOODS = ("06", "07", "13", "27")  # WordNet's files of artifacts, attributes, foods and substances
-FAMILIES = ("13", "18")  # foods and people. Artifacts would all be drawn to "device".
+FOODS = "13"  # only these are drawn to their kin: artifacts would all be drawn to "device"
 KIN, PULL = 0.3, 0.6  # the least cosine with a word's kin in WordNet, and how hard they pull
 PRIOR = 6  # a word's own labels outweigh its neighbours' after this many uses
 
@@ -75,7 +75,8 @@ def vocabulary(texts: pl.Series, pieces: set[str], terms: set[str], wordnet: Pat
     known |= {word for word in terms if word in nouns or tags.get(word, "NN") == "NN"}
     inflected = (word for word in known if word.endswith("s") or (word not in nouns and word.endswith("ed")))
     known -= {word for word in inflected if known & bases(word) - {word}}
-    return {word: word not in verbs or (word in nouns and tags.get(word) != "JJ") for word in sorted(known)}
+    verbal = {word for word in verbs if tags.get(word) == "JJ" and len(verbs[word]) > len(nouns.get(word, ()))}
+    return {word: word not in verbs or (word in nouns and word not in verbal) for word in sorted(known)}
 
 
 def embed(words: list[str], tokenizer: AutoTokenizer) -> np.ndarray:
@@ -95,7 +96,7 @@ def drawn_to_kin(words: list[str], vectors: np.ndarray, nouns: dict[str, list[Se
     """Moves "pizza" towards "dish" and "food". Only kin that are already near count, which leaves out rare senses."""
     places, drawn = {word: n for n, word in enumerate(words)}, vectors.copy()
     for word in places.keys() & nouns.keys():
-        related = {other for sense in nouns[word][:2] if sense.file in FAMILIES for other in sense.kin}
+        related = {other for sense in nouns[word][:2] if sense.file == FOODS for other in sense.kin}
         kin = vectors[sorted(places[other] for other in related - {word} if other in places)]
         kin = kin[kin @ vectors[places[word]] > KIN]
         drawn[places[word]] += PULL * kin.sum(0) / max(len(kin), 1)

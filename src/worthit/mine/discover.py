@@ -2,10 +2,9 @@
 
 from collections import Counter
 
-import numpy as np
 import polars as pl
 
-from worthit.mine.grouping import Groups
+from worthit.mine.grouping import group_topics
 from worthit.mine.meanings import meanings
 from worthit.mine.tags import IMPLIED
 from worthit.mine.terms import inflections
@@ -14,45 +13,50 @@ from worthit.tables import Corpus, Feature
 
 FEWEST, MOST = 8, 15  # features; the fewest only where the reviews have that many
 TERMS = 25  # of each feature, so that the list stays easy to edit
+_ENOUGH = 200_000  # opinions; where there are many more, whole reviews are sampled by their text's hash
 _TOPICS = 250
 _SAID = 0.5  # the least weight of a feature, where one mention of a likely word weighs 1
 _SHARE = 0.009  # of all the weight, for a feature past the fewest
 _FAILURES = 0.003  # likewise for reliability, which matters even where it is seldom mentioned
-_SAME, _RELATED = 0.46, 0.36  # how near two groups must be to join, and one that is too small to join a feature
 
 
 def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, ...]:
     """Most discussed first. `opinions` needs `review`, `sentence`, `term`, `implied` and `called`."""
+    if (step := len(opinions) // _ENOUGH) > 1:
+        sample = corpus.reviews.filter(pl.col("digest") % step == 0)["review"]
+        opinions = opinions.filter(pl.col("review").is_in(sample.implode()))
     topics = find_topics(opinions, corpus.products)[:_TOPICS]
     if not topics:
         return ()
-    groups = Groups(topics, opinions)
-    groups.merge(_SAME)
-    chosen = _choose(groups)
-    groups.attach(chosen, _RELATED)
-    chosen.sort(key=lambda group: -groups.weights[group])
     named: dict[str, list[Topic]] = {}
-    for group in chosen:
-        named.setdefault(_name(groups.members[group]), []).extend(groups.members[group])
+    for group in _choose(group_topics(topics, opinions)):
+        named.setdefault(_name(group), []).extend(group)
     return tuple(Feature(name, _terms(group)) for name, group in named.items())
 
 
-def _choose(groups: Groups) -> list[int]:
-    shares = groups.weights / groups.weights.sum()
-    for group, members in enumerate(groups.members):
-        if shares[group] >= _FAILURES and any(topic.aspect == "reliability" for topic in members):
-            shares[group] = 1
-    largest = np.argsort(-shares, kind="stable")[:MOST].tolist()
-    said = [group for group in largest if groups.weights[group] >= _SAID] or largest[:1]
-    return said[:FEWEST] + [group for group in said[FEWEST:] if shares[group] >= _SHARE]
+def _weight(group: list[Topic]) -> float:
+    return sum(topic.weight for topic in group)
+
+
+def _choose(groups: list[list[Topic]]) -> list[list[Topic]]:
+    total = sum(map(_weight, groups))
+
+    def share(group: list[Topic]) -> float:
+        failures = any(topic.aspect == "reliability" for topic in group) and _weight(group) >= _FAILURES * total
+        return 1 if failures else _weight(group) / total
+
+    largest = sorted(groups, key=share, reverse=True)[:MOST]
+    said = [group for group in largest if _weight(group) >= _SAID] or largest[:1]
+    chosen = said[:FEWEST] + [group for group in said[FEWEST:] if share(group) >= _SHARE]
+    return sorted(chosen, key=_weight, reverse=True)
 
 
 def _name(group: list[Topic]) -> str:
     lead = max(group, key=lambda topic: topic.weight)
     listed = [topic for topic in group if topic.aspect]
-    if listed and listed[0].aspect and sum(topic.weight for topic in listed) >= lead.weight:
+    if listed and listed[0].aspect and _weight(listed) >= lead.weight:
         names = sum((topic.names for topic in group), Counter[str]())
-        return max(listed[0].aspect.split("/"), key=lambda name: names[name])
+        return max(listed[0].aspect.split("/"), key=lambda name: names[name] * 10 ** name.count(" "))
     name = lead.terms.most_common(1)[0][0]
     start, space, last = name.rpartition(" ")
     if lead.word in IMPLIED:

@@ -95,8 +95,8 @@ def dump_features(features: Sequence[Feature]) -> str:
 
 
 def _toml(value: object) -> str:
-    """JSON's strings and lists are TOML's too, but for DEL, which TOML wants escaped."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    """JSON's strings and lists are TOML's too, but for DEL, which TOML wants escaped. A no-break space must be too."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
 
 
 def implied_features(features: Sequence[Feature]) -> pl.DataFrame:

@@ -7,49 +7,48 @@ from numpy.typing import NDArray
 from worthit.mine.meanings import unit
 from worthit.mine.topics import Topic
 
+_NEAR = (0.35, 0.47)  # how near two groups must be to join: if either is tiny, and if both are large
+_LARGE = 0.05  # of all the weight
 _FEW = 30  # topics; with fewer, their mean says more about them than about the category
-_ASPECT = 0.8  # abstract words are somewhat near to everything, so their nearness is scaled down
+_ASPECT = 0.88  # abstract words are somewhat near to everything, so their nearness is scaled down
 _MOST_LIFT = 6
 _COMPANY, _CHANCE = 0.8, 0.3  # what like company adds to nearness, beyond the likeness that any two topics have
 
 Matrix = NDArray[np.float64]
 
 
-class Groups:
+def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic]]:
     """Average linkage, by weight: a group means what its common words mean, so rare ones can't chain two together."""
+    groups, shares = [[topic] for topic in topics], np.array([topic.weight for topic in topics], np.float64)
+    shares /= shares.sum()
+    near = (_cosines(topics) + _COMPANY * np.maximum(_company(topics, opinions) - _CHANCE, 0)).round(4)
+    aspects = np.array([topic.aspect or "" for topic in topics])
+    listed = aspects != ""
+    near[listed[:, None] | listed] *= _ASPECT
+    near[listed[:, None] & listed] = -np.inf
+    np.fill_diagonal(near, -np.inf)
 
-    def __init__(self, topics: list[Topic], opinions: pl.DataFrame) -> None:
-        self.members = [[topic] for topic in topics]
-        self.weights = np.array([topic.weight for topic in topics])
-        self._near = (_cosines(topics) + _COMPANY * np.maximum(_company(topics, opinions) - _CHANCE, 0)).round(4)
-        aspects = np.array([topic.aspect or "" for topic in topics])
-        listed = aspects != ""
-        self._near[listed[:, None] | listed] *= _ASPECT
-        self._near[listed[:, None] & listed] = -np.inf
-        np.fill_diagonal(self._near, -np.inf)
-        for aspect in np.unique(aspects[listed]):
-            first, *others = np.flatnonzero(aspects == aspect)
-            for other in others:
-                self._join(first, other)
+    def near_enough(rows: int | slice) -> Matrix:
+        smaller = np.minimum(shares[rows, None], shares)
+        return np.where(near[rows] >= np.interp(smaller, (0, _LARGE), _NEAR), near[rows], 0)
 
-    def merge(self, least: float) -> None:
-        """Joins the nearest two groups, until no two are this near."""
-        while self._near.flat[pair := int(self._near.argmax())] >= least:
-            self._join(*divmod(pair, len(self.members)))
-
-    def attach(self, kept: list[int], least: float) -> None:
-        """Gives each other group to the nearest of `kept`, if it is this near."""
-        near = self._near[:, kept]
-        for other in np.flatnonzero(near.max(axis=1) >= least):
-            if other not in kept:
-                self._join(kept[near[other].argmax()], other)
-
-    def _join(self, kept: int, gone: int) -> None:
-        near, share = self._near, self.weights[gone] / (self.weights[kept] + self.weights[gone])
+    def join(kept: int, gone: int) -> None:
+        share = shares[gone] / (shares[kept] + shares[gone])
         near[kept] = near[:, kept] = (1 - share) * near[kept] + share * near[gone]
         near[gone] = near[:, gone] = -np.inf
-        self.weights[[kept, gone]] = self.weights[kept] + self.weights[gone], 0
-        self.members[kept], self.members[gone] = self.members[kept] + self.members[gone], []
+        shares[kept] += shares[gone]
+        groups[kept], groups[gone] = groups[kept] + groups[gone], []
+        for group in (kept, gone):
+            joinable[group] = joinable[:, group] = near_enough(group)
+
+    joinable = near_enough(slice(None))
+    for aspect in sorted(set(aspects[listed])):
+        first, *others = np.flatnonzero(aspects == aspect)
+        for other in others:
+            join(first, other)
+    while joinable.flat[pair := int(joinable.argmax())]:
+        join(*divmod(pair, len(groups)))
+    return [group for group in groups if group]
 
 
 def _cosines(topics: list[Topic]) -> Matrix:

@@ -13,6 +13,7 @@ from worthit.mine.wordlists import FOLDER, read_lists
 _PHRASES = 2000  # the commonest are enough
 _JUDGED = 0.3  # a word that is judged less often than this, in reviews at large, counts for less
 _NEVER = 0.1  # and below this, for next to nothing
+_UNKNOWN = 0.7  # what a word that the table lacks counts for
 _ALONE = 0.3  # a noun that stands alone less often than this is no term without its modifier: "fuel economy"
 _MODIFIER = 0.9  # a modifier's weight in the meaning of a phrase
 _CAPITALS = 0.4  # a word that is never judged is a name if it is capitalised this often
@@ -70,7 +71,9 @@ def find_topics(opinions: pl.DataFrame, products: pl.DataFrame) -> list[Topic]:
         if word in barred or word in empty or not re.fullmatch("[a-z]{2,}", word):
             return 0
         judged = meanings().judged(word)
-        return 0.7 if judged is None else min(1, max(0.01, (judged - _NEVER) / (_JUDGED - _NEVER)))
+        return (
+            _UNKNOWN * (len(word) > 2) if judged is None else min(1, max(0.01, (judged - _NEVER) / (_JUDGED - _NEVER)))
+        )
 
     def head(words: Words) -> int:
         at = len(words) - 1
