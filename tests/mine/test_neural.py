@@ -1,5 +1,8 @@
+import os
 import random
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import polars as pl
@@ -119,3 +122,11 @@ def test_a_missing_or_broken_model_is_a_clear_error(run, write_csv, tmp_path, ke
         (tmp_path / FILE).write_bytes((SHIPPED / FILE).read_bytes()[:keep])
     result = run("mine", write_csv("r.csv", [{"text": "Great lid."}]), "--model", tmp_path, ok=False)
     assert FILE in result.stderr and "--model" in result.stderr
+
+
+def test_onnx_runtimes_telemetry_stays_off(tmp_path):
+    """With it on, a device id is written to the temporary or home folder."""
+    env = {key: value for key, value in os.environ.items() if key not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    env |= dict.fromkeys(("TMPDIR", "HOME", "XDG_CACHE_HOME"), str(tmp_path))
+    subprocess.run([sys.executable, "-m", "worthit", "demo"], env=env, check=True, capture_output=True)
+    assert list(tmp_path.iterdir()) == []

@@ -1,10 +1,10 @@
 """The neural tagger: a small recurrent network, run by ONNX Runtime. `docs/model.md` describes it."""
 
+import os
 from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import polars as pl
 from numpy.typing import NDArray
 
@@ -25,6 +25,11 @@ class NeuralTagger:
 
     def __init__(self, folder: Path | None = None) -> None:
         path = Path(folder or SHIPPED) / FILE
+        # ONNX Runtime reports its use to its maker, unless it finds this as it loads.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()  # for Windows, and for a program that loaded it before us
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # batches run side by side instead
         options.log_severity_level = 4
