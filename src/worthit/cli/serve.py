@@ -12,7 +12,7 @@ from worthit.cli import options as shared
 from worthit.cli.console import progress, summarise, tell
 
 
-@click.command()
+@shared.command
 @click.argument("files", metavar="[FILE...]", nargs=-1)
 @click.option("--port", metavar="N", type=click.IntRange(0, 65535), help="By default 8437, or any free one.")
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", help="Where to listen. By default, this computer only.")

@@ -7,6 +7,7 @@ import polars as pl
 from worthit.score import FLAGS
 from worthit.show.figures import SCALES, money
 from worthit.show.formats import FEATURE_KEYS
+from worthit.show.web.labels import known_by_id, page_labels
 from worthit.show.web.picks import choose, reasons
 from worthit.wording import count
 
@@ -16,8 +17,10 @@ if TYPE_CHECKING:
 LISTED = 1_000  # products; more would make the file too large to mail
 CONTESTS = 3_000
 PLACES = 6
-KEYS = ("rank", "label", "named", "brand", "band", "price", "currency", "market", "score", "low", "high", "value")
-KEYS += ("reviews", "stars", "flags", "best", "worst")
+KEYS = (
+    "rank", "label", "named", "brand", "band", "price", "currency", "market", "score", "low", "high", "value",
+    "reviews", "stars", "flags", "best", "worst",
+)  # fmt: skip
 VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one", "gift", "place", "experience")
 
 col = pl.col
@@ -25,7 +28,8 @@ col = pl.col
 
 def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
     """Of the `most` products that rank highest, and those that are picked or on the frontier."""
-    products = _shown(ranking.products)
+    labels = page_labels(ranking)
+    products = _shown(ranking, labels)
     markets = products.drop_nulls("market").group_by("market").len().sort("len", "market", descending=[True, False])
     picks, caveat = choose(ranking, products, markets["market"].first())
     wanted = col("product_id").is_in(list(picks)) | col("flags").list.contains("frontier")
@@ -56,22 +60,19 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
         ],
         "products": _entries(ranking, listed),
         "contests": contests.to_dicts(),
-        "others": [{"id": key, "label": ranking.labels.get(key, key)} for key in others],
+        "others": [{"id": key, "label": labels.get(key, key)} for key in others],
         "reading": ranking.summary.lines()[0],  # the other lines name the user's files
     }
 
 
-def _shown(products: pl.DataFrame) -> pl.DataFrame:
-    """Adds `named`, and `market`, the currency that a price is compared in. Labels become distinct."""
-    currencies = products.drop_nulls("price")["currency"].drop_nulls().unique()
+def _shown(ranking: "Ranking", labels: dict[str, str]) -> pl.DataFrame:
+    """The products with `named`, and `market`, the currency that a price is compared in."""
+    currencies = ranking.products.drop_nulls("price")["currency"].drop_nulls().unique()
     market = col("currency").fill_null(currencies[0] if len(currencies) == 1 else "")
-    # Where no product has a name, the ids are what people know them by.
-    unnamed = products["name"].is_null().all()
-    label = col("product_id" if unnamed and products["product_id"].str.contains(r"\pL{3}[ _-]\w").all() else "label")
-    return products.with_columns(
-        named=col("name").is_not_null() | unnamed,
+    return ranking.products.with_columns(
+        named=col("name").is_not_null() | known_by_id(ranking),
         market=pl.when(col("price").is_not_null()).then(market),
-        label=pl.when(label.is_duplicated()).then(pl.format("{} ({})", label, "product_id")).otherwise(label),
+        label=col("product_id").replace_strict(labels),
     )
 
 

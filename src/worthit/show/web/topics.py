@@ -6,6 +6,7 @@ day of a period of the trend, or a reason for a discount; the kind `all` takes n
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -42,7 +43,7 @@ def quote_page(ranking: "Ranking", product: str, kind: str, name: str, side: str
             reviews=_periods(ranking, [product]).filter(col("group") == name)["review"] if kind == "period" else None,
             **paging,
         )
-    return {"total": page.total, "quotes": shown_quotes(ranking, {"": page.quotes})[""]}
+    return {"total": page.total, "quotes": shown_quotes(ranking, page.quotes)}
 
 
 def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, list[Row]]:
@@ -60,15 +61,16 @@ def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, li
     first = _discounted(ranking, ids).unique(["product_id", "reason"], keep="first", maintain_order=True)
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
-    return shown_quotes(ranking, {"\n".join(key): found[key] for key in sorted(found)})
+    keys = sorted(found)
+    shown = iter(shown_quotes(ranking, [quote for key in keys for quote in found[key]]))
+    return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
 
 
-def shown_quotes(ranking: "Ranking", lists: Mapping[str, Sequence[Quote]]) -> dict[str, list[Row]]:
-    """Quotes with nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
-    wanted = [quote.review_id for quotes in lists.values() for quote in quotes]
-    signed = ranking.study.corpus.reviews.filter(col("review_id").is_in(wanted)).drop_nulls("author")
-    authors = dict(signed.group_by("review_id").agg("author").iter_rows())
-    return {key: [_shown(quote, authors.get(quote.review_id, ())) for quote in quotes] for key, quotes in lists.items()}
+def shown_quotes(ranking: "Ranking", quotes: Sequence[Quote]) -> list[Row]:
+    """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
+    signed = ranking.study.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
+    authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())
+    return [_shown(quote, authors.get(quote.review_id, ())) for quote in quotes]
 
 
 def _shown(quote: Quote, authors: Sequence[str]) -> Row:

@@ -14,10 +14,12 @@ class Strict(BaseModel):
 class Reading(Strict):
     """As `--column`, `--dates`, `--decimal` and `--scale`."""
 
-    columns: dict[str, str] | None = Field(None, description="Our name for a column: the file's, or '' for none.")
+    columns: dict[str, str] | None = Field(
+        default=None, description="Our name for a column: the file's, or '' for none."
+    )
     dates: Literal["day-first", "month-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
-    scale: float | None = Field(None, gt=0)
+    scale: float | None = Field(default=None, gt=0)
 
 
 class Edit(Strict):
@@ -37,17 +39,19 @@ class View(Strict):
     bands: bool = False
     match: list[str] = []
     exclude: list[str] = []
-    min_reviews: int = Field(1, ge=0, le=10**9)
+    min_reviews: int = Field(default=1, ge=0, le=10**9)
     group: Literal["brand"] | None = None
     since: str | None = None
     as_of: str | None = None
-    edits: tuple[Edit, ...] = Field((), max_length=200, description="Made in order, before the other options.")
+    edits: tuple[Edit, ...] = Field(default=(), max_length=200, description="Made in order, before the other options.")
 
 
 class Topic(Strict):
     product: str
     kind: Literal["all", "feature", "term", "rival", "period", "discount"] = "all"
-    name: str = Field("", description="The feature, term, rival's id, period's first day or reason for a discount.")
+    name: str = Field(
+        default="", description="The feature, term, rival's id, period's first day or reason for a discount."
+    )
     side: Literal["positive", "negative", "better", "worse", "equal", "opening"] | None = None
 
 
@@ -66,5 +70,5 @@ class AskDetails(AskView):
 
 class AskQuotes(AskView):
     topic: Topic
-    start: int = Field(0, ge=0, le=10**9)
-    count: int = Field(8, ge=1, le=100)
+    start: int = Field(default=0, ge=0, le=10**9)
+    count: int = Field(default=8, ge=1, le=100)

@@ -31,8 +31,8 @@ class Study(Strict):
     done: int
     total: int | None
     problem: str | None = None
-    layouts: list[Layout] = []
-    notes: list[str] = []
+    layouts: tuple[Layout, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 class Start(Strict):

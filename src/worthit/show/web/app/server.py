@@ -70,7 +70,7 @@ def opened(
             ranking = Ranking(pipeline.study(files, progress=progress, **options), choices)
             given = studies.add_given(Source(files, options), ranking.study)
             days = {name: str(day) for name in ("since", "as_of") if (day := getattr(choices, name))}
-            view = View(**vars(choices) | days | {"weights": ranking.scores.weights, "by": ranking.by})
+            view = View.model_validate(vars(choices) | days | {"weights": ranking.scores.weights, "by": ranking.by})
         app = create_app(studies, Uploads(Path(folder), upload_limit), host, given, view)
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)

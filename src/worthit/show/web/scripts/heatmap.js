@@ -10,7 +10,7 @@ function drawHeatMap() {
   const found = sorted(searched(), sortedOn < 0 ? (product) => product.place : standing, heat.descending);
   const head = [
     sorter(".name", "Product", "place", heat, drawHeatMap, false),
-    features.map(({ name }) => sorter(".upright", capital(cut(name, 20)), `feature:${name}`, heat, drawHeatMap)),
+    features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, heat, drawHeatMap)),
   ];
   const rows = found
     .slice(0, heat.rows)
@@ -23,7 +23,7 @@ function drawHeatMap() {
     );
   const more = () => ((heat.rows += 24), drawHeatMap());
   const scrolled = $("heat-body").querySelector(".scroll")?.scrollLeft;
-  const grid = h("div.scroll", withArrowKeys(table(".heat", head, rows)));
+  const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));
   fill($("heat-body"), grid, showMore(heat.rows, found.length, more));
   if (scrolled) grid.scrollLeft = scrolled;
   const scored = features.some(({ average }) => average != null);

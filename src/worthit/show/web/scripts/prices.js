@@ -43,19 +43,7 @@ const priceFigure = (priced, frontier) => (width) => {
   };
   const crowded = priced.length > 40;
   const rest = priced.filter((product) => !frontier.includes(product));
-  const label = (product, place) => {
-    const along = Math.log(product.price / least) / Math.log(most / least);
-    return {
-      x: Math.log10(product.price),
-      y: product.score * factor,
-      text: plain(cut(product.label, width < 520 ? 14 : 24)),
-      xanchor: along < 0.15 ? "left" : along > 0.85 ? "right" : "center",
-      yshift: place % 2 && width < 520 ? 32 : 18,
-      showarrow: false,
-      font: { color: colour("ink") },
-    };
-  };
-  const picked = new Set(page.data.picks.map((pick) => pick.product));
+  const picked = priced.filter((product) => page.data.picks.some((pick) => pick.product === product.id));
   const average = page.data.average * factor;
   return {
     data: [
@@ -65,16 +53,42 @@ const priceFigure = (priced, frontier) => (width) => {
     ],
     layout: {
       hovermode: "closest",
+      margin: { l: 4, r: 12, t: 44, b: 4 },
       xaxis: { type: "log", range: [least, most].map(Math.log10), ...priceTicks(least, most, width), title: { text: "Price" } },
-      yaxis: { title: { text: "Score" } },
+      yaxis: { title: { text: "Score", standoff: 10 } },
       shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: average, y1: average, line: { color: colour("quiet"), width: 1, dash: "dot" } }],
       annotations: [
-        ...priced.filter((product) => picked.has(product.id)).map(label),
+        ...pickLabels(picked, least, most, width),
         { xref: "paper", x: 1, y: average, yshift: -10, text: "average", showarrow: false },
       ],
     },
   };
 };
+
+/** The picks' names, each raised above any that it would run into. */
+function pickLabels(picked, least, most, width) {
+  const ends = []; // where the last label on each level stops, in pixels
+  return picked.map((product) => {
+    const text = cut(product.label, width < 520 ? 16 : 26);
+    const [x, half] = [((width - 70) * Math.log(product.price / least)) / Math.log(most / least), text.length * 3.5];
+    const middle = Math.min(Math.max(x, half), width - 70 - half);
+    const level = [...ends, -1].findIndex((end) => end < middle - half);
+    ends[level] = middle + half;
+    return {
+      x: Math.log10(product.price),
+      y: product.score * page.data.scale.factor,
+      text: plain(text),
+      ax: middle - x,
+      ay: -22 - 18 * level,
+      arrowhead: 0,
+      arrowwidth: 1,
+      arrowcolor: colour("line"),
+      standoff: 6,
+      bgcolor: `${colour("paper")}d0`,
+      font: { color: colour("ink") },
+    };
+  });
+}
 
 /** Plotly writes a log axis as 100, 2, 5; prices are wanted in full. */
 function priceTicks(least, most, width) {
@@ -82,7 +96,7 @@ function priceTicks(least, most, width) {
     const decades = Array.from({ length: 16 }, (_, power) => 10 ** (power - 3));
     return decades.flatMap((decade) => steps.map((step) => step * decade)).filter((tick) => tick >= least && tick <= most);
   };
-  const fitting = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1]].map(within).find((ticks) => ticks.length <= width / 80);
+  const fitting = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1]].map(within).find((ticks) => ticks.length <= width / 60);
   return fitting?.length > 1 ? { tickvals: fitting, ticktext: fitting.map(whole) } : { nticks: 5 };
 }
 

@@ -38,7 +38,7 @@ function drawRanking() {
     `${scale.meaning} ${order} `,
     has("low") && "The bar is where a score lies with 90% chance, and the tick is the average. ",
     total > products.length && `This page holds ${whole(products.length)} of the ${whole(total)}; the CSV has all. `,
-    products.some((product) => !product.named) && "A product with no name shows its id, and any guess has a “?”.",
+    products.some(({ named, label }) => !named && label.includes("?")) && "A name with “?” is a guess from the reviews.",
   );
   fill(
     $("ranking-body"),

@@ -5,25 +5,25 @@ function drawTrend({ id }, periods) {
   $("trend").hidden = !enough;
   const open = (name) => openQuotes({ product: id, kind: "period", name });
   const choices = periods.map((row) => [row.period, `${month(row.period)}: ${count(row.reviews, "review")}`]);
-  const picker = offer(h("select", { "aria-label": "Read a period's quotes" }), [["", "Read a period…"], ...choices], "");
+  const picker = offer(h("select", { "aria-label": "Period" }), choices, periods.at(-1)?.period);
   fill(
     $("trend-note"),
     enough
-      ? [picker, button("", "Open", () => open(picker.value || periods.at(-1).period))]
+      ? [picker, button("", "Quotes", () => open(picker.value))]
       : h("span.quiet", "Its reviews have no dates, or span too short a time."),
   );
   if (!enough) return;
   const told = periods.map((row) => `${month(row.period)}: ${points(row.score, OUT_OF_100)}`);
-  chart($("trend"), `Opinion over time. ${told.join(", ")}`, () => trendFigure(periods), open);
+  chart($("trend"), `Opinion over time. ${told.join(", ")}`, (width) => trendFigure(periods, width), open);
 }
 
-function trendFigure(periods) {
+function trendFigure(periods, width) {
   const x = periods.map((row) => row.period);
   const y = (key) => periods.map((row) => row[key] * 100);
   const edge = { x, mode: "lines", line: { width: 0 }, hoverinfo: "skip" };
   const hover = (row) =>
     `<b>From ${month(row.period)}</b><br>${points(row.score, OUT_OF_100)} (${range(row, OUT_OF_100)}) · ${count(row.reviews, "review")}`;
-  const every = Math.ceil(x.length / 4);
+  const every = Math.ceil((x.length * 100) / width);
   const ticks = x.filter((_, place) => place % every === 0);
   return {
     data: [

@@ -72,8 +72,11 @@ function openFeature(name) {
   $("feature").showModal();
 }
 
+const beforeEdit = []; // the weights and order that undoing each edit brings back
+
 /** The weight and the order follow a feature to its new name. */
 function editFeature(view, feature, to) {
+  beforeEdit[view.edits.length] = { weights: view.weights, by: view.by };
   view.edits.push({ feature, to });
   const { [feature]: weight, ...weights } = view.weights;
   view.weights = to && weight != null ? { ...weights, [to]: Math.max(weight, lookUp(weights, to) ?? 0) } : weights;
@@ -89,12 +92,7 @@ $("method").addEventListener("change", ({ target }) => change((view) => (view.me
 $("bands").addEventListener("change", ({ target }) => change((view) => (view.bands = target.checked)));
 for (const id of ["price-low", "price-high"]) $(id).addEventListener("change", changePrice);
 $("undo").addEventListener("click", () =>
-  change((view) => {
-    const { feature, to } = view.edits.pop();
-    const { [to]: weight, ...weights } = view.weights;
-    view.weights = weight == null ? weights : { ...weights, [feature]: weight };
-    view.by = view.by === `feature:${to}` ? `feature:${feature}` : view.by;
-  }),
+  change((view) => Object.assign(view, beforeEdit[view.edits.length - 1] ?? { weights: {}, by: "score" }).edits.pop()),
 );
 $("reset").addEventListener("click", () => openStudy(app.study, app.blank).catch(complain));
 $("feature-close").addEventListener("click", () => $("feature").close());
