@@ -22,7 +22,7 @@ def test_the_best_the_best_for_the_money_and_the_best_cheap_one(ranked):
     assert titles(data) == {"Best overall": "Top", "Best for the money": "Smart", "Best cheap one": "Budget"}
     why = "".join(phrase["text"] for phrase in data["picks"][1]["why"])
     assert why.endswith("at 38% of its price. Reviewers praise the motor (36 reviews).")
-    assert data["picks"][1]["quote"]["words"][1] == "motor"
+    assert data["picks"][1]["quoted"] == "motor"
 
 
 def test_a_pick_has_a_name_and_enough_reviews(ranked):

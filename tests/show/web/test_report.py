@@ -65,9 +65,9 @@ def test_every_count_has_a_quote(sample):
     wanted = [
         (product["id"], "feature", feature["name"], side)
         for product in data["products"]
-        for feature, cell in zip(data["features"], product["features"], strict=True)
+        for at, feature in enumerate(data["features"])
         for side in ("positive", "negative")
-        if cell[side]
+        if product["features"][side][at]
     ]
     wanted += [(c["product"], "rival", c["rival"], "better") for c in data["contests"] if c["wins"]]
     for key, details in saved["details"]:

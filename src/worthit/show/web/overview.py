@@ -1,5 +1,6 @@
 """All that the page draws at once: the picks, the products with their features, and who beats whom."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -38,7 +39,7 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
     others = sorted({*contests["product"], *contests["rival"]} - {*listed["product_id"]})
     factor, decimals, meaning = SCALES[ranking.method]
     terms = {feature.name: feature.terms for feature in ranking.features}
-    averages = dict(ranking.feature_scores.select("feature", "average").unique("feature").iter_rows())
+    averages = dict(ranking.feature_scores.select("feature", col("average").round(4)).unique("feature").iter_rows())
     return {
         "title": _title(ranking),
         "basis": _basis(ranking),
@@ -55,13 +56,13 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
         "markets": markets["market"].to_list(),
         "flags": FLAGS,
         "features": [
-            {"name": name, "importance": share, "average": averages[name], "terms": terms[name]}
+            {"name": name, "importance": round(share, 4), "average": averages[name], "terms": terms[name]}
             for name, share in ranking.importance.items()
         ],
         "products": _entries(ranking, listed),
         "contests": contests.to_dicts(),
         "others": [{"id": key, "label": labels.get(key, key)} for key in others],
-        "reading": ranking.summary.lines()[0],  # the other lines name the user's files
+        "reading": replace(ranking.summary, columns={}).lines()[0],  # the other lines name the user's files
     }
 
 
@@ -83,10 +84,11 @@ def _entries(ranking: "Ranking", listed: pl.DataFrame) -> list[dict[str, Any]]:
         .with_columns(col(pl.Float64).round(4))
         .sort(place)
         .group_by("product_id")
-        .agg(features=pl.struct(FEATURE_KEYS))
+        .agg(FEATURE_KEYS)
+        .select("product_id", features=pl.struct(FEATURE_KEYS))
     )
     table = listed.join(cells, on="product_id", how="left", maintain_order="left")
-    table = table.select(col("product_id").alias("id"), *KEYS, col("features").fill_null([]))
+    table = table.select(col("product_id").alias("id"), *KEYS, "features")
     entries = table.with_columns(col(pl.Float64).round(PLACES)).to_dicts()
     for entry in entries:
         entry["cost"] = money(entry["price"], entry.pop("currency"))

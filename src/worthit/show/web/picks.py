@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import polars as pl
 
-from worthit.quotes import POOL
 from worthit.show.figures import money, percent, points
-from worthit.show.web.topics import shown_quotes
 from worthit.wording import count
 
 if TYPE_CHECKING:
@@ -101,7 +99,6 @@ def _spares(ranking: "Ranking", eligible: pl.DataFrame) -> Iterator[Title]:
 
 def reasons(ranking: "Ranking", products: pl.DataFrame, picks: Picks) -> list[Row]:
     """Each pick's card. `why` is in phrases, so that each count can open its quotes."""
-    quotes = ranking.quotes.best(list(picks), 1, POOL // 2) if picks else {}
     cards = []
     for key, titles in picks.items():
         features = ranking.feature_scores.filter(col("product_id") == key, ~col("few"))
@@ -113,9 +110,8 @@ def reasons(ranking: "Ranking", products: pl.DataFrame, picks: Picks) -> list[Ro
             2
         )
         why = [{"text": titles[0].claim}, *_evidence(praised, features.filter(col("feature").eq_missing(worst)))]
-        found = (quotes.get((key, name, "positive")) for name in (*praised["feature"], "overall"))
-        quote = next(iter(shown_quotes(ranking, next(filter(None, found), []))), None)
-        cards.append({"product": key, "titles": [title.name for title in titles], "why": why, "quote": quote})
+        quoted = next(iter(praised["feature"]), "overall")
+        cards.append({"product": key, "titles": [title.name for title in titles], "why": why, "quoted": quoted})
     return cards
 
 

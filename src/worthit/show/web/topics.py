@@ -43,7 +43,7 @@ def quote_page(ranking: "Ranking", product: str, kind: str, name: str, side: str
             reviews=_periods(ranking, [product]).filter(col("group") == name)["review"] if kind == "period" else None,
             **paging,
         )
-    return {"total": page.total, "quotes": shown_quotes(ranking, page.quotes)}
+    return {"total": page.total, "quotes": _anonymous(ranking, page.quotes)}
 
 
 def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, list[Row]]:
@@ -62,11 +62,11 @@ def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, li
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
     keys = sorted(found)
-    shown = iter(shown_quotes(ranking, [quote for key in keys for quote in found[key]]))
+    shown = iter(_anonymous(ranking, [quote for key in keys for quote in found[key]]))
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
 
 
-def shown_quotes(ranking: "Ranking", quotes: Sequence[Quote]) -> list[Row]:
+def _anonymous(ranking: "Ranking", quotes: Sequence[Quote]) -> list[Row]:
     """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
     signed = ranking.study.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
     authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())

@@ -65,7 +65,7 @@ class Pick(Strict):
     product: str
     titles: list[str]
     why: list[Phrase]
-    quote: Quote | None
+    quoted: str = Field(description="The feature whose praise the card quotes.")
 
 
 class Estimate(Strict):
@@ -74,10 +74,15 @@ class Estimate(Strict):
     high: float | None
 
 
-class Cell(Estimate):
-    positive: int
-    negative: int
-    few: bool
+class Cells(Strict):
+    """Each list follows the order of the overview's features."""
+
+    score: list[float | None]
+    low: list[float | None]
+    high: list[float | None]
+    positive: list[int]
+    negative: list[int]
+    few: list[bool]
 
 
 class Product(Estimate):
@@ -96,7 +101,7 @@ class Product(Estimate):
     flags: list[str]
     best: str | None
     worst: str | None
-    features: list[Cell] = Field(description="In the order of the overview's features.")
+    features: Cells | None
 
 
 class Feature(Strict):

@@ -35,7 +35,7 @@ function drawComparison() {
     fact("Reviews", (product) => cited(whole(product.reviews), everything(product.id))),
     record && fact("Preferred to the other in", preferred),
     page.data.features.map(({ name, average }, at) =>
-      scores(capital(name), pair.map((product) => product.features[at]), (id) => onFeature(id, name), average),
+      scores(capital(name), pair.map((product) => cellOf(product, at)), (id) => onFeature(id, name), average),
     ),
     pair.some((product) => product.flags.length) && fact("Worth knowing", (product) => h("p.flags", flagList(product.flags))),
   ];

@@ -48,9 +48,11 @@ function sorter(spec, label, key, order, redraw, descendingFirst = true) {
   return h(`th${spec}`, { scope: "col", "aria-sort": direction }, button(".sort", label, sort, { "data-key": key }));
 }
 
+const ALPHABET = new Intl.Collator("en", { numeric: true });
+
 /** Missing values come last, whichever the direction. */
 function sorted(rows, valueOf, descending) {
-  const compare = (a, b) => (typeof a === "string" ? a.localeCompare(b) : a - b) * (descending ? -1 : 1);
+  const compare = (a, b) => (typeof a === "string" ? ALPHABET.compare(a, b) : a - b) * (descending ? -1 : 1);
   return rows
     .map((row) => [valueOf(row), row])
     .sort(([a], [b]) => (a == null || b == null ? (a == null) - (b == null) : compare(a, b)))

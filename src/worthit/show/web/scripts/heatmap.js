@@ -5,8 +5,13 @@ const heat = { key: "place", descending: false, rows: 12 };
 function drawHeatMap() {
   const { features } = page.data;
   reveal("features", features.length > 0);
+  if (!features.length) return;
   const sortedOn = features.findIndex(({ name }) => `feature:${name}` === heat.key);
-  const standing = ({ features: { [sortedOn]: cell } }) => (cell.few ? null : (cell.score ?? cell.positive - cell.negative));
+  if (sortedOn < 0 && heat.key !== "place") Object.assign(heat, { key: "place", descending: false });
+  const standing = (product) => {
+    const { few, score, positive, negative } = cellOf(product, sortedOn);
+    return few ? null : (score ?? positive - negative);
+  };
   const found = sorted(searched(), sortedOn < 0 ? (product) => product.place : standing, heat.descending);
   const head = [
     sorter(".name", "Product", "place", heat, drawHeatMap, false),
@@ -18,7 +23,7 @@ function drawHeatMap() {
       h(
         "tr",
         h("th.name", { scope: "row" }, productLink(product.id)),
-        features.map(({ name }, at) => heatCell(product, name, product.features[at])),
+        features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
       ),
     );
   const more = () => ((heat.rows += 24), drawHeatMap());

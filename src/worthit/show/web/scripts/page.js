@@ -4,6 +4,9 @@ const page = { source: null, data: null, chosen: null, pair: [] };
 
 const labelOf = (id) => page.products.get(id)?.label ?? page.data.others.find((other) => other.id === id)?.label ?? id;
 
+/** A product's score, low, high, positive, negative and few for the feature in this place. */
+const cellOf = ({ features }, at) => Object.fromEntries(Object.entries(features).map(([key, list]) => [key, list[at]]));
+
 /** A section with nothing to show leaves the page and its menu. */
 function reveal(id, shown) {
   $(id).hidden = document.querySelector(`nav [href="#${id}"]`).hidden = !shown;
@@ -24,5 +27,5 @@ function drawPage(data) {
   $("guide").hidden = $("menu").hidden = false;
   fill($("reading"), data.reading);
   for (const draw of [drawPicks, drawRanking, drawPrices, drawHeatMap, drawRivals, drawComparison]) draw();
-  return drawProduct();
+  return drawProduct().finally(() => void drawPickQuotes());
 }

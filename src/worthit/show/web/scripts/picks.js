@@ -19,8 +19,25 @@ function pickCard(pick) {
     keyFigures(product),
     h("p.why", pick.why.map(phrase)),
     h("p.flags", flagList(product.flags.filter((flag) => flag !== "frontier"))),
-    pick.quote && quoteBlock(pick.quote),
+    h("div.telling", pickQuotes.get(quoteKey(pick))),
   );
+}
+
+// Quotes are read from disk, so they follow the redraw, and one that is still wanted stays where it is meanwhile.
+const pickQuotes = new Map();
+const quoteKey = ({ product, quoted }) => `${product}\n${quoted}`;
+
+async function drawPickQuotes() {
+  const { data } = page;
+  for (const [place, pick] of data.picks.entries()) {
+    if (page.data !== data) return;
+    if (pickQuotes.has(quoteKey(pick))) continue;
+    const { quotes } = await page.source.quotes(onFeature(pick.product, pick.quoted, "positive"), 0).catch(() => ({}));
+    if (page.data !== data || !quotes) return;
+    const block = quotes[0] && quoteBlock(quotes[0]);
+    pickQuotes.set(quoteKey(pick), block);
+    fill($("picks").children[place].lastChild, block);
+  }
 }
 
 function keyFigures(product) {

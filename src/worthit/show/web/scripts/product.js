@@ -30,8 +30,9 @@ async function drawProduct() {
   fill($("discounts"), discountsOf(product, details));
 }
 
-function saidOf({ id, features }) {
-  const rows = features.map((cell, at) => ({ ...cell, name: page.data.features[at].name }));
+function saidOf(product) {
+  const { id } = product;
+  const rows = page.data.features.map(({ name }, at) => ({ ...cellOf(product, at), name }));
   const said = sorted(rows.filter((row) => row.positive + row.negative), (row) => row.positive + row.negative, true);
   if (!said.length) return h("p.quiet", "Its reviews pass no judgement on any feature.");
   const most = Math.max(...said.flatMap((row) => [row.positive, row.negative]));

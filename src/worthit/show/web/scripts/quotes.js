@@ -39,7 +39,9 @@ function openQuotes(topic) {
   const order = Object.keys(sides).sort((a, b) => (b === topic.side) - (a === topic.side));
   fill($("quotes-product"), labelOf(topic.product));
   fill($("quotes-title"), title);
-  fill($("quotes-body"), order.map((side) => quoteColumn({ ...topic, side }, sides[side])));
+  const at = topic.kind === "feature" ? page.data.features.findIndex(({ name }) => name === topic.name) : -1;
+  const reviews = (side) => at >= 0 && h("small", count(cellOf(page.products.get(topic.product), at)[side], "review"));
+  fill($("quotes-body"), order.map((side) => quoteColumn({ ...topic, side }, [sides[side], reviews(side)])));
   $("quotes").showModal();
   $("quotes-body").scrollTop = 0;
 }

@@ -6,6 +6,8 @@ let scoring = false;
 async function show(study, view, current = () => true) {
   const data = await ask(`studies/${study.id}/overview`, { view });
   if (!current()) return;
+  const evidence = (study, { edits, since, as_of, group }) => JSON.stringify([study.id, edits, since, as_of, group]);
+  if (app.study && evidence(study, view) !== evidence(app.study, app.view)) pickQuotes.clear();
   Object.assign(app, { study, view });
   sessionStorage.setItem("worthit", JSON.stringify({ id: study.id, view }));
   document.body.classList.add("ranked");
