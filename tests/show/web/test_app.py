@@ -67,7 +67,10 @@ def test_price_method_and_exclusion(kettles, visit):
     expect(names(tab)).to_have_count(2)
     set_price("Highest price", "")
 
+    tab.get_by_role("slider", name="Overall opinion").fill("0")
+    expect(tab.get_by_role("alert")).to_contain_text("every weight is 0")
     tab.get_by_role("slider", name="Lid").fill("3")
+    expect(tab.locator("#basis")).to_contain_text("What matters: lid × 3.")
     for method, meaning in (("graph", "PageRank"), ("stars", "star average"), ("belief", "effectiveness")):
         tab.get_by_label("Method").select_option(method)
         expect(tab.locator("#ranking-note")).to_contain_text(meaning)

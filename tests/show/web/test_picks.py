@@ -39,6 +39,18 @@ def test_an_accessory_is_never_picked(ranked):
     assert "Top" not in titles(overview(ranking)).values()
 
 
+def test_the_cheap_pick_never_costs_more_than_the_one_for_the_money(ranked):
+    shelf = [
+        ("Top", 400, 40, 1),
+        ("Low", 60, 40, 0.95),
+        ("Lowest", 30, 40, 0.9),
+        ("A", 90, 40, 0.2),
+        ("B", 95, 40, 0.2),
+    ]
+    found = titles(overview(ranked(shelf)))
+    assert (found["Best for the money"], found["Best cheap one"]) == ("Low", "Lowest")
+
+
 def test_a_cheap_pick_below_the_average_says_so(ranked):
     data = overview(ranked([("Top", 400, 30, 0.9), ("Junk", 40, 30, 0.2), ("Worse", 50, 30, 0.1)]))
     assert titles(data) == {"Best overall": "Top", "Best for the money": "Top", "Best cheap one": "Junk"}

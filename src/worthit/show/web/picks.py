@@ -16,6 +16,7 @@ Row = dict[str, Any]
 CARDS = 3
 KEPT_LEAD = 2 / 3  # of the best's lead over the average, which the best for the money must keep
 CHEAP = 1 / 3  # the share of products that count as cheap
+CLEAR = 5  # more reviews for a feature than against it, for a product to lead on it
 BEST, VALUE, BUDGET = "Best overall", "Best for the money", "Best cheap one"
 
 col = pl.col
@@ -70,12 +71,15 @@ def _by_price(ranking: "Ranking", best: Row, frontier: list[Row], prices: pl.Ser
     average = ranking.scores.average
     bar = min(average + KEPT_LEAD * (best["score"] - average), best["score"])
     close = [row for row in frontier if row["score"] >= bar] or [row for row in frontier if row["score"] > average][:1]
-    if value := close[-1] if close else None:
+    cheap = [row for row in frontier if row["price"] <= prices.quantile(CHEAP, "higher")]
+    value = close[-1] if close else None
+    if value in cheap:  # then the best of the cheap ones is close too
+        value = cheap[0]
+    if value:
         ours, theirs = (points(row["score"], ranking.method) for row in (value, best))
         cheaper = best["market"] == value["market"] and best["price"] > value["price"]
         share = f", at {percent(value['price'] / best['price'])} of its price" if cheaper else ""
         yield Title(value["product_id"], VALUE, f"It scores {ours} to the best’s {theirs}{share}.")
-    cheap = [row for row in frontier if row["price"] <= prices.quantile(CHEAP, "higher")]
     # Another product is more use to the reader than the same one twice, as long as it is a good one.
     if cheap := [row for row in cheap if row is not value and row["score"] > average] or cheap:
         pick = cheap[0]
@@ -89,7 +93,7 @@ def _spares(ranking: "Ranking", eligible: pl.DataFrame) -> Iterator[Title]:
     good = eligible.filter(col("score") > ranking.scores.average)["product_id"]
     if len(good) > 1:
         yield Title(good[1], "Runner-up", "The next best.")
-    known = ranking.feature_scores.filter(~col("few"), col("positive") > col("negative")).drop_nulls("score")
+    known = ranking.feature_scores.filter(col("positive") - col("negative") >= CLEAR).drop_nulls("score")
     known = known.join(eligible, on="product_id", how="semi").sort(-col("score").round(10), "product_id")
     leaders = dict(known.unique("feature", keep="first").select("feature", "product_id").iter_rows())
     for feature in ranking.importance:
@@ -109,7 +113,10 @@ def reasons(ranking: "Ranking", products: pl.DataFrame, picks: Picks) -> list[Ro
         praised = praised.sort(col("feature").ne_missing(titles[0].feature), ~apart, -col("positive"), "feature").head(
             2
         )
-        why = [{"text": titles[0].claim}, *_evidence(praised, features.filter(col("feature").eq_missing(worst)))]
+        why = [
+            {"text": titles[0].claim},
+            *_evidence(praised, features.filter(col("feature").eq_missing(worst), col("negative") > 1)),
+        ]
         quoted = next(iter(praised["feature"]), "overall")
         cards.append({"product": key, "titles": [title.name for title in titles], "why": why, "quoted": quoted})
     return cards

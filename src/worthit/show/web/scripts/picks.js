@@ -11,7 +11,9 @@ function drawPicks() {
 
 function pickCard(pick) {
   const product = page.products.get(pick.product);
-  const phrase = ({ text, feature, side }) => (feature ? cited(text, onFeature(product.id, feature, side)) : text);
+  // The word joiner keeps a comma or a full stop on the line of the button before it.
+  const phrase = ({ text, feature, side }) =>
+    feature ? cited(text, onFeature(product.id, feature, side)) : text.replace(/^[.,]/, "\u2060$&");
   return h(
     "article.pick",
     h("p.kicker", pick.titles.join(" · ")),

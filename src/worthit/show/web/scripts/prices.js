@@ -57,10 +57,7 @@ const priceFigure = (priced, frontier) => (width) => {
       xaxis: { type: "log", range: [least, most].map(Math.log10), ...priceTicks(least, most, width), title: { text: "Price" } },
       yaxis: { title: { text: "Score", standoff: 10 } },
       shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: average, y1: average, line: { color: colour("quiet"), width: 1, dash: "dot" } }],
-      annotations: [
-        ...pickLabels(picked, least, most, width),
-        { xref: "paper", x: 1, y: average, yshift: -10, text: "average", showarrow: false },
-      ],
+      annotations: pickLabels(picked, least, most, width),
     },
   };
 };

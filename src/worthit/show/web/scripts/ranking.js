@@ -27,10 +27,12 @@ function drawRanking() {
     columns.price && heading(".number", "Price", "price", false),
     page.source.exclude && column(h("span.unseen", "Exclude"), ".remove"),
   ];
-  const rows = found.slice(0, listing.rows).map((product, at, shown) => {
-    const opensBand = banded && listing.key === "place" && product.band !== shown[at - 1]?.band;
+  const byBand = banded && listing.key === "place" && !$("search").value;
+  const shown = byBand ? found.filter(({ rank }) => rank <= listing.rows / 3) : found.slice(0, listing.rows);
+  const rows = shown.map((product, at) => {
+    const opensBand = byBand && product.band !== shown[at - 1]?.band;
     const band = product.band ? `Priced ${product.band}` : "No price";
-    return [opensBand && h("tr.band", h("th", { colspan: nodes(head).length }, band)), rankingRow(product, columns)];
+    return [opensBand && h("tr.band", h("th", { colspan: nodes(head).length }, band)), rankingRow(product, columns, at)];
   });
   const more = () => ((listing.rows += 3 * ROWS), drawRanking());
   fill(
@@ -43,11 +45,11 @@ function drawRanking() {
   fill(
     $("ranking-body"),
     found.length ? table(".ranking", head, rows) : h("p.empty", "No product matches that search."),
-    showMore(listing.rows, found.length, more),
+    showMore(shown.length, found.length, more),
   );
 }
 
-function rankingRow(product, columns) {
+function rankingRow(product, columns, at) {
   const { id, best, worst } = product;
   const topic = everything(id);
   const exclude = () => page.source.exclude(id);
@@ -66,12 +68,12 @@ function rankingRow(product, columns) {
       ),
     ),
     h("td.score", scoreLine(product, topic, page.data.average, page.span)),
-    columns.value && h("td.number", { "data-unit": "value" }, product.value?.toPrecision(3) ?? NONE),
+    columns.value && h("td.number", { "data-unit": "value" }, product.value?.toFixed(2) ?? NONE),
     columns.stars && h("td.number", product.stars == null ? NONE : cited(starText(product.stars), topic)),
     h("td.number", { "data-unit": product.reviews === 1 ? "review" : "reviews" }, cited(whole(product.reviews), topic)),
     columns.price && h("td.number", product.cost),
     page.source.exclude &&
-      h("td.remove", button(".bare", "✕", exclude, { title: "Exclude", "aria-label": `Exclude ${product.label}` })),
+      h("td.remove", button(".bare", "✕", exclude, { title: "Exclude", "aria-label": `Exclude ${product.label}`, "data-key": at })),
   );
 }
 

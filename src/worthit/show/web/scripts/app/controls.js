@@ -45,14 +45,16 @@ function slider(name, value, usable) {
   const output = h("output", value);
   const oninput = ({ target }) => {
     output.value = target.value;
-    change((view) => (view.weights = { ...view.weights, [name]: +target.value }));
+    // All of them, since Python refuses a view while every slider is at 0.
+    const sliders = [...$("weights").querySelectorAll("input")];
+    change((view) => (view.weights = Object.fromEntries(sliders.map((input) => [input.name, +input.value]))));
   };
   const label = name === "overall" ? "Overall opinion" : capital(name);
   const step = Number.isInteger(value * 2) ? 0.5 : "any";
   return h(
     "li",
     h("span", { title: label }, label),
-    h("input", { type: "range", min: 0, max: Math.max(5, value), step, value, disabled: !usable, "aria-label": label, oninput }),
+    h("input", { type: "range", name, min: 0, max: Math.max(5, value), step, value, disabled: !usable, "aria-label": label, oninput }),
     output,
     name !== "overall" && button(".bare", "⋯", () => openFeature(name), { title: "Rename, merge or drop", "aria-label": `Edit ${name}` }),
   );

@@ -30,9 +30,7 @@ async function read(getSource, options = {}) {
     await openStudy(study, study.source === app.study?.source ? { ...app.view, edits: [], weights: {}, by: "score" } : app.blank);
   } catch (error) {
     if (turn !== reading) return;
-    complain(error);
-    $("problem-columns").hidden = study?.state !== "failed";
-    $("problem-columns").onclick = () => openColumns(study);
+    complain(error, /--(column|dates|decimal|scale)/.test(study?.problem) ? () => openColumns(study) : null);
   }
   progress(null);
 }

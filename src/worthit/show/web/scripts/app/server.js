@@ -38,7 +38,9 @@ async function download(name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function complain(error) {
+/** `mend` opens the columns form, where that may help. */
+function complain(error, mend) {
+  Object.assign($("problem-columns"), { hidden: !mend, onclick: mend });
   fill($("problem-text"), error?.message);
   $("problem").hidden = !error;
 }

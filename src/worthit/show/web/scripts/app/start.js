@@ -12,6 +12,7 @@ async function show(study, view, current = () => true) {
   sessionStorage.setItem("worthit", JSON.stringify({ id: study.id, view }));
   document.body.classList.add("ranked");
   const drawn = drawPage(data);
+  if (study.source === "demo") $("basis").append(" The sample is made up.");
   drawControls();
   await drawn;
 }
@@ -31,13 +32,12 @@ async function change(edit) {
   scoring = true;
   $("guide").ariaBusy = "true";
   while (wanted) {
-    const view = wanted;
+    const [study, view] = [app.study, wanted];
     try {
-      await show(app.study, view, () => wanted);
+      await show(study, view, () => wanted && study === app.study);
       complain(null);
     } catch (error) {
       complain(error);
-      $("problem-columns").hidden = true;
       $("method").value = app.view.method;
       $("bands").checked = app.view.bands;
     }
@@ -54,6 +54,7 @@ page.source = {
   exclude,
 };
 
+addEventListener("unhandledrejection", ({ reason }) => complain(reason));
 $("panel").open = matchMedia("(min-width: 1100px)").matches;
 const start = await ask("start");
 Object.assign(app, { limit: start.upload_limit, blank: start.blank });
