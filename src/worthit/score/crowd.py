@@ -1,0 +1,84 @@
+"""Little evidence stays near the crowd: a Beta posterior, whose prior is fitted to the products at hand."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from worthit.score.settings import Settings
+from worthit.score.tally import Indices
+from worthit.score.verdict import Estimate
+from worthit.score.voice import Floats
+
+TINY = 1e-9
+USUAL_NOISE = 0.1  # the variance of one product's votes, until reviews say otherwise
+NOISE_REVIEWS = 10  # how many votes it takes to say otherwise
+
+
+class Votes(NamedTuple):
+    """Sums of votes, for each product or each product and feature. Sums add, so new reviews fold in."""
+
+    n: Floats  # of weights: Jøsang's r + s
+    r: Floats  # of weight × voice
+    squares: Floats  # of weight × voice²
+    n_squares: Floats  # of weight²
+
+    @classmethod
+    def summed(cls, total: Callable[[pl.Expr], Floats]) -> "Votes":
+        weight, voice = pl.col("weight"), pl.col("voice")
+        return cls(total(weight), total(weight * voice), total(weight * voice**2), total(weight**2))
+
+    def of(self, chosen: Indices) -> "Votes":
+        return Votes(*(sums[chosen] for sums in self))
+
+    @property
+    def mean(self) -> Floats:
+        return self.r / np.maximum(self.n, TINY)
+
+    @property
+    def typical_weight(self) -> Floats:
+        return self.n_squares / np.maximum(self.n, TINY)
+
+    @property
+    def scatter(self) -> Floats:
+        return np.maximum(self.squares - self.r * self.mean, 0)
+
+    @property
+    def noise(self) -> Floats:
+        """The variance of votes within a product, pooled over products."""
+        freedom = (self.n - self.typical_weight).sum(axis=0)
+        pooled: Floats = (self.scatter.sum(axis=0) + NOISE_REVIEWS * USUAL_NOISE) / (freedom + NOISE_REVIEWS)
+        return pooled
+
+
+class Prior(NamedTuple):
+    mean: Floats
+    reviews: Floats  # how many votes it counts for: Jøsang's W
+    noise: Floats
+
+
+def level(votes: Votes, settings: Settings, assumed: Floats | float) -> Floats:
+    """The mean over products, in which a much-reviewed one counts little more than any that is well known."""
+    known = votes.n / (votes.n + USUAL_NOISE / settings.prior_spread**2)
+    mean: Floats = ((known * votes.mean).sum(axis=0) + 0.5 * assumed) / (known.sum(axis=0) + 0.5)
+    return mean
+
+
+def fit_prior(votes: Votes, expected: Floats, settings: Settings) -> Prior:
+    """The prior counts for noise ÷ the variance of products about what is `expected`, found by moments."""
+    noise, assumed = votes.noise, settings.prior_spread**2
+    chance = noise * votes.typical_weight / np.maximum(votes.n, TINY)
+    known = (votes.n > 0) * (assumed / (assumed + noise / np.maximum(votes.n, TINY))) ** 2
+    beyond_chance = (known * ((votes.mean - expected) ** 2 - chance)).sum(axis=0).clip(0)
+    variance = (beyond_chance + settings.prior_products * assumed) / (known.sum(axis=0) + settings.prior_products)
+    reviews = np.clip(noise / variance, *settings.prior_reviews)
+    return Prior(expected, reviews if settings.shrinkage else np.full_like(reviews, 1e-3), noise)
+
+
+def posterior(votes: Votes, prior: Prior) -> Estimate:
+    """Graded votes scatter less than coin flips, so the error comes from their observed variance."""
+    n = votes.n + prior.reviews
+    score = (votes.r + prior.reviews * prior.mean) / n
+    noise = (votes.scatter + NOISE_REVIEWS * prior.noise) / (votes.n - votes.typical_weight + NOISE_REVIEWS)
+    return Estimate(score, np.sqrt(np.minimum(noise / n, score * (1 - score) / (n + 1))))

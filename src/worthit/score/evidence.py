@@ -1,0 +1,71 @@
+"""The default method: subjective logic over one reliability-weighted vote a review, shrunk toward the crowd."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from worthit.score.contests import comparison_shift
+from worthit.score.crowd import TINY, Prior, Votes, fit_prior, level, posterior
+from worthit.score.profile import feature_scores
+from worthit.score.tally import Indices, Tally, once
+from worthit.score.verdict import Estimate, Part, Verdict, shifted
+from worthit.score.voice import Floats
+
+
+@once
+def product_votes(tally: Tally) -> Votes:
+    return Votes.summed(partial(tally.sum_by_product, tally.reviews))
+
+
+def category_prior(tally: Tally, chosen: Indices) -> Prior:
+    votes = product_votes(tally).of(chosen)
+    return fit_prior(votes, level(votes, tally.settings, tally.settings.prior_mean), tally.settings)
+
+
+def evidence(tally: Tally, chosen: Indices, prior: Prior | None = None) -> Verdict:
+    settings, votes = tally.settings, product_votes(tally).of(chosen)
+    prior = prior or category_prior(tally, chosen)
+    crowd, own = float(prior.mean), posterior(votes, prior)
+    score = own.score
+    if settings.comparisons:
+        strength = shifted(0.5, (own.score - crowd) / settings.prior_spread / 2)
+        score = shifted(own.score, comparison_shift(tally, chosen, strength))
+
+    def parts(place: int) -> list[Part]:
+        said = _against_category(tally, chosen, crowd)[place]
+        weighed = votes.mean[place] if votes.n[place] else crowd
+        return [
+            Part("Category average", None, crowd),
+            *(Part(name, name, amount) for name, amount in zip(tally.features, said, strict=False)),
+            Part("The product as a whole, and the rest", None, said[-1]),
+            Part("Weighing reviews by reliability", None, weighed - crowd - said.sum()),
+            Part("Pull toward the category", None, own.score[place] - weighed),
+            Part("Comparisons with rivals", None, score[place] - own.score[place]),
+        ]
+
+    return Verdict(Estimate(score, own.error), parts, feature_scores(tally, chosen, own, crowd), average=crowd)
+
+
+@once
+def _shares(tally: Tally) -> tuple[Floats, Floats]:
+    """Each product's votes for and against, at face value, shared out over the features that they speak of."""
+    mentions = tally.beside(tally.mentions, "mass", whole="voice")
+
+    def share(side: str, vote: pl.Expr) -> Floats:
+        part = (pl.col(side) / pl.col(side).sum().over("review")).fill_nan(0.0)
+        return tally.sum_by_feature(mentions, pl.col("mass") * vote * part, other=True)
+
+    return share("praise", pl.col("whole")), share("fault", 1 - pl.col("whole"))
+
+
+def _against_category(tally: Tally, chosen: Indices, crowd: float) -> Floats:
+    """How far each feature moves each product's plain mean from the crowd's, beyond what it does for all products."""
+    r, s = (sums[chosen] for sums in _shares(tally))
+    n = (r + s).sum(axis=1, keepdims=True)
+    moved = (r - crowd * (r + s)) / np.maximum(n, TINY)
+    known = n / (n + tally.settings.few_reviews)
+    usual = (known * moved).sum(axis=0) / max(known.sum(), TINY)
+    usual[-1] -= usual.sum()
+    beyond: Floats = (n > 0) * (moved - usual)
+    return beyond

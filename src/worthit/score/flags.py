@@ -1,0 +1,49 @@
+"""What a reader should know beside a product's score."""
+
+import numpy as np
+import polars as pl
+
+from worthit.score.bands import on_frontier
+from worthit.score.crowd import TINY, USUAL_NOISE
+from worthit.score.evidence import product_votes
+from worthit.score.tally import Tally, once
+from worthit.score.trend import drift
+
+FLAGS = {
+    "accessory": "may be a part or accessory",
+    "stars_above_text": "stars well above the text",
+    "burst": "a burst of reviews was discounted",
+    "few_reviews": "few reviews",
+    "partial_sample": "a partial sample of the site's reviews",
+    "falling": "opinion is falling over time",
+    "frontier": "no cheaper product scores higher",
+}
+STAR_GAP = 0.15  # on the scale of scores: six tenths of a star
+
+
+@once
+def warnings(tally: Tally) -> pl.DataFrame:
+    """The flags that rest on a product's own reviews, as a column each."""
+    settings = tally.settings
+    return tally.products.select(
+        stars_above_text=_stars_above_text(tally),
+        burst=tally.sum_by_product(tally.reviews, pl.col("burst_worth") < 0.5) >= settings.burst_size,
+        few_reviews=pl.col("reviews") < settings.few_reviews,
+        partial_sample=pl.col("reviews") < pl.col("site_reviews") / 2,
+        falling=drift(tally.reviews, "product", tally.products.height) < 0,
+    )
+
+
+def _stars_above_text(tally: Tally) -> np.ndarray:
+    """Stars run above text in most categories, so the gap counts from what is usual for this one."""
+    votes = product_votes(tally)
+    gap = (tally.products["stars"].to_numpy() - 1) / 4 - votes.mean
+    known = np.where(np.isnan(gap), 0, votes.n / (votes.n + tally.settings.few_reviews))
+    usual = np.nansum(known * gap) / (known.sum() + tally.settings.prior_products)
+    above: np.ndarray = gap - usual > np.maximum(STAR_GAP, 2 * np.sqrt(USUAL_NOISE / np.maximum(votes.n, TINY)))
+    return above
+
+
+def with_flags(products: pl.DataFrame) -> pl.DataFrame:
+    listed = pl.concat_list(pl.when(flag).then(pl.lit(flag)) for flag in FLAGS).list.drop_nulls()
+    return products.with_columns(frontier=on_frontier()).with_columns(flags=listed)

@@ -1,0 +1,24 @@
+"""The plain star average, for contrast."""
+
+import numpy as np
+
+from worthit.errors import WorthitError
+from worthit.score.tally import Indices, Tally
+from worthit.score.verdict import Estimate, Part, Verdict
+
+
+def stars(tally: Tally, chosen: Indices) -> Verdict:
+    averages = tally.products["stars"].to_numpy()[chosen]
+    if np.isnan(averages).all():
+        raise WorthitError(
+            "--method stars needs ratings, and these reviews have none. "
+            "Name their column with --column rating=NAME, or use --method evidence."
+        )
+    crowd = float(np.nanmean(averages))
+
+    def parts(place: int) -> list[Part]:
+        if np.isnan(averages[place]):
+            return []
+        return [Part("Category average", None, crowd), Part("Its own stars", None, averages[place] - crowd)]
+
+    return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])

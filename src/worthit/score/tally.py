@@ -1,0 +1,106 @@
+"""All that scoring needs of the mined tables and that no weight, filter or method changes."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import wraps
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.score.reliability import UNKNOWN, with_reliability
+from worthit.score.settings import Settings
+from worthit.score.voice import Floats, add_up, votes
+
+T = TypeVar("T")
+Indices = NDArray[np.intp]
+
+
+class Tally:
+    """Products that have reviews are numbered in the order of their ids, as `product`; features in the order given.
+
+    `reviews` gains each review's `voice`, its `reliability`, and the `weight` of its vote.
+    `mentions` has the same for each review and feature. `products` gains `reviews` and `stars`.
+    """
+
+    def __init__(
+        self,
+        reviews: pl.DataFrame,
+        ratings: pl.DataFrame,
+        products: pl.DataFrame,
+        opinions: pl.DataFrame,
+        comparisons: pl.DataFrame,
+        features: Sequence[str],
+        as_of: date | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self.settings = settings = settings or Settings()
+        self.features = tuple(features)
+        self.as_of: date | None = as_of or reviews.select(pl.col("date").max()).item()
+        self.opinions, self.comparisons = opinions, comparisons
+        self.memo: dict[object, Any] = {}
+
+        rated = pl.concat(table.select("product_id", "rating") for table in (reviews, ratings))
+        self.products = (
+            reviews.group_by("product_id")
+            .agg(reviews=pl.len())
+            .join(rated.group_by("product_id").agg(stars=pl.col("rating").mean()), on="product_id")
+            .join(products, on="product_id", how="left")
+            .sort("product_id")
+            .with_row_index("product")
+        )
+        wholes, mentions = add_up(opinions, self.features, settings)
+        voiced = (
+            reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
+            .join(wholes, on="review", how="left", maintain_order="left")
+            .with_columns(**votes(settings))
+        )
+        trust = pl.col("reliability") / UNKNOWN
+        self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=trust * pl.col("mass"))
+        self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
+        self._rows[reviews["review"].to_numpy()] = np.arange(reviews.height)
+        self.mentions = (
+            self.beside(mentions, "product", "reliability")
+            .with_columns(**votes(settings))
+            .select("review", "product", "feature", "praise", "fault", "voice", weight=trust * pl.col("mass"))
+        )
+
+    def beside(self, table: pl.DataFrame, *columns: str, **renamed: str) -> pl.DataFrame:
+        """The rows of a table keyed by `review` whose review is counted, with these columns of that review."""
+        rows = self._rows[table["review"].to_numpy()]
+        if (rows < 0).any():
+            table, rows = table.filter(rows >= 0), rows[rows >= 0]
+        return table.with_columns(self.reviews.select(*columns, **renamed)[rows])
+
+    def sum_by_product(self, table: pl.DataFrame, amount: pl.Expr) -> Floats:
+        return _sum_at(table["product"].to_numpy(), table, amount, self.products.height)
+
+    def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr, other: bool = False) -> Floats:
+        """A products-by-features array, with a last column for opinions on no feature if `other` is set."""
+        width = len(self.features) + 1
+        cells = mentions["product"].to_numpy().astype(np.intp) * width + mentions["feature"].to_numpy()
+        sums = _sum_at(cells, mentions, amount, self.products.height * width).reshape(-1, width)
+        return sums if other else sums[:, :-1]
+
+
+def _sum_at(places: np.ndarray, table: pl.DataFrame, amount: pl.Expr, size: int) -> Floats:
+    amounts = table.select(amount.cast(pl.Float64).fill_null(0.0)).to_series().to_numpy()
+    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
+
+
+def _last_key(table: pl.DataFrame) -> int:
+    return int(table["review"].to_numpy().max(initial=0))
+
+
+def once(work: Callable[[Tally], T]) -> Callable[[Tally], T]:
+    """Keeps a function's result with the tally, for work that the next ranking would only repeat."""
+
+    @wraps(work)
+    def kept(tally: Tally) -> T:
+        if work not in tally.memo:
+            tally.memo[work] = work(tally)
+        result: T = tally.memo[work]
+        return result
+
+    return kept

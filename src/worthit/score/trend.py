@@ -1,0 +1,49 @@
+"""Opinion over time."""
+
+import numpy as np
+import polars as pl
+
+from worthit.score.crowd import USUAL_NOISE
+from worthit.score.voice import Floats
+
+LEAST_DRIFT = 0.12
+LEAST_DAYS = 30  # between the halves' mean dates
+
+
+def drift(votes: pl.DataFrame, key: str, size: int) -> Floats:
+    """For each number in `key`: 1 if the later half of the votes is clearly above the earlier, -1 if below, else 0.
+
+    NaN where the votes are too few or too close in time to tell.
+    """
+    day, weight = pl.col("date").to_physical(), pl.col("weight")
+    halves = (
+        votes.lazy()
+        .select(key, "date", "voice", "weight")
+        .drop_nulls()
+        .with_columns(late=day.rank().over(key) > (pl.len().over(key) + 1) / 2)
+        .group_by(key, "late")
+        .agg(n=weight.sum(), r=(weight * pl.col("voice")).sum(), day=day.mean())
+        .filter(pl.col("n") >= 2)
+    )
+    sign = pl.when("late").then(1).otherwise(-1)
+    change, error = (sign * pl.col("r") / pl.col("n")).sum(), (USUAL_NOISE / pl.col("n")).sum().sqrt()
+    found = (
+        halves.group_by(key)
+        .agg(
+            drift=change.sign() * (change.abs() > (2.5 * error).clip(LEAST_DRIFT)),
+            told=(pl.len() == 2) & ((sign * pl.col("day")).sum() >= LEAST_DAYS),
+        )
+        .filter("told")
+        .collect()
+    )
+    drifts = np.full(size, np.nan)
+    drifts[found[key].to_numpy()] = found["drift"].to_numpy()
+    return drifts
+
+
+def periods(votes: pl.DataFrame) -> pl.DataFrame:
+    """The dated votes, each with the start of its `period`: a month, quarter or year, so that there are few."""
+    dated = votes.drop_nulls(["date", "voice"])
+    days = dated.select((pl.col("date").max() - pl.col("date").min()).dt.total_days()).item() or 0
+    every = "1mo" if days <= 366 else "1q" if days <= 4 * 366 else "1y"
+    return dated.with_columns(period=pl.col("date").dt.truncate(every))
