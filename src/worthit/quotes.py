@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import polars as pl
@@ -217,8 +217,7 @@ def _worth(row: dict[str, Any]) -> float:
 
 def _quote(row: dict[str, Any]) -> Quote:
     text = " ".join(row["quote"].split())
-    term = _term_in(text, row.get("term"))
-    if term and term.end() > WIDTH - 40 and len(text) > WIDTH:
+    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.end() > WIDTH - 40:
         cut = text.find(" ", max(min(term.start() - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start())
         text = "…" + text[cut + 1 if cut >= 0 else term.start() :]
     text = shorten(text, WIDTH)
@@ -229,7 +228,12 @@ def _quote(row: dict[str, Any]) -> Quote:
 
 
 def _term_in(text: str, term: str | None) -> re.Match[str] | None:
-    if not term:
-        return None
-    pattern = re.escape(" ".join(term.split()))
-    return re.search(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE) or re.search(pattern, text, re.IGNORECASE)
+    """The first use as whole words or, failing that, the first inside a word."""
+    uses = list(_pattern(term).finditer(text)) if term else []
+    whole = (use for use in uses if not (text[: use.start()][-1:].isalnum() or text[use.end() :][:1].isalnum()))
+    return next(whole, uses[0] if uses else None)
+
+
+@lru_cache(20_000)  # a report quotes far more terms than `re` remembers
+def _pattern(term: str) -> re.Pattern[str]:
+    return re.compile(re.escape(" ".join(term.split())), re.IGNORECASE)
