@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 import polars as pl
 
-from worthit.score.tally import Indices, Tally, once
+from worthit.score.tally import Indices, Tally, once_for_features
 from worthit.score.verdict import Estimate, Part, Verdict
 from worthit.score.voice import Floats
 
@@ -35,7 +35,7 @@ def effectiveness(mass: Floats) -> Floats:
     return e
 
 
-@once
+@once_for_features
 def _feature_masses(tally: Tally) -> Floats:
     """Equations 7 and 8. A review that both praises and faults a feature counts for neither."""
     mentions = tally.beside(tally.mentions, "properties")
@@ -53,8 +53,8 @@ def belief(tally: Tally, chosen: Indices) -> Verdict:
     steps = list(accumulate([vacuous, *features.transpose(2, 0, 1), popularity_mass(n, n.max())], combine))
     mass = steps[-1]
 
-    def parts(place: int) -> list[Part]:
-        amounts = np.diff([effectiveness(step[:, place]) for step in steps], prepend=0)
+    def parts() -> list[Part]:
+        amounts = np.diff([effectiveness(step) for step in steps], axis=0, prepend=0)
         labels = [("No evidence", None), *((name, name) for name in tally.features), ("Popularity", None)]
         return [Part(label, feature, amount) for (label, feature), amount in zip(labels, amounts, strict=True)]
 

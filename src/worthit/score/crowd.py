@@ -15,19 +15,21 @@ TINY = 1e-9
 USUAL_NOISE = 0.1  # the variance of one product's votes, until reviews say otherwise
 NOISE_REVIEWS = 10  # how many votes it takes to say otherwise
 
+_weight, _voice = pl.col("weight"), pl.col("voice")
+AMOUNTS = {"n": _weight, "r": _weight * _voice, "squares": _weight * _voice**2, "n_squares": _weight**2}
+
 
 class Votes(NamedTuple):
     """Sums of votes, for each product or each product and feature. Sums add, so new reviews fold in."""
 
-    n: Floats  # of weights: Jøsang's r + s
-    r: Floats  # of weight × voice
-    squares: Floats  # of weight × voice²
-    n_squares: Floats  # of weight²
+    n: Floats  # Jøsang's r + s
+    r: Floats
+    squares: Floats
+    n_squares: Floats
 
     @classmethod
     def summed(cls, total: Callable[[pl.Expr], Floats]) -> "Votes":
-        weight, voice = pl.col("weight"), pl.col("voice")
-        return cls(total(weight), total(weight * voice), total(weight * voice**2), total(weight**2))
+        return cls(**{name: total(amount) for name, amount in AMOUNTS.items()})
 
     def of(self, chosen: Indices) -> "Votes":
         return Votes(*(sums[chosen] for sums in self))

@@ -13,15 +13,9 @@ from worthit.score.voice import Floats
 
 TOPS = {"top10": 0.1, "top20": 0.2}
 RESAMPLES = 1000
-_OVERLAP = {"products": pl.Int64, **dict.fromkeys(TOPS, pl.Float64)}
-SCHEMA = pl.Schema(
-    {
-        "ranking": pl.String(),
-        **_OVERLAP,
-        **dict.fromkeys(("spearman", "low", "high"), pl.Float64),
-        "bands": pl.List(pl.Struct({"band": pl.String, **_OVERLAP})),
-    }
-)
+_OVERLAP = {"products": pl.Int64, "top10": pl.Float64, "top20": pl.Float64}
+_CORRELATION = {"spearman": pl.Float64, "low": pl.Float64, "high": pl.Float64}
+_BANDS = pl.List(pl.Struct({"band": pl.String, **_OVERLAP}))
 
 
 def evaluate(tally: Tally, experts: pl.DataFrame, among: Collection[str] | pl.Series | None = None) -> pl.DataFrame:
@@ -62,7 +56,7 @@ def evaluate(tally: Tally, experts: pl.DataFrame, among: Collection[str] | pl.Se
         table = table.drop_nulls("expert") if graded else table.with_columns(pl.col("expert").fill_null(0.0))
         if table.height:
             rows.append({"ranking": name, **_agreement(table, graded)})
-    return pl.DataFrame(rows, SCHEMA)
+    return pl.DataFrame(rows, {"ranking": pl.String, **_OVERLAP, **_CORRELATION, "bands": _BANDS})
 
 
 def _agreement(table: pl.DataFrame, graded: bool) -> dict[str, Any]:
@@ -72,13 +66,13 @@ def _agreement(table: pl.DataFrame, graded: bool) -> dict[str, Any]:
     return {
         "products": table.height,
         **{top: bands[top].mean() for top in TOPS},
-        **dict(zip(("spearman", "low", "high"), correlation, strict=True)),
+        **dict(zip(_CORRELATION, correlation, strict=True)),
         "bands": bands.to_dicts(),
     }
 
 
 def overlap(table: pl.DataFrame, graded: bool) -> pl.DataFrame:
-    """The share of each band's top that the experts picked, for rows in ranked order. Bands with no pick are left out."""
+    """The share of each band's top that the experts picked, for rows in ranked order, in bands with a pick."""
 
     def share(fraction: float) -> pl.Expr:
         count = (pl.len() * fraction + 0.5).floor().clip(1)

@@ -8,7 +8,7 @@ import polars as pl
 from worthit.score.contests import comparison_shift
 from worthit.score.crowd import TINY, Prior, Votes, fit_prior, level, posterior
 from worthit.score.profile import feature_scores
-from worthit.score.tally import Indices, Tally, once
+from worthit.score.tally import Indices, Tally, once, once_for_features
 from worthit.score.verdict import Estimate, Part, Verdict, shifted
 from worthit.score.voice import Floats
 
@@ -32,22 +32,22 @@ def evidence(tally: Tally, chosen: Indices, prior: Prior | None = None) -> Verdi
         strength = shifted(0.5, (own.score - crowd) / settings.prior_spread / 2)
         score = shifted(own.score, comparison_shift(tally, chosen, strength))
 
-    def parts(place: int) -> list[Part]:
-        said = _against_category(tally, chosen, crowd)[place]
-        weighed = votes.mean[place] if votes.n[place] else crowd
+    def parts() -> list[Part]:
+        said = _against_category(tally, chosen, crowd).T
+        weighed = np.where(votes.n > 0, votes.mean, crowd)
         return [
             Part("Category average", None, crowd),
             *(Part(name, name, amount) for name, amount in zip(tally.features, said, strict=False)),
             Part("The product as a whole, and the rest", None, said[-1]),
-            Part("Weighing reviews by reliability", None, weighed - crowd - said.sum()),
-            Part("Pull toward the category", None, own.score[place] - weighed),
-            Part("Comparisons with rivals", None, score[place] - own.score[place]),
+            Part("Weighing reviews by reliability", None, weighed - crowd - said.sum(axis=0)),
+            Part("Pull toward the category", None, own.score - weighed),
+            Part("Comparisons with rivals", None, score - own.score),
         ]
 
     return Verdict(Estimate(score, own.error), parts, feature_scores(tally, chosen, own, crowd), average=crowd)
 
 
-@once
+@once_for_features
 def _shares(tally: Tally) -> tuple[Floats, Floats]:
     """Each product's votes for and against, at face value, shared out over the features that they speak of."""
     mentions = tally.beside(tally.mentions, "mass", whole="voice")

@@ -86,14 +86,14 @@ def graph(tally: Tally, chosen: Indices) -> Verdict:
     ps, ns = map(by_node, _sentences(tally))
     loops, from_all = _ratio(ps, ns), _ratio(best, worst)
     weights = _ratio(pairs["pc"].to_numpy() + best[i], pairs["nc"].to_numpy() + worst[i])
-    rank, own = pagerank(loops, from_all, j, i, weights - from_all[i])
+    rank, own = (values[: len(chosen)] for values in pagerank(loops, from_all, j, i, weights - from_all[i]))
 
-    def parts(place: int) -> list[Part]:
+    def parts() -> list[Part]:
         jump = (1 - DAMPING) / nodes.height
         return [
             Part("Every product's share", None, jump),
-            Part("Its own reviews", None, own[place]),
-            Part("Passed on by other products", None, rank[place] - own[place] - jump),
+            Part("Its own reviews", None, own),
+            Part("Passed on by other products", None, rank - own - jump),
         ]
 
     details = {
@@ -103,7 +103,7 @@ def graph(tally: Tally, chosen: Indices) -> Verdict:
         "superlative_weight": from_all,
     }
     return Verdict(
-        Estimate(rank[: len(chosen)]),
+        Estimate(rank),
         parts,
         tie_break=loops[: len(chosen)],
         details={name: values[: len(chosen)] for name, values in details.items()},

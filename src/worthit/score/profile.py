@@ -6,17 +6,17 @@ import numpy as np
 import polars as pl
 
 from worthit.score.crowd import TINY, Votes, fit_prior, level, posterior
-from worthit.score.tally import Indices, Tally, once
+from worthit.score.tally import Indices, Tally, once_for_features
 from worthit.score.verdict import Estimate, shifted
 from worthit.score.voice import Floats
 
 
-@once
+@once_for_features
 def feature_votes(tally: Tally) -> Votes:
     return Votes.summed(partial(tally.sum_by_feature, tally.mentions))
 
 
-@once
+@once_for_features
 def sides(tally: Tally) -> tuple[Floats, Floats]:
     """How many reviews are, on balance, for and against each feature of each product."""
     lead = (pl.col("praise") - pl.col("fault")).round(9)
@@ -30,7 +30,7 @@ def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: floa
     return posterior(votes, fit_prior(votes, expected, settings))
 
 
-@once
+@once_for_features
 def _with_whole(tally: Tally) -> tuple[Floats, Floats]:
     mentions = tally.beside(tally.mentions, whole="voice")
     whole = pl.col("weight") * pl.col("whole")

@@ -80,7 +80,7 @@ def score(
             "Add a product file with a price column; `worthit products` writes one to fill in."
         )
     products = with_flags(products.with_columns(value=value(["market", "band"] if bands else ["market"])))
-    keys = _order(by, verdict, tally, method)
+    keys = _order(by, verdict, tally, chosen, method)
     if bands:
         keys = [pl.col("band").is_null(), pl.when(pl.col("band").is_not_null()).then("market"), pl.col("floor"), *keys]
     place = pl.int_range(1, pl.len() + 1)
@@ -165,8 +165,8 @@ def _features(tally: Tally, chosen: Indices, verdict: Verdict) -> pl.DataFrame:
     )
 
 
-def _order(by: str, verdict: Verdict, tally: Tally, method: str) -> list[pl.Expr]:
-    """Ascending sort keys."""
+def _order(by: str, verdict: Verdict, tally: Tally, chosen: Indices, method: str) -> list[pl.Expr]:
+    """Ascending sort keys. Accessories come last, and before them whatever has too little to go on."""
     first: list[pl.Expr] = []
     if by == "value":
         unpriced = pl.col("value").is_null()
@@ -176,7 +176,8 @@ def _order(by: str, verdict: Verdict, tally: Tally, method: str) -> list[pl.Expr
     elif by != "score":
         number = feature_number(tally, by if by in tally.features else by.removeprefix("feature:"), "--by")
         scores = _feature_scores(verdict, method, f"--by {by}").score[:, number]
-        first = [pl.lit(pl.Series(-scores.round(PLACES)))]
+        few = sum(counts[chosen, number] for counts in sides(tally)) < tally.settings.few_mentions
+        first = [pl.lit(pl.Series(few)), pl.lit(pl.Series(-scores.round(PLACES)))]
     return [
         pl.col("accessory"),
         *first,

@@ -16,9 +16,7 @@ def stars(tally: Tally, chosen: Indices) -> Verdict:
         )
     crowd = float(np.nanmean(averages))
 
-    def parts(place: int) -> list[Part]:
-        if np.isnan(averages[place]):
-            return []
-        return [Part("Category average", None, crowd), Part("Its own stars", None, averages[place] - crowd)]
+    def parts() -> list[Part]:
+        return [Part("Category average", None, crowd), Part("Its own stars", None, averages - crowd)]
 
     return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])

@@ -1,8 +1,9 @@
 """All that scoring needs of the mined tables and that no weight, filter or method changes."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from datetime import date
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,17 +12,18 @@ from numpy.typing import NDArray
 
 from worthit.score.reliability import UNKNOWN, with_reliability
 from worthit.score.settings import Settings
-from worthit.score.voice import Floats, add_up, votes
+from worthit.score.voice import Floats, by_feature, by_review, votes
 
 T = TypeVar("T")
 Indices = NDArray[np.intp]
+WEIGHT = pl.col("reliability") / UNKNOWN * pl.col("mass")
 
 
 class Tally:
     """Products that have reviews are numbered in the order of their ids, as `product`; features in the order given.
 
     `reviews` gains each review's `voice`, its `reliability`, and the `weight` of its vote.
-    `mentions` has the same for each review and feature. `products` gains `reviews` and `stars`.
+    `products` gains `reviews` and `stars`.
     """
 
     def __init__(
@@ -40,6 +42,7 @@ class Tally:
         self.as_of: date | None = as_of or reviews.select(pl.col("date").max()).item()
         self.opinions, self.comparisons = opinions, comparisons
         self.memo: dict[object, Any] = {}
+        self.feature_memo: dict[object, Any] = {}
 
         rated = pl.concat(table.select("product_id", "rating") for table in (reviews, ratings))
         self.products = (
@@ -50,21 +53,30 @@ class Tally:
             .sort("product_id")
             .with_row_index("product")
         )
-        wholes, mentions = add_up(opinions, self.features, settings)
         voiced = (
             reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
-            .join(wholes, on="review", how="left", maintain_order="left")
+            .join(by_review(opinions, settings), on="review", how="left", maintain_order="left")
             .with_columns(**votes(settings))
         )
-        trust = pl.col("reliability") / UNKNOWN
-        self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=trust * pl.col("mass"))
+        self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=WEIGHT)
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
         self._rows[reviews["review"].to_numpy()] = np.arange(reviews.height)
-        self.mentions = (
-            self.beside(mentions, "product", "reliability")
-            .with_columns(**votes(settings))
-            .select("review", "product", "feature", "praise", "fault", "voice", weight=trust * pl.col("mass"))
+
+    @cached_property
+    def mentions(self) -> pl.DataFrame:
+        """A vote for each review and feature that it speaks of."""
+        return (
+            self.beside(by_feature(self.opinions, self.features, self.settings), "product", "reliability")
+            .with_columns(**votes(self.settings))
+            .select("review", "product", "feature", "praise", "fault", "voice", weight=WEIGHT)
         )
+
+    def with_features(self, opinions: pl.DataFrame, features: Sequence[str]) -> "Tally":
+        """The tally of the same opinions under other features. It keeps the work that features don't touch."""
+        other = copy(self)
+        other.opinions, other.features, other.feature_memo = opinions, tuple(features), {}
+        vars(other).pop("mentions", None)
+        return other
 
     def beside(self, table: pl.DataFrame, *columns: str, **renamed: str) -> pl.DataFrame:
         """The rows of a table keyed by `review` whose review is counted, with these columns of that review."""
@@ -93,14 +105,19 @@ def _last_key(table: pl.DataFrame) -> int:
     return int(table["review"].to_numpy().max(initial=0))
 
 
-def once(work: Callable[[Tally], T]) -> Callable[[Tally], T]:
+def once(work: Callable[[Tally], T], memo: str = "memo") -> Callable[[Tally], T]:
     """Keeps a function's result with the tally, for work that the next ranking would only repeat."""
 
     @wraps(work)
     def kept(tally: Tally) -> T:
-        if work not in tally.memo:
-            tally.memo[work] = work(tally)
-        result: T = tally.memo[work]
-        return result
+        results: dict[object, T] = getattr(tally, memo)
+        if work not in results:
+            results[work] = work(tally)
+        return results[work]
 
     return kept
+
+
+def once_for_features(work: Callable[[Tally], T]) -> Callable[[Tally], T]:
+    """The same, for work that a change of features undoes."""
+    return once(work, "feature_memo")

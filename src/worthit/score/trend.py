@@ -8,6 +8,8 @@ from worthit.score.voice import Floats
 
 LEAST_DRIFT = 0.12
 LEAST_DAYS = 30  # between the halves' mean dates
+PERIOD_MONTHS = (1, 3, 6, 12, 24, 60)
+MOST_PERIODS, PERIOD_REVIEWS = 12, 6
 
 
 def drift(votes: pl.DataFrame, key: str, size: int) -> Floats:
@@ -41,9 +43,19 @@ def drift(votes: pl.DataFrame, key: str, size: int) -> Floats:
     return drifts
 
 
-def periods(votes: pl.DataFrame) -> pl.DataFrame:
-    """The dated votes, each with the start of its `period`: a month, quarter or year, so that there are few."""
-    dated = votes.drop_nulls(["date", "voice"])
-    days = dated.select((pl.col("date").max() - pl.col("date").min()).dt.total_days()).item() or 0
-    every = "1mo" if days <= 366 else "1q" if days <= 4 * 366 else "1y"
-    return dated.with_columns(period=pl.col("date").dt.truncate(every))
+def periods(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The dated votes, each with the start of its `period`: the shortest that leaves its product few, and full."""
+    month = pl.col("date").dt.year() * 12 + pl.col("date").dt.month() - 1
+    each = (
+        reviews.drop_nulls(["date", "voice"])
+        .with_columns(month=month)
+        .with_columns(
+            first=pl.col("month").min().over("product"),
+            last=pl.col("month").max().over("product"),
+            most=(pl.len().over("product") // PERIOD_REVIEWS).clip(2, MOST_PERIODS),
+        )
+    )
+    fits = (pl.when(pl.col("last") // n - pl.col("first") // n < pl.col("most")).then(n) for n in PERIOD_MONTHS)
+    months = pl.coalesce(*fits, PERIOD_MONTHS[-1])
+    start = pl.col("month") // months * months
+    return each.with_columns(period=pl.date(start // 12, start % 12 + 1, 1))

@@ -1,6 +1,6 @@
 """What a method returns. A method is a function of a tally and the numbers of the products to rank."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,12 +20,12 @@ class Estimate(NamedTuple):
     error: Floats | None = None
 
     def columns(self) -> dict[str, pl.Series]:
-        """`score`, and its 90% interval. That is even in log-odds, which is close to the Beta's and stays in range."""
+        """`score`, and its 90% interval: Wilson's, for as many coin flips as would give the same error."""
         low = high = np.full_like(self.score, np.nan)
         if self.error is not None:
-            inside = np.clip(self.score, 1e-9, 1 - 1e-9)
-            reach = Z90 * self.error / (inside * (1 - inside))
-            low, high = shifted(inside, -reach), shifted(inside, reach)
+            z2_over_n = (Z90 * self.error) ** 2 / np.maximum(self.score * (1 - self.score), 1e-12)
+            reach = np.sqrt((Z90 * self.error) ** 2 + z2_over_n**2 / 4)
+            low, high = (np.clip((self.score + z2_over_n / 2 + r) / (1 + z2_over_n), 0, 1) for r in (-reach, reach))
         columns = {"score": self.score, "low": np.minimum(low, self.score), "high": np.maximum(high, self.score)}
         return {name: pl.Series(name, values.ravel(), nan_to_null=True) for name, values in columns.items()}
 
@@ -38,7 +38,7 @@ def shifted(score: Floats | float, log_odds: Floats) -> Floats:
 class Part(NamedTuple):
     label: str
     feature: str | None
-    amount: float
+    amount: Floats | float  # for each product, or for all alike
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class Verdict:
     """Arrays follow the order of the products asked for."""
 
     overall: Estimate
-    parts: Callable[[int], list[Part]]  # of the product in this place: a starting point, and steps up to its score
+    parts: Callable[[], list[Part]]  # a starting point, and the steps from there to the score
     features: Estimate | None = None  # products by features
     average: float | None = None  # the category's, if it isn't the mean of the scores
     tie_break: Floats | None = None  # higher is better
-    details: dict[str, Floats | Indices] = field(default_factory=dict)
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)
     edges: pl.DataFrame | None = None
 
 

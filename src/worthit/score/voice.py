@@ -18,23 +18,37 @@ def in_batches(opinions: pl.DataFrame) -> Iterator[pl.LazyFrame]:
     return (opinions.lazy().filter(pl.col("review") % count == batch) for batch in range(count))
 
 
-def add_up(opinions: pl.DataFrame, features: Sequence[str], settings: Settings) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The summed strength of `praise` and `fault` for each review, and for each review and feature.
-
-    Features are numbered by their place, and opinions on none of them come last.
-    """
+def _sided(batch: pl.LazyFrame, settings: Settings) -> pl.LazyFrame:
     strength = pl.col("strength") if settings.strength else pl.lit(1.0)
-    sides = {"praise": pl.col("polarity") > 0, "fault": pl.col("polarity") < 0}
+    return batch.with_columns(
+        praise=pl.when(pl.col("polarity") > 0).then(strength), fault=pl.when(pl.col("polarity") < 0).then(strength)
+    )
+
+
+def by_review(opinions: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """The strength of `praise` and `fault`, over sentences: listing five good things says no more than naming one."""
+    sides = pl.col("praise", "fault")
+    return pl.concat(
+        _sided(batch, settings)
+        .group_by("review", "sentence")
+        .agg(sides.mean())
+        .group_by("review")
+        .agg(sides.sum())
+        .collect()
+        for batch in in_batches(opinions)
+    )
+
+
+def by_feature(opinions: pl.DataFrame, features: Sequence[str], settings: Settings) -> pl.DataFrame:
+    """The same for each review and feature. Features are numbered by their place; opinions on none come last."""
     number = pl.col("feature").cast(pl.Enum(features), strict=False).to_physical().cast(pl.UInt32)
-    wholes, mentions = [], []
-    for batch in in_batches(opinions):
-        sided = batch.with_columns(**{name: pl.when(side).then(strength) for name, side in sides.items()})
-        # A sentence that lists five good things says no more of the whole than one that names a single one.
-        sentences = sided.group_by("review", "sentence").agg(pl.col(*sides).mean())
-        wholes.append(sentences.group_by("review").agg(pl.col(*sides).sum()).collect())
-        by_feature = sided.group_by("review", feature=number.fill_null(len(features)))
-        mentions.append(by_feature.agg(pl.col(*sides).sum()).collect())
-    return pl.concat(wholes), pl.concat(mentions)
+    return pl.concat(
+        _sided(batch, settings)
+        .group_by("review", feature=number.fill_null(len(features)))
+        .agg(pl.col("praise", "fault").sum())
+        .collect()
+        for batch in in_batches(opinions)
+    )
 
 
 def votes(settings: Settings) -> dict[str, pl.Expr]:
