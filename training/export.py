@@ -28,12 +28,12 @@ class Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
+    def constant(self, value: np.ndarray | np.generic) -> str:
+        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
     def op(self, kind: str, *inputs: str | np.ndarray | np.generic, name: str = "", **attributes: object) -> str:
-        names = []
-        for value in inputs:
-            if not isinstance(value, str):
-                self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
-            names.append(value if isinstance(value, str) else self.constants[-1].name)
+        names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
         name = name or f"{kind}{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, names, [name], **attributes))
         return name
@@ -116,15 +116,22 @@ def export(student: Student, vocabulary: list[str], path: Path) -> None:
     graph = Graph()
     table = np.round(_array(student.table(arange(len(vocabulary)))) * 127).astype(np.int8)
     table = np.hstack([table, np.tile((PINS * 127).astype(np.int8), (len(table), 1))])
-    parts = graph.op("Cast", graph.op("Gather", table, "rows"), to=TensorProto.FLOAT)
-    total = graph.op("ReduceSum", parts, np.array([0]), keepdims=0)
+    # ReduceSum and ReduceMax would be plainer, but here they take a fifth of the whole time.
+    lookup = graph.constant(table)
+    stem, ending, shape = (
+        graph.op("Cast", graph.op("Gather", lookup, graph.op("Gather", "rows", np.int64(i))), to=TensorProto.FLOAT)
+        for i in range(3)
+    )
+    total = graph.op("Add", graph.op("Add", stem, ending), shape)
     states = graph.op("Clip", graph.op("Mul", total, np.float32(1 / 127)), np.float32(-1), np.float32(1))
     batch = graph.op("Shape", "rows", start=2)
     for layer in range(student.lstm.num_layers):
         states = _lstm_layer(graph, student.lstm, layer, states, batch)
     step, middle = np.float32(1 / 127), np.uint8(128)
     outputs = _logits(graph, graph.op("QuantizeLinear", states, step, middle), [student.words], WORD_HEADS)
-    pooled = graph.op("QuantizeLinear", graph.op("ReduceMax", states, np.array([0]), keepdims=0), step, middle)
+    pooled = graph.op(
+        "QuantizeLinear", graph.op("GlobalMaxPool", graph.op("Transpose", states, perm=[1, 2, 0])), step, middle
+    )
     outputs |= _logits(graph, pooled, [student.sentence, student.strength], SENTENCE_HEADS | {"strength": 1})
     model = helper.make_model(
         helper.make_graph(

@@ -16,7 +16,7 @@ from worthit.mine.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 from worthit.mine.tags import Kind
 
 # Export adds two units to each, for widths that suit the processor.
-WIDTH, HIDDEN = 126, 94
+WIDTH, HIDDEN = 126, 78
 OWN_ROWS = 9000  # rarer words get no vector of their own, and so stay like the words that training never saw
 SOFTEN = 1.5
 

@@ -3,7 +3,6 @@
 import os
 import sqlite3
 import threading
-import time
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,7 +16,7 @@ from worthit.errors import WorthitError
 _FILE = "tags.sqlite"
 _SET_UP = """
     PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
-    CREATE TABLE IF NOT EXISTS tags (key INTEGER PRIMARY KEY, stored INTEGER, checksum INTEGER, record BLOB)
+    CREATE TABLE IF NOT EXISTS tags (key INTEGER UNIQUE, checksum INTEGER, record BLOB)
 """
 
 
@@ -69,12 +68,11 @@ class Cache:
         return [found.get(key) for key in keys]
 
     def put(self, digests: Sequence[int], records: Sequence[bytes]) -> None:
-        now = time.time_ns()
-        rows = [(k, now, _checksum(k, r), r) for k, r in zip(map(self._key, digests), records, strict=True)]
+        rows = [(k, _checksum(k, r), r) for k, r in zip(map(self._key, digests), records, strict=True)]
         with self._guarded():
             if self._db:
                 with self._db:
-                    self._db.executemany("INSERT OR REPLACE INTO tags VALUES (?, ?, ?, ?)", rows)
+                    self._db.executemany("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)", rows)
                     self._trim(self._db)
 
     def close(self) -> None:
@@ -86,9 +84,9 @@ class Cache:
     def _trim(self, db: sqlite3.Connection) -> None:
         """Drops the oldest quarter until the rest fits."""
         size = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
-        oldest = "SELECT key FROM tags ORDER BY stored LIMIT (SELECT count(*) / 4 + 1 FROM tags)"
+        oldest = "SELECT rowid FROM tags ORDER BY rowid LIMIT (SELECT count(*) / 4 + 1 FROM tags)"
         while db.execute(size + "pragma_page_size").fetchone()[0] > self._limit:
-            if not db.execute(f"DELETE FROM tags WHERE key IN ({oldest})").rowcount:
+            if not db.execute(f"DELETE FROM tags WHERE rowid IN ({oldest})").rowcount:
                 break
 
     def _key(self, digest: int) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from worthit.mine.comparisons import find_comparisons, find_mentions, take_sides
@@ -48,8 +49,8 @@ def place(found: Found, features: Sequence[Feature], owners: pl.DataFrame | None
         opinions = opinions.with_columns(term=pl.when(pl.col("feature").is_not_null()).then("term"))
         opinions = opinions.unique([*_SENTENCE, "feature", "term", "polarity"], keep="first", maintain_order=True)
     opinions = _place_implied(opinions, features)
-    about = opinions.drop_nulls("feature").select(*_SENTENCE, "feature")
-    about = about.join(found.comparisons, on=_SENTENCE, how="semi", maintain_order="left")
+    about = opinions.select(*_SENTENCE, "feature").drop_nulls()
+    about = about.filter(_key().is_in(found.comparisons.select(_key()).to_series().implode()))
     comparisons = found.comparisons.join(
         about.unique(_SENTENCE, keep="first"), on=_SENTENCE, how="left", maintain_order="left"
     )
@@ -58,19 +59,23 @@ def place(found: Found, features: Sequence[Feature], owners: pl.DataFrame | None
     )
 
 
+def _key() -> pl.Expr:
+    """One number for a sentence, which is quicker to look up than two."""
+    return pl.col("review").cast(pl.UInt64) * 2**32 + pl.col("sentence")
+
+
 def _place_implied(opinions: pl.DataFrame, features: Sequence[Feature]) -> pl.DataFrame:
     """An implied opinion goes to its feature, or the whole, unless its sentence already says as much."""
     owners = dict(implied_features(features).iter_rows())
     implied = pl.col("implied").replace_strict(owners, default=None, return_dtype=pl.String)
-    opinions = opinions.with_columns(feature=pl.coalesce("feature", implied))
-    key = [*_SENTENCE, "feature", "polarity"]
-    is_implied = pl.col("implied").is_not_null()
-    numbered = opinions.with_row_index("place")
-    cues = numbered.filter(is_implied).unique(key, keep="first")
-    cues = cues.join(
-        numbered.filter(pl.col("term").is_null() | pl.col("feature").is_not_null(), ~is_implied),
-        on=key,
-        how="anti",
-        nulls_equal=True,
-    )
-    return numbered.filter(~is_implied | pl.col("place").is_in(cues["place"].implode()))
+    numbered = opinions.with_columns(feature=pl.coalesce("feature", implied)).with_row_index("place")
+    key, is_implied = [*_SENTENCE, "feature", "polarity"], pl.col("implied").is_not_null()
+    # Only a sentence with several opinions can repeat itself, and its rows are neighbours.
+    same = (pl.col("review") == pl.col("review").shift()) & (pl.col("sentence") == pl.col("sentence").shift())
+    crowded = numbered.filter(same | same.shift(-1))
+    cues = crowded.filter(is_implied)
+    stated = crowded.filter(~is_implied, pl.col("term").is_null() | pl.col("feature").is_not_null())
+    fresh = cues.unique(key, keep="first").join(stated, on=key, how="anti", nulls_equal=True)
+    kept = np.ones(len(opinions), bool)
+    kept[cues["place"]], kept[fresh["place"]] = False, True
+    return numbered.filter(kept)

@@ -22,25 +22,28 @@ def ending(word: pl.Expr) -> pl.Expr:
 class Speller:
     """An unknown word is read as the longest known word that it starts with, and its last letters."""
 
-    def __init__(self, vocabulary: Sequence[str] | pl.Series) -> None:
-        self._vocabulary = pl.Enum(vocabulary)
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._vocabulary = pl.DataFrame({"name": vocabulary}).with_row_index("row")
 
     def rows(self, words: pl.Series) -> NDArray[np.int32]:
         """The stem, ending and shape of each word, in three rows."""
         word, form = pl.col("word"), pl.col("form")
-        known = self._row(form)
-        stems = (self._row(form.str.head(length)) for length in _STEM_LENGTHS)
-        shapes = (pl.when(word.str.contains(pattern)).then(pl.lit(name)) for name, pattern in _SHAPES.items())
-        last = pl.when(known.is_null()).then(ending(form)).otherwise(pl.lit(NO_ENDING))
         text = words.rename("word").to_frame()
-        distinct = text.unique().with_columns(form=plain(word)).with_row_index("place")
-        table = distinct.select(
-            stem=pl.coalesce(known, *stems, FIXED_ROWS.index(UNKNOWN)),
-            ending=self._row(last).fill_null(FIXED_ROWS.index(ODD_ENDING)),
-            shape=self._row(pl.coalesce(shapes)),
-        )
-        places = text.join(distinct.select("word", "place"), on="word", maintain_order="left")["place"].to_numpy()
-        return np.take(table.to_numpy().T.astype(np.int32), places, axis=1)
+        distinct = text.unique().with_columns(form=plain(word))
+        shapes = (pl.when(word.str.contains(p)).then(FIXED_ROWS.index(name)) for name, p in _SHAPES.items())
+        table = np.empty((3, len(distinct)), np.int32)
+        table[0], table[1] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
+        table[2] = distinct.select(pl.coalesce(shapes)).to_series()
+        unknown = table[0] < 0
+        stems = (form.str.head(length).alias(str(length)) for length in _STEM_LENGTHS)
+        names = distinct.filter(unknown).select(ending(form), *stems)
+        endings, *longest_first = self._find(pl.concat(names.get_columns())).reshape(names.width, -1)
+        table[0, unknown] = np.select([rows >= 0 for rows in longest_first], longest_first, FIXED_ROWS.index(UNKNOWN))
+        table[1, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
+        places = text.join(distinct.select("word").with_row_index(), on="word", maintain_order="left")["index"]
+        return np.take(table, places.to_numpy(), axis=1)
 
-    def _row(self, name: pl.Expr) -> pl.Expr:
-        return name.cast(self._vocabulary, strict=False).to_physical().cast(pl.Int32)
+    def _find(self, names: pl.Series) -> NDArray[np.int32]:
+        """Each name's row, or -1."""
+        found = names.rename("name").to_frame().join(self._vocabulary, on="name", how="left", maintain_order="left")
+        return found["row"].cast(pl.Int32).fill_null(-1).to_numpy()
