@@ -37,6 +37,13 @@ class Evidence:
         """The products that have a review, with the number as `reviews`."""
         return self.products.join(self.reviews.group_by("product_id").len("reviews"), on="product_id")
 
+    def with_features(self, feature: pl.Expr, names: list[str]) -> "Evidence":
+        """With each opinion's feature rewritten. The reviews needn't be weighed again."""
+        opinions, comparisons = (table.with_columns(feature=feature) for table in (self.opinions, self.comparisons))
+        other = replace(self, opinions=opinions, comparisons=comparisons, features=names)
+        vars(other)["tally"] = self.tally.with_features(opinions, names)
+        return other
+
 
 def select(evidence: Evidence, choices: Choices) -> tuple[Evidence, pl.DataFrame, list[str]]:
     """The evidence to score, the products to rank, and notes for the user."""

@@ -72,7 +72,9 @@ class Study:
             comparisons=self.mined.comparisons.with_columns(feature=feature),
             features=tuple(features),
         )
-        return Study(self.corpus, mined, self._guess), fate
+        study, names = Study(self.corpus, mined, self._guess), [feature.name for feature in features]
+        study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
+        return study, fate
 
 
 def _merged(name: str, features: list[Feature]) -> Feature:

@@ -65,6 +65,14 @@ def test_edits_reach_the_features_file(kettles):
     assert {"lid", "boils"} <= set(features["cover"]["terms"])
 
 
+def test_an_edit_scores_as_if_the_features_had_been_so_from_the_start(kettles, shop):
+    shop.opinions.write_text(shop.opinions.read_text().replace('"feature": "lid"', '"feature": "speed"'))
+    expected = shop.rank(weights={"speed": 2}).products["score"].to_list()
+    view = {"edits": [{"feature": "lid", "to": "speed"}], "weights": {"speed": 2}}
+    products = kettles.ask(kettles.given, "overview", view).json()["products"]
+    assert [product["score"] for product in products] == pytest.approx(expected, abs=1e-6)
+
+
 def test_a_formula_stays_text_in_the_csv(serve):
     app = serve(miner="lexicon")
     study = app.study([("r.csv", b"product_id,product_name,text\nA,=1+1,The battery is great.\n")])

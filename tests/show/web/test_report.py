@@ -130,7 +130,8 @@ def test_charts_rivals_and_comparison(open_report, shop):
     expect(tab.locator("#fixes")).to_contain_text("Lid: 9 complaints")
     expect(drawn(tab, "#waterfall")).to_contain_text("Category average")
     click_point(tab, drawn(tab, "#trend").locator(".point").first)
-    expect(tab.locator("#quotes figcaption").first).to_contain_text("Jan 2024")
+    expect(tab.locator("#quotes-title")).to_have_text("Reviews from Jan 2024")
+    expect(tab.locator("#quotes figcaption").first).to_contain_text(re.compile("(Jan|Feb|Mar|Apr|May|Jun) 2024"))
     tab.keyboard.press("Escape")
 
     tab.locator("#contests").get_by_role("button", name="3").click()

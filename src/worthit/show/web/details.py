@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from worthit.explanation import LISTED
-from worthit.show.web._batch import discounts, fixes, parts, stray_complaints, trend
+from worthit.score import discounts, fixes, parts, stray_complaints, trend
 
 if TYPE_CHECKING:
     from worthit.ranking import Ranking

@@ -25,7 +25,7 @@ COMPACT = 10  # products in a notebook
 # The scripts become one module, in this order, so they share their names without a bundler.
 SCRIPTS = "dom figures page charts quotes picks ranking prices heatmap product waterfall trend rivals compare"
 APP_SCRIPTS = "app/server app/files app/columns app/controls app/start"
-STYLES = "base layout figures tables dialogs"
+STYLES = "base layout figures picks lists tables ranking dialogs"
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"), autoescape=True, undefined=jinja2.StrictUndefined

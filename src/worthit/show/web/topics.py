@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from worthit.quotes import Page, Quote
-from worthit.show.web._batch import discounts, trend
+from worthit.score import discounts, trend
 from worthit.show.web.details import by_reason
 
 if TYPE_CHECKING:

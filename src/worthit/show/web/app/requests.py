@@ -43,7 +43,7 @@ class View(Strict):
     group: Literal["brand"] | None = None
     since: str | None = None
     as_of: str | None = None
-    edits: tuple[Edit, ...] = Field(default=(), max_length=200, description="Made in order, before the other options.")
+    edits: tuple[Edit, ...] = Field(default=(), max_length=100, description="Made in order, before the other options.")
 
 
 class Topic(Strict):

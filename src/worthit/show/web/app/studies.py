@@ -131,12 +131,10 @@ class Studies:
         return pipeline.study(source.files, progress=progress, **{**source.options, **job.options.model_dump()})
 
     def _edit(self, job: Job, edits: tuple[Edit, ...]) -> Study:
-        study = self._given.get(job) or self._mined(job)
-        for edit in edits:
-            study, _ = (
-                study.edited({}, [edit.feature]) if edit.to is None else study.edited({edit.feature: edit.to}, ())
-            )
-        return study
+        if not edits:
+            return self._given.get(job) or self._mined(job)
+        study, feature, to = self._edited(job, edits[:-1]), edits[-1].feature, edits[-1].to
+        return (study.edited({}, [feature]) if to is None else study.edited({feature: to}, ()))[0]
 
     def _rank(self, job: Job, view_json: str) -> Ranking:
         view = View.model_validate_json(view_json)

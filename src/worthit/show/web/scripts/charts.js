@@ -41,7 +41,12 @@ async function paint(element) {
       height,
       margin: { l: 4, r: 12, t: 12, b: 4 },
       font: { family: colour("sans"), size: 13, color: colour("quiet") },
-      hoverlabel: { bgcolor: colour("card"), bordercolor: colour("line"), font: { color: colour("ink") }, align: "left" },
+      hoverlabel: {
+        bgcolor: colour("card"),
+        bordercolor: colour("line"),
+        font: { color: colour("ink") },
+        align: "left",
+      },
       paper_bgcolor: "transparent",
       plot_bgcolor: "transparent",
       showlegend: false,
@@ -52,7 +57,8 @@ async function paint(element) {
     },
     { displayModeBar: false, doubleClick: false },
   );
-  if (first) element.on("plotly_click", ({ points: [point] }) => point.customdata != null && element.onpoint(point.customdata));
+  if (first)
+    element.on("plotly_click", ({ points: [point] }) => point.customdata != null && element.onpoint(point.customdata));
 }
 
 addEventListener("resize", () => charts.forEach(stale));

@@ -10,15 +10,25 @@ function drawComparison() {
   if (first === second) return fill($("pair"), h("p.empty", "Choose two different products."));
 
   const pair = [first, second];
-  const fact = (label, cell) => h("tr", h("th", { scope: "row" }, label), pair.map((product) => h("td", cell(product))));
+  const fact = (label, cell) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, label),
+      pair.map((product) => h("td", cell(product))),
+    );
   const scores = (label, rows, topicOf, average, span) => {
     const cell = (row, side) => {
       const topic = topicOf(pair[side].id);
       if (row.few) return h("td", cited("too few mentions", topic, ".quiet"));
-      if (row.score == null) return h("td", row.positive == null ? NONE : cited(`${row.positive} for, ${row.negative} against`, topic));
+      if (row.score == null)
+        return h("td", row.positive == null ? NONE : cited(`${row.positive} for, ${row.negative} against`, topic));
       const other = rows[1 - side];
       const ahead = !other.few && (row.low ?? row.score) > (other.high ?? other.score);
-      return h(ahead ? "td.ahead" : "td", scoreLine(row, topic, average, span), ahead && h("span.unseen", "clearly ahead"));
+      return h(
+        ahead ? "td.ahead" : "td",
+        scoreLine(row, topic, average, span),
+        ahead && h("span.unseen", "clearly ahead"),
+      );
     };
     return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
   };
@@ -35,9 +45,15 @@ function drawComparison() {
     fact("Reviews", (product) => cited(whole(product.reviews), everything(product.id))),
     record && fact("Preferred to the other in", preferred),
     page.data.features.map(({ name, average }, at) =>
-      scores(capital(name), pair.map((product) => cellOf(product, at)), (id) => onFeature(id, name), average),
+      scores(
+        capital(name),
+        pair.map((product) => cellOf(product, at)),
+        (id) => onFeature(id, name),
+        average,
+      ),
     ),
-    pair.some((product) => product.flags.length) && fact("Worth knowing", (product) => h("p.flags", flagList(product.flags))),
+    pair.some((product) => product.flags.length) &&
+      fact("Worth knowing", (product) => h("p.flags", flagList(product.flags))),
   ];
   fill($("pair"), table(".pair", [h("td"), pair.map((product) => column(productLink(product.id)))], rows));
 }

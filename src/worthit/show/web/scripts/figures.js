@@ -8,7 +8,13 @@ const whole = (number) => WHOLE.format(number);
 const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const cut = (text, width) => (text.length > width ? `${[...text].slice(0, width - 1).join("").trimEnd()}…` : text);
+const cut = (text, width) =>
+  text.length > width
+    ? `${[...text]
+        .slice(0, width - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
 const points = (score, scale = page.data.scale) =>
   score == null ? NONE : (score * scale.factor).toFixed(scale.decimals);
 const range = (row, scale) => (row.low == null ? "" : `${points(row.low, scale)}–${points(row.high, scale)}`);

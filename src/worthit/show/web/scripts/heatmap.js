@@ -17,22 +17,23 @@ function drawHeatMap() {
     sorter(".name", "Product", "place", heat, drawHeatMap, false),
     features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, heat, drawHeatMap)),
   ];
-  const rows = found
-    .slice(0, heat.rows)
-    .map((product) =>
-      h(
-        "tr",
-        h("th.name", { scope: "row" }, productLink(product.id)),
-        features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
-      ),
-    );
+  const rows = found.slice(0, heat.rows).map((product) =>
+    h(
+      "tr",
+      h("th.name", { scope: "row" }, productLink(product.id)),
+      features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
+    ),
+  );
   const more = () => ((heat.rows += 24), drawHeatMap());
   const scrolled = $("heat-body").querySelector(".scroll")?.scrollLeft;
   const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));
   fill($("heat-body"), grid, showMore(heat.rows, found.length, more));
   if (scrolled) grid.scrollLeft = scrolled;
   const scored = features.some(({ average }) => average != null);
-  fill($("heat-note"), scored ? "Each cell is a score." : "This method scores no features, so a cell has the reviews for and against.");
+  fill(
+    $("heat-note"),
+    scored ? "Each cell is a score." : "This method scores no features, so a cell has the reviews for and against.",
+  );
 }
 
 function heatCell(product, name, cell) {
@@ -42,5 +43,9 @@ function heatCell(product, name, cell) {
   const attributes = { title, "aria-label": title };
   if (few) return h("td.few", cited("", topic, "", attributes));
   const lean = score == null ? (positive - negative) / (positive + negative + 2) : (score - 0.5) / 0.42;
-  return h("td", { style: tint(lean) }, cited(score == null ? `${positive}:${negative}` : points(score), topic, "", attributes));
+  return h(
+    "td",
+    { style: tint(lean) },
+    cited(score == null ? `${positive}:${negative}` : points(score), topic, "", attributes),
+  );
 }

@@ -5,15 +5,32 @@ function drawPrices() {
   reveal("prices", markets.length > 0);
   if (!markets.length) return;
   const market = markets.includes($("market").value) ? $("market").value : markets[0];
-  offer($("market"), markets.map((name) => [name, name || "No currency"]), market).hidden = markets.length < 2;
+  offer(
+    $("market"),
+    markets.map((name) => [name, name || "No currency"]),
+    market,
+  ).hidden = markets.length < 2;
   const alternatives = products.filter((product) => product.score != null && !product.flags.includes("accessory"));
-  const priced = sorted(alternatives.filter((product) => product.market === market), (product) => product.price);
+  const priced = sorted(
+    alternatives.filter((product) => product.market === market),
+    (product) => product.price,
+  );
   const frontier = priced.filter((product) => product.flags.includes("frontier"));
   const unpriced = products.filter((product) => product.price == null).length;
   fill($("prices-left-out"), unpriced > 0 && `Not shown: ${count(unpriced, "product")} with no price.`);
-  chart($("price-chart"), "Score against price. The frontier is listed below.", priceFigure(priced, frontier), openProduct);
+  chart(
+    $("price-chart"),
+    "Score against price. The frontier is listed below.",
+    priceFigure(priced, frontier),
+    openProduct,
+  );
   const step = (product) =>
-    h("li", h("span.cost", product.cost), productLink(product.id), cited(points(product.score), everything(product.id)));
+    h(
+      "li",
+      h("span.cost", product.cost),
+      productLink(product.id),
+      cited(points(product.score), everything(product.id)),
+    );
   fill($("frontier"), frontier.toReversed().map(step));
 }
 
@@ -49,14 +66,34 @@ const priceFigure = (priced, frontier) => (width) => {
     data: [
       dots(rest, crowded ? 3 : 8, { color: colour("quiet"), opacity: crowded ? 0.4 : 0.7, line: { width: 0 } }),
       line,
-      dots(frontier, 9, { color: colour("good"), opacity: 1, symbol: "diamond", line: { color: colour("card"), width: 1 } }),
+      dots(frontier, 9, {
+        color: colour("good"),
+        opacity: 1,
+        symbol: "diamond",
+        line: { color: colour("card"), width: 1 },
+      }),
     ],
     layout: {
       hovermode: "closest",
       margin: { l: 4, r: 12, t: 44, b: 4 },
-      xaxis: { type: "log", range: [least, most].map(Math.log10), ...priceTicks(least, most, width), title: { text: "Price" } },
+      xaxis: {
+        type: "log",
+        range: [least, most].map(Math.log10),
+        ...priceTicks(least, most, width),
+        title: { text: "Price" },
+      },
       yaxis: { title: { text: "Score", standoff: 10 } },
-      shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: average, y1: average, line: { color: colour("quiet"), width: 1, dash: "dot" } }],
+      shapes: [
+        {
+          type: "line",
+          xref: "paper",
+          x0: 0,
+          x1: 1,
+          y0: average,
+          y1: average,
+          line: { color: colour("quiet"), width: 1, dash: "dot" },
+        },
+      ],
       annotations: pickLabels(picked, least, most, width),
     },
   };
@@ -91,7 +128,9 @@ function pickLabels(picked, least, most, width) {
 function priceTicks(least, most, width) {
   const within = (steps) => {
     const decades = Array.from({ length: 16 }, (_, power) => 10 ** (power - 3));
-    return decades.flatMap((decade) => steps.map((step) => step * decade)).filter((tick) => tick >= least && tick <= most);
+    return decades
+      .flatMap((decade) => steps.map((step) => step * decade))
+      .filter((tick) => tick >= least && tick <= most);
   };
   const fitting = [[1, 1.5, 2, 3, 4, 5, 7], [1, 2, 5], [1]].map(within).find((ticks) => ticks.length <= width / 60);
   return fitting?.length > 1 ? { tickvals: fitting, ticktext: fitting.map(whole) } : { nticks: 5 };

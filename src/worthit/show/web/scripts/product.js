@@ -19,7 +19,8 @@ async function drawProduct() {
   offer($("chosen"), page.choices, product.id);
   const details = await page.source.details(product.id);
   if (page.products.get($("chosen").value) !== product) return; // the page has moved on
-  const place = page.data.banded && product.band ? ` among those priced ${product.band}` : ` of ${whole(page.data.total)}`;
+  const place =
+    page.data.banded && product.band ? ` among those priced ${product.band}` : ` of ${whole(page.data.total)}`;
   fill($("product-rank"), `No. ${whole(product.rank)}${place}`);
   fill($("product-name"), product.label);
   fill($("product-figures"), keyFigures(product), h("p.flags", flagList(product.flags)));
@@ -33,10 +34,20 @@ async function drawProduct() {
 function saidOf(product) {
   const { id } = product;
   const rows = page.data.features.map(({ name }, at) => ({ ...cellOf(product, at), name }));
-  const said = sorted(rows.filter((row) => row.positive + row.negative), (row) => row.positive + row.negative, true);
+  const said = sorted(
+    rows.filter((row) => row.positive + row.negative),
+    (row) => row.positive + row.negative,
+    true,
+  );
   if (!said.length) return h("p.quiet", "Its reviews pass no judgement on any feature.");
   const most = Math.max(...said.flatMap((row) => [row.positive, row.negative]));
-  const head = [column("Feature"), column("Faulted", ".number"), column(""), column("Praised"), column("Score", ".number")];
+  const head = [
+    column("Feature"),
+    column("Faulted", ".number"),
+    column(""),
+    column("Praised"),
+    column("Score", ".number"),
+  ];
   const line = ({ name, positive, negative, score, few }) =>
     h(
       "tr",
@@ -44,7 +55,10 @@ function saidOf(product) {
       h("td.number", cited(whole(negative), onFeature(id, name, "negative"), ".bad")),
       h("td.wide", balanceBar(negative, positive, most)),
       h("td", cited(whole(positive), onFeature(id, name, "positive"), ".good")),
-      h("td.number", few ? h("small", { title: "Too few mentions" }, "too few") : cited(points(score), onFeature(id, name))),
+      h(
+        "td.number",
+        few ? h("small", { title: "Too few mentions" }, "too few") : cited(points(score), onFeature(id, name)),
+      ),
     );
   return table(".tally", head, said.map(line));
 }
@@ -63,9 +77,14 @@ function fixesOf({ id }, { fixes, strays }) {
       rivals == null ? "." : `, where the others average ${points(rivals, OUT_OF_100)}.`,
     );
   };
-  const stray = ({ term, complaints }, at) => [at ? ", " : "", cited(`${term} (${complaints})`, { product: id, kind: "term", name: term })];
+  const stray = ({ term, complaints }, at) => [
+    at ? ", " : "",
+    cited(`${term} (${complaints})`, { product: id, kind: "term", name: term }),
+  ];
   return [
-    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature that draws complaints trails the other products."),
+    fixes.length
+      ? h("ol.fixes", fixes.map(fix))
+      : h("p.quiet", "No feature that draws complaints trails the other products."),
     strays.length > 0 && h("p", "Other complaints: ", strays.map(stray), "."),
   ];
 }
@@ -75,7 +94,10 @@ function discountsOf({ id, reviews }, { discounted, discounts }) {
   const line = ({ reason, reviews }) =>
     h("li", cited(whole(reviews), { product: id, kind: "discount", name: reason }), h("span", `because ${reason}`));
   return [
-    h("p.quiet", `${whole(discounted)} of ${count(reviews, "review")} ${discounted === 1 ? "counts" : "count"} for less than the rest.`),
+    h(
+      "p.quiet",
+      `${whole(discounted)} of ${count(reviews, "review")} ${discounted === 1 ? "counts" : "count"} for less than the rest.`,
+    ),
     h("ul.reasons", discounts.map(line)),
   ];
 }

@@ -41,7 +41,10 @@ function openQuotes(topic) {
   fill($("quotes-title"), title);
   const at = topic.kind === "feature" ? page.data.features.findIndex(({ name }) => name === topic.name) : -1;
   const reviews = (side) => at >= 0 && h("small", count(cellOf(page.products.get(topic.product), at)[side], "review"));
-  fill($("quotes-body"), order.map((side) => quoteColumn({ ...topic, side }, [sides[side], reviews(side)])));
+  fill(
+    $("quotes-body"),
+    order.map((side) => quoteColumn({ ...topic, side }, [sides[side], reviews(side)])),
+  );
   $("quotes").showModal();
   $("quotes-body").scrollTop = 0;
 }

@@ -32,7 +32,10 @@ function drawRanking() {
   const rows = shown.map((product, at) => {
     const opensBand = byBand && product.band !== shown[at - 1]?.band;
     const band = product.band ? `Priced ${product.band}` : "No price";
-    return [opensBand && h("tr.band", h("th", { colspan: nodes(head).length }, band)), rankingRow(product, columns, at)];
+    return [
+      opensBand && h("tr.band", h("th", { colspan: nodes(head).length }, band)),
+      rankingRow(product, columns, at),
+    ];
   });
   const more = () => ((listing.rows += 3 * ROWS), drawRanking());
   fill(
@@ -40,7 +43,8 @@ function drawRanking() {
     `${scale.meaning} ${order} `,
     has("low") && "The bar is where a score lies with 90% chance, and the tick is the average. ",
     total > products.length && `This page holds ${whole(products.length)} of the ${whole(total)}; the CSV has all. `,
-    products.some(({ named, label }) => !named && label.includes("?")) && "A name with “?” is a guess from the reviews.",
+    products.some(({ named, label }) => !named && label.includes("?")) &&
+      "A name with “?” is a guess from the reviews.",
   );
   fill(
     $("ranking-body"),
@@ -73,7 +77,10 @@ function rankingRow(product, columns, at) {
     h("td.number", { "data-unit": product.reviews === 1 ? "review" : "reviews" }, cited(whole(product.reviews), topic)),
     columns.price && h("td.number", product.cost),
     page.source.exclude &&
-      h("td.remove", button(".bare", "✕", exclude, { title: "Exclude", "aria-label": `Exclude ${product.label}`, "data-key": at })),
+      h(
+        "td.remove",
+        button(".bare", "✕", exclude, { title: "Exclude", "aria-label": `Exclude ${product.label}`, "data-key": at }),
+      ),
   );
 }
 

@@ -4,9 +4,17 @@
 const LEAGUE = 8;
 let contestRows = 8;
 
-const turned = ({ product, rival, wins, losses, ties }) => ({ product: rival, rival: product, wins: losses, losses: wins, ties });
+const turned = ({ product, rival, wins, losses, ties }) => ({
+  product: rival,
+  rival: product,
+  wins: losses,
+  losses: wins,
+  ties,
+});
 const contestsOf = (id) =>
-  page.data.contests.flatMap((contest) => (contest.product === id ? [contest] : contest.rival === id ? [turned(contest)] : []));
+  page.data.contests.flatMap((contest) =>
+    contest.product === id ? [contest] : contest.rival === id ? [turned(contest)] : [],
+  );
 
 function drawRivals() {
   const { contests } = page.data;
@@ -25,7 +33,11 @@ function drawRivals() {
 function league(ids) {
   const records = new Map(ids.map((id) => [id, contestsOf(id).filter(({ rival }) => ids.includes(rival))]));
   const lead = (id) => records.get(id).reduce((sum, { wins, losses }) => sum + Math.sign(wins - losses), 0);
-  const order = sorted(ids.filter((id) => records.get(id).length), lead, true);
+  const order = sorted(
+    ids.filter((id) => records.get(id).length),
+    lead,
+    true,
+  );
   const letter = (place) => String.fromCharCode(65 + place);
   const cell = (id, other) => {
     const contest = records.get(id).find(({ rival }) => rival === other);
@@ -33,11 +45,22 @@ function league(ids) {
     const { wins, losses } = contest;
     const title = `${labelOf(id)}: won ${wins}, lost ${losses} against ${labelOf(other)}`;
     const lean = (1.3 * (wins - losses)) / (wins + losses + 2);
-    return h("td", { style: tint(lean) }, cited(`${wins}–${losses}`, against(id, other), "", { title, "aria-label": title }));
+    return h(
+      "td",
+      { style: tint(lean) },
+      cited(`${wins}–${losses}`, against(id, other), "", { title, "aria-label": title }),
+    );
   };
-  const head = [column("Wins–losses", ".name"), order.map((id, place) => h("th", { scope: "col", title: labelOf(id) }, letter(place)))];
+  const head = [
+    column("Wins–losses", ".name"),
+    order.map((id, place) => h("th", { scope: "col", title: labelOf(id) }, letter(place))),
+  ];
   const row = (id, place) =>
-    h("tr", h("th.name", { scope: "row" }, h("div.lettered", h("b", letter(place)), productLink(id))), order.map((other) => cell(id, other)));
+    h(
+      "tr",
+      h("th.name", { scope: "row" }, h("div.lettered", h("b", letter(place)), productLink(id))),
+      order.map((other) => cell(id, other)),
+    );
   return order.length > 2 && h("div.scroll", withArrowKeys(table(".heat.league", head, order.map(row))));
 }
 

@@ -17,11 +17,20 @@ function drawWaterfall({ id, score }, parts) {
   const steps = bars.filter((bar) => bar.total || shown(bar.to) !== shown(bar.from));
   $("waterfall").style.height = `${steps.length * 34 + 40}px`;
   const open = (place) => openQuotes(steps[place].feature ? onFeature(id, steps[place].feature) : everything(id));
-  chart($("waterfall"), steps.map((bar) => `${bar.label} ${bar.text}`).join(", "), waterfallFigure(steps, factor), open);
+  chart(
+    $("waterfall"),
+    steps.map((bar) => `${bar.label} ${bar.text}`).join(", "),
+    waterfallFigure(steps, factor),
+    open,
+  );
 }
 
 function waterfallBars([start, ...parts], score) {
-  const features = sorted(parts.filter((part) => part.feature), (part) => Math.abs(part.amount), true);
+  const features = sorted(
+    parts.filter((part) => part.feature),
+    (part) => Math.abs(part.amount),
+    true,
+  );
   const rest = features.splice(STEPS).reduce((sum, part) => sum + part.amount, 0);
   const steps = [
     ...sorted(features, (part) => part.amount, true),
@@ -42,7 +51,10 @@ const waterfallFigure = (bars, factor) => (width) => {
   const room = (most - least || 1) * (width < 420 ? 0.42 : 0.24);
   const rows = bars.map((_, place) => place);
   const wrapped = ({ label, total }) => {
-    const lines = capital(cut(label, 42)).match(/\S.{0,20}(?=\s|$)|\S{1,21}/g).map(plain).join("<br>");
+    const lines = capital(cut(label, 42))
+      .match(/\S.{0,20}(?=\s|$)|\S{1,21}/g)
+      .map(plain)
+      .join("<br>");
     return total ? `<b>${lines}</b>` : lines;
   };
   const ink = (bar) => colour(bar.total ? "ink" : bar.to < bar.from ? "bad" : "good");
@@ -74,7 +86,12 @@ const waterfallFigure = (bars, factor) => (width) => {
         text: bars.map((bar) => (bar.total ? ` <b>${bar.text}</b>` : bar.text)),
         textposition: "middle right",
         textfont: { color: bars.map(ink) },
-        marker: { size: bars.map((bar) => (bar.total ? 12 : 4)), opacity: bars.map((bar) => (bar.total ? 1 : 0)), color: colour("ink"), line: { width: 0 } },
+        marker: {
+          size: bars.map((bar) => (bar.total ? 12 : 4)),
+          opacity: bars.map((bar) => (bar.total ? 1 : 0)),
+          color: colour("ink"),
+          line: { width: 0 },
+        },
         customdata: rows,
         hoverinfo: "none",
       },
@@ -84,7 +101,13 @@ const waterfallFigure = (bars, factor) => (width) => {
       margin: { l: 4, r: 4, t: 0, b: 4 },
       shapes: bars.slice(0, -1).map(link),
       xaxis: { range: [least - room / 5, most + room], nticks: 5 },
-      yaxis: { range: [bars.length - 0.5, -0.5], tickvals: rows, ticktext: bars.map(wrapped), showgrid: false, tickfont: { size: 12, color: colour("ink") } },
+      yaxis: {
+        range: [bars.length - 0.5, -0.5],
+        tickvals: rows,
+        ticktext: bars.map(wrapped),
+        showgrid: false,
+        tickfont: { size: 12, color: colour("ink") },
+      },
     },
   };
 };

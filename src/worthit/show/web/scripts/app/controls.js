@@ -12,7 +12,10 @@ function drawControls() {
   const signature = JSON.stringify([app.study.id, names, usable]);
   // Sliders are only rebuilt when they must be, or one would vanish from under the pointer.
   if ($("weights").signature !== signature) {
-    fill($("weights"), names.map((name) => slider(name, lookUp(view.weights, name) ?? lookUp(weights, name) ?? 0, usable)));
+    fill(
+      $("weights"),
+      names.map((name) => slider(name, lookUp(view.weights, name) ?? lookUp(weights, name) ?? 0, usable)),
+    );
     $("weights").signature = signature;
   }
   fill($("weights-note"), !usable && "This method scores no features, so weights don't apply.");
@@ -22,9 +25,16 @@ function drawControls() {
   for (const [end, input] of [$("price-low"), $("price-high")].entries()) {
     if (input !== document.activeElement) input.value = view.price?.[end] ?? "";
   }
-  const chip = (label, undo, verb) => h("li", h("span", label), button(".bare", "✕", () => change(undo), { "aria-label": `${verb} ${label}` }));
+  const chip = (label, undo, verb) =>
+    h(
+      "li",
+      h("span", label),
+      button(".bare", "✕", () => change(undo), { "aria-label": `${verb} ${label}` }),
+    );
   const restore = (id) => (next) => (next.exclude = next.exclude.filter((other) => other !== id));
-  const filters = ["match", "min_reviews", "group", "since", "as_of"].filter((name) => String(view[name] ?? "") && view[name] !== 1);
+  const filters = ["match", "min_reviews", "group", "since", "as_of"].filter(
+    (name) => String(view[name] ?? "") && view[name] !== 1,
+  );
   fill(
     $("excluded"),
     view.exclude.map((id) => chip(excludedLabels.get(id) ?? id, restore(id), "Bring back")),
@@ -54,18 +64,34 @@ function slider(name, value, usable) {
   return h(
     "li",
     h("span", { title: label }, label),
-    h("input", { type: "range", name, min: 0, max: Math.max(5, value), step, value, disabled: !usable, "aria-label": label, oninput }),
+    h("input", {
+      type: "range",
+      name,
+      min: 0,
+      max: Math.max(5, value),
+      step,
+      value,
+      disabled: !usable,
+      "aria-label": label,
+      oninput,
+    }),
     output,
-    name !== "overall" && button(".bare", "⋯", () => openFeature(name), { title: "Rename, merge or drop", "aria-label": `Edit ${name}` }),
+    name !== "overall" &&
+      button(".bare", "⋯", () => openFeature(name), { title: "Rename, merge or drop", "aria-label": `Edit ${name}` }),
   );
 }
 
 function openFeature(name) {
   const { features } = page.data;
   fill($("feature-title"), capital(name));
-  fill($("feature-terms"), `Its words: ${cut(features.find((feature) => feature.name === name).terms.join(", "), 300)}`);
+  fill(
+    $("feature-terms"),
+    `Its words: ${cut(features.find((feature) => feature.name === name).terms.join(", "), 300)}`,
+  );
   $("feature-name").value = name;
-  const others = features.filter((feature) => feature.name !== name).map((feature) => [feature.name, capital(feature.name)]);
+  const others = features
+    .filter((feature) => feature.name !== name)
+    .map((feature) => [feature.name, capital(feature.name)]);
   offer($("feature-merge"), [["", "Keep it apart"], ...others], "");
   $("feature-form").onsubmit = ({ submitter }) => {
     const to = submitter?.value === "drop" ? null : $("feature-merge").value || $("feature-name").value.trim();

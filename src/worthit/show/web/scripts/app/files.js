@@ -5,7 +5,11 @@ let reading = 0; // the newest read; an older one that is still running is ignor
 function showProgress(stage, done, total) {
   $("progress").hidden = !stage;
   if (!stage) return;
-  fill($("progress-text"), capital(stage), total ? ` · ${percent(done / total)}` : done ? ` · ${count(done, "row")}` : "…");
+  fill(
+    $("progress-text"),
+    capital(stage),
+    total ? ` · ${percent(done / total)}` : done ? ` · ${count(done, "row")}` : "…",
+  );
   if (total) $("progress-bar").value = done / total;
   else $("progress-bar").removeAttribute("value");
 }
@@ -27,7 +31,10 @@ async function read(getSource, options = {}) {
     if (turn !== reading) return;
     if (study.state === "failed") throw new Error(study.problem);
     progress("Scoring");
-    await openStudy(study, study.source === app.study?.source ? { ...app.view, edits: [], weights: {}, by: "score" } : app.blank);
+    await openStudy(
+      study,
+      study.source === app.study?.source ? { ...app.view, edits: [], weights: {}, by: "score" } : app.blank,
+    );
   } catch (error) {
     if (turn !== reading) return;
     complain(error, /--(column|dates|decimal|scale)/.test(study?.problem) ? () => openColumns(study) : null);
@@ -39,7 +46,10 @@ function upload(files) {
   if (!files.length) return;
   read(async (progress) => {
     const size = files.reduce((sum, [, file]) => sum + file.size, 0);
-    if (size > app.limit) throw new Error(`These files pass the limit of ${whole(app.limit / 1e6)} MB. Name them on the command line: worthit serve FILE...`);
+    if (size > app.limit)
+      throw new Error(
+        `These files pass the limit of ${whole(app.limit / 1e6)} MB. Name them on the command line: worthit serve FILE...`,
+      );
     return (await send(files, (done, total) => progress("Uploading", done, total))).source;
   });
 }
@@ -48,7 +58,7 @@ function upload(files) {
 async function filesIn(entry) {
   if (entry.isFile) return [[entry.fullPath, await new Promise((...settle) => entry.file(...settle))]];
   const [reader, files] = [entry.createReader(), []];
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length; ) {
+  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
     files.push(...(await Promise.all(batch.map(filesIn))).flat());
   }
   return files;
@@ -69,7 +79,9 @@ addEventListener("drop", async (event) => {
   document.body.classList.remove("dropping");
   const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
   const hasFolder = entries.some((entry) => entry?.isDirectory);
-  upload(hasFolder ? (await Promise.all(entries.filter(Boolean).map(filesIn))).flat() : named(event.dataTransfer.files));
+  upload(
+    hasFolder ? (await Promise.all(entries.filter(Boolean).map(filesIn))).flat() : named(event.dataTransfer.files),
+  );
 });
 $("files").addEventListener("change", ({ target }) => (upload(named(target.files)), (target.value = "")));
 for (const id of ["choose", "choose-other"]) $(id).addEventListener("click", () => $("files").click());

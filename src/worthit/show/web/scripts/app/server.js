@@ -3,7 +3,11 @@
 const app = { study: null, view: null, initial: null };
 
 async function call(path, body) {
-  const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const request = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
   const response = await fetch(`/api/${path}`, request).catch(() => {
     throw new Error("The app has stopped. Run `worthit serve` again.");
   });
@@ -26,7 +30,9 @@ function send(files, onprogress) {
     request.onloadend = () =>
       request.status === 200
         ? resolve(request.response)
-        : reject(new Error(request.response?.detail ?? "The files couldn't be sent. Is `worthit serve` still running?"));
+        : reject(
+            new Error(request.response?.detail ?? "The files couldn't be sent. Is `worthit serve` still running?"),
+          );
     request.send(form);
   });
 }

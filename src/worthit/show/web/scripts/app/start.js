@@ -50,7 +50,8 @@ async function change(edit) {
 page.source = {
   details: (product) => askOfStudy("details", { product }),
   quotes: (topic, start) => askOfStudy("quotes", { topic, start }),
-  plotly: () => new Promise((onload, onerror) => document.head.append(h("script", { src: "/plotly.js", onload, onerror }))),
+  plotly: () =>
+    new Promise((onload, onerror) => document.head.append(h("script", { src: "/plotly.js", onload, onerror }))),
   exclude,
 };
 
