@@ -47,7 +47,7 @@ def measure_report(browser: Browser, ranking: Ranking) -> None:
         tab.locator("#product-name:not(:empty)").wait_for()
         print(f"open in {time.perf_counter() - start:.2f} s", end=", ")
         tab.locator("#waterfall").scroll_into_view_if_needed()
-        tab.locator("#waterfall .point").first.wait_for()
+        tab.locator("#waterfall .point").first.wait_for(state="attached")
         print(f"first chart at {time.perf_counter() - start:.2f} s")
         tab.close()
 

@@ -51,6 +51,19 @@ def test_the_cheap_pick_never_costs_more_than_the_one_for_the_money(ranked):
     assert (found["Best for the money"], found["Best cheap one"]) == ("Low", "Lowest")
 
 
+@pytest.mark.parametrize(("price", "winner"), [(250, "Middle"), (390, "Low")])
+def test_a_cheap_product_that_comes_close_gives_way_only_to_a_clear_saving(ranked, price, winner):
+    shelf = [
+        ("Top", 400, 40, 1),
+        ("Middle", price, 40, 0.95),
+        ("Low", 60, 40, 0.9),
+        ("A", 90, 40, 0.2),
+        ("B", 95, 40, 0.2),
+    ]
+    found = titles(overview(ranked(shelf)))
+    assert (found["Best for the money"], found["Best cheap one"]) == (winner, "Low")
+
+
 def test_a_cheap_pick_below_the_average_says_so(ranked):
     data = overview(ranked([("Top", 400, 30, 0.9), ("Junk", 40, 30, 0.2), ("Worse", 50, 30, 0.1)]))
     assert titles(data) == {"Best overall": "Top", "Best for the money": "Top", "Best cheap one": "Junk"}

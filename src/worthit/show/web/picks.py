@@ -16,6 +16,7 @@ Row = dict[str, Any]
 CARDS = 3
 KEPT_LEAD = 2 / 3  # of the best's lead over the average, which the best for the money must keep
 CHEAP = 1 / 3  # the share of products that count as cheap
+SAVING = 0.8  # of the best's price
 CLEAR = 5  # more reviews for a feature than against it, for a product to lead on it
 BEST, VALUE, BUDGET = "Best overall", "Best for the money", "Best cheap one"
 
@@ -73,8 +74,9 @@ def _by_price(ranking: "Ranking", best: Row, frontier: list[Row], prices: pl.Ser
     close = [row for row in frontier if row["score"] >= bar] or [row for row in frontier if row["score"] > average][:1]
     cheap = [row for row in frontier if row["price"] <= prices.quantile(CHEAP, "higher")]
     value = close[-1] if close else None
-    if value in cheap:  # then the best of the cheap ones is close too
-        value = cheap[0]
+    if value in cheap:  # the cheap ones have a title of their own, so a clear saving on the best comes before them
+        savings = [row for row in close if row not in cheap and row["price"] <= SAVING * close[0]["price"]]
+        value = savings[-1] if savings else cheap[0]
     if value:
         ours, theirs = (points(row["score"], ranking.method) for row in (value, best))
         cheaper = best["market"] == value["market"] and best["price"] > value["price"]
