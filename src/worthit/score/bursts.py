@@ -8,8 +8,9 @@ import polars as pl
 
 from worthit.score.settings import Settings
 
-VOICE_SPREAD = 0.35  # about the standard deviation of one product's voices
-VOICE_GAP, UNVERIFIED_GAP = 0.08, 0.25  # differences that honest crowds show, however many they are
+VOICE_SPREAD, UNVERIFIED_SPREAD = 0.35, 0.45  # about the standard deviations among one product's reviews
+VOICE_GAP, UNVERIFIED_GAP = 0.12, 0.25  # differences that honest crowds show, however many they are
+LAUNCH_DAYS, LAUNCH_GAP = 14, 0.22  # first buyers are fans
 SHOP_REVIEWS = 5  # the shop's share of unverified reviews counts as this many of the product's own
 
 
@@ -25,7 +26,8 @@ def find_bursts(reviews: pl.DataFrame, settings: Settings) -> pl.DataFrame:
 
 def _surges(reviews: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """The reviews that came unusually fast, with a number for each `surge`, and their `pace` over the usual."""
-    dated = reviews.drop_nulls("date").sort("product", "date")
+    age = (pl.col("date") - pl.col("date").min().over("product")).dt.total_days()
+    dated = reviews.drop_nulls("date").sort("product", "date").with_columns(age=age)
     day = dated["date"].to_physical().to_numpy().astype(np.int64)
     days = np.unique(day)
     if len(days) < 2 or np.diff(days).min() > 27:  # dates given to the month say nothing of pace
@@ -50,29 +52,31 @@ def _judge(surges: pl.DataFrame, reviews: pl.DataFrame, settings: Settings) -> p
         columns = pl.col("voice", "unverified")
         return frame.group_by(key).agg(columns.sum().name.suffix(f"_{key}"), columns.count().name.suffix(f"_{key}_n"))
 
-    def doubt(column: str, spread: float, gap: float, prior: float, prior_n: float) -> tuple[pl.Expr, pl.Expr]:
-        """The side on which the surge lies from the others, times 0 to 1 for how clearly; and the others' mean."""
+    def doubt(column: str, spread: float, gap: pl.Expr, prior: float = 0, prior_n: int = 0) -> dict[str, pl.Expr]:
+        """The others' mean; and the side on which the surge lies from it, times 0 to 1 for how clearly."""
         inside, n = pl.col(f"{column}_surge"), pl.col(f"{column}_surge_n")
         others_n = pl.col(f"{column}_product_n") - n + prior_n
         others = (pl.col(f"{column}_product") - inside + prior * prior_n) / others_n
-        difference = inside / n - others
-        error = (spread * (1 / n + 1 / others_n).sqrt()).clip(gap / settings.burst_doubt[0])
-        none, full = settings.burst_doubt
+        difference, (none, full) = inside / n - others, settings.burst_doubt
+        error = (spread * (1 / n + 1 / others_n).sqrt()).clip(gap / none)
         clear = ((difference.abs() / error - none) / (full - none)).clip(0, 1)
-        return (difference.sign() * clear).fill_nan(0.0), others
+        return {f"{column}_others": others, f"{column}_doubt": (difference.sign() * clear).fill_nan(0.0)}
 
     shop = reviews.select(pl.col("unverified").mean().fill_null(0.0)).item()
-    unverified, _ = doubt("unverified", 0.45, UNVERIFIED_GAP, shop, SHOP_REVIEWS)
-    apart, others = doubt("voice", VOICE_SPREAD, VOICE_GAP, 0.0, 0.0)
-    # Verified buyers in an unverified burst, and dissenters in a one-sided one, keep their say.
-    for_unverified = pl.when("unverified").then(unverified.clip(0)).otherwise(0.0)
-    for_voice = pl.when((pl.col("voice") - others) * apart > 0).then(apart.abs()).otherwise(0.0)
+    voice_gap = pl.when(pl.col("age").min().over("surge") <= LAUNCH_DAYS).then(LAUNCH_GAP).otherwise(VOICE_GAP)
+    # Verified buyers in an unverified burst keep their say. So do dissenters in a one-sided one, and the rest
+    # keep enough to balance them: a discount must not push the score the other way.
+    lead, usual_pace = pl.col("lead"), 1 / pl.col("pace")
+    balance = (-lead.clip(upper_bound=0)).sum().over("surge") / lead.clip(0).sum().over("surge")
+    by_voice = pl.when(lead > 0).then(pl.max_horizontal(usual_pace, balance) ** pl.col("voice_doubt").abs())
+    by_purchase = pl.when("unverified").then(usual_pace ** pl.col("unverified_doubt").clip(0))
     return (
         surges.join(totals(surges, "surge"), on="surge")
         .join(totals(reviews, "product"), on="product")
-        .select(
-            "row",
-            worth=pl.col("pace") ** -pl.max_horizontal(for_unverified, for_voice),
-            for_unverified=(for_unverified > 0) & (for_unverified >= for_voice),
+        .with_columns(
+            **doubt("unverified", UNVERIFIED_SPREAD, pl.lit(UNVERIFIED_GAP), shop, SHOP_REVIEWS),
+            **doubt("voice", VOICE_SPREAD, voice_gap),
         )
+        .with_columns(lead=((pl.col("voice") - pl.col("voice_others")) * pl.col("voice_doubt")).fill_nan(0.0))
+        .select("row", worth=pl.min_horizontal(by_voice, by_purchase, 1.0), for_unverified=by_purchase.fill_null(1) < 1)
     )

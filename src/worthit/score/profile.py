@@ -6,9 +6,12 @@ import numpy as np
 import polars as pl
 
 from worthit.score.crowd import TINY, Votes, fit_prior, level, posterior
+from worthit.score.reliability import UNKNOWN
 from worthit.score.tally import Indices, Tally, once_for_features
 from worthit.score.verdict import Estimate, shifted
 from worthit.score.voice import Floats
+
+BORROWED_ERROR = 1.5  # of what is expected of a feature, in errors of its product's score
 
 
 @once_for_features
@@ -23,11 +26,45 @@ def sides(tally: Tally) -> tuple[Floats, Floats]:
     return tally.sum_by_feature(tally.mentions, lead > 0), tally.sum_by_feature(tally.mentions, lead < 0)
 
 
+@once_for_features
+def _praise(tally: Tally) -> tuple[Floats, Floats]:
+    """How much praise each feature of each product draws, and how many reviews could have given it."""
+    trust, praise = pl.col("reliability") / UNKNOWN, pl.col("praise")
+    drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), trust * praise / (praise + 1))
+    return drawn, tally.sum_by_product(tally.reviews, trust)[:, None]
+
+
+def _singled_out(tally: Tally, chosen: Indices) -> Floats:
+    """Praise per review, beyond the share of the product's praise that the feature gets in this category.
+
+    Silence tells something: owners of a car that sips fuel say so, and owners of a thirsty one praise other things.
+    """
+    drawn, reviews = (sums[chosen] for sums in _praise(tally))
+    usual = drawn.sum(axis=1, keepdims=True) * drawn.sum(axis=0) / max(drawn.sum(), TINY)
+    beyond: Floats = (drawn - usual) / (reviews + tally.settings.few_reviews)
+    return beyond
+
+
 def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: float) -> Estimate:
+    """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
     settings, votes = tally.settings, feature_votes(tally).of(chosen)
-    lead = np.log(overall.score / (1 - overall.score) * (1 - crowd) / crowd)[:, None]
-    expected = shifted(level(votes, settings, crowd), 0.7 * lead * settings.feature_prior)
-    return posterior(votes, fit_prior(votes, expected, settings))
+    expected = level(votes, settings, crowd) + np.zeros_like(votes.n)
+    if settings.feature_prior:
+        expected = shifted(
+            expected, settings.b * np.log(overall.score / (1 - overall.score) * (1 - crowd) / crowd)[:, None]
+        )
+    if settings.silence:
+        expected += settings.silence_weight * _singled_out(tally, chosen)
+    prior = fit_prior(votes, expected.clip(0.02, 0.98), settings)
+    # The prior has heavy tails, as Student's t has: it gives way to reviewers who plainly contradict it.
+    surprise = (votes.mean - prior.mean) ** 2 / (prior.noise / prior.reviews + prior.noise / np.maximum(votes.n, TINY))
+    gives_way = np.minimum(1, (settings.prior_tails + 1) / (settings.prior_tails + surprise))
+    prior = prior._replace(reviews=prior.reviews * gives_way)
+    score, error = posterior(votes, prior)
+    assert error is not None and overall.error is not None
+    # What is expected rests on the same reviews, so its error counts too.
+    borrowed = prior.reviews / (prior.reviews + votes.n) * overall.error[:, None]
+    return Estimate(score, np.hypot(error, BORROWED_ERROR * borrowed))
 
 
 @once_for_features

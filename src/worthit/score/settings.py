@@ -21,6 +21,11 @@ class Settings:
     # A review's voice.
     half_voice: float = 0.3  # the summed strength at which a review counts as half of one
     fault_weight: float = 1.0  # of a fault, against praise of the same strength
+    feature_fault_weight: float = 2.5
+    silence_weight: float = 0.45
+    prior_tails: float = 4.0
+    b: float = 1.0
+    alpha: float = 0.0
 
     # Reliability.
     short_review: int = 80  # characters; shorter reviews count less, and may match by chance

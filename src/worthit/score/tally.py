@@ -56,7 +56,7 @@ class Tally:
         voiced = (
             reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
             .join(by_review(opinions, settings), on="review", how="left", maintain_order="left")
-            .with_columns(**votes(settings))
+            .with_columns(**votes(settings, settings.fault_weight))
         )
         self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=WEIGHT)
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
@@ -67,7 +67,7 @@ class Tally:
         """A vote for each review and feature that it speaks of."""
         return (
             self.beside(by_feature(self.opinions, self.features, self.settings), "product", "reliability")
-            .with_columns(**votes(self.settings))
+            .with_columns(**votes(self.settings, self.settings.feature_fault_weight))
             .select("review", "product", "feature", "praise", "fault", "voice", weight=WEIGHT)
         )
 

@@ -31,7 +31,7 @@ def by_review(opinions: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     return pl.concat(
         _sided(batch, settings)
         .group_by("review", "sentence")
-        .agg(sides.mean())
+        .agg(sides.sum() / sides.count().clip(1) ** settings.alpha)
         .group_by("review")
         .agg(sides.sum())
         .collect()
@@ -51,12 +51,12 @@ def by_feature(opinions: pl.DataFrame, features: Sequence[str], settings: Settin
     )
 
 
-def votes(settings: Settings) -> dict[str, pl.Expr]:
+def votes(settings: Settings, fault_weight: float) -> dict[str, pl.Expr]:
     """`voice` is the share of praise, and `mass` how much of one vote the opinions make.
 
     Faint praise is a small vote in favour and not a middling one, so that it never lowers a score.
     """
-    total = pl.col("praise") + settings.fault_weight * pl.col("fault")
+    total = pl.col("praise") + fault_weight * pl.col("fault")
     return {
         "voice": pl.when(total > 0).then(pl.col("praise") / total),
         "mass": (total / (total + settings.half_voice) if settings.one_voice else total).fill_null(0.0),

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.score.tables import Shop, column, flagged, order
+
+
+def add(shop, product, name, called, *terms, times=12):
+    said = [{"called": called}] * bool(called) + [{"term": term} for term in terms]
+    return shop.product(product, name=name).review(product, *said, times=times)
+
+
+def kettles(named=True):
+    shop = Shop()
+    for number in range(12):
+        name = f"Brand{number} Steel Electric Kettle, 2 litres" if named else None
+        add(shop, f"k{number}", name, "kettle", "lid", "handle", "spout", "price").review(f"k{number}", -1)
+    return shop
+
+
+@pytest.mark.parametrize(
+    ("name", "called", "terms", "times"),
+    [
+        ("Wool Cosy for Electric Kettles", "cosy", ["wool", "price"], 12),
+        ("Wool Cosy for Electric Kettles", None, [], 1),
+        ("Acme kettle limescale filter AF-20", "kettle", ["filter", "mesh"], 12),
+        ("Replacement base, black", "product", ["price"], 2),
+        ("Acme Descaling Powder", "product", ["smell"], 1),
+        (None, "tray", ["wood", "price"], 12),
+    ],
+)
+def test_parts_and_accessories_are_flagged_and_ranked_last(name, called, terms, times):
+    scores = add(kettles(), "extra", name, called, *terms, times=times).rank()
+    assert flagged(scores, "accessory") == {"extra"}
+    assert order(scores)[-1] == "extra"
+
+
+@pytest.mark.parametrize(
+    ("name", "called", "terms", "times"),
+    [
+        ("Acme Kettle for Camping, with Replacement Filter", "kettle", ["filter", "lid", "handle"], 12),
+        ("Acme Kettle Gooseneck", "kettle", ["gooseneck", "lid", "handle", "spout"], 12),
+        ("Acme Brewmaster", "brewmaster", ["lid", "handle", "spout"], 12),
+        ("Acme Electric", "product", ["price"], 1),
+        (None, "product", ["price", "shipping"], 12),
+        (None, None, [], 1),
+    ],
+)
+def test_odd_members_of_the_category_are_left_in(name, called, terms, times):
+    assert not flagged(add(kettles(), "odd", name, called, *terms, times=times).rank(), "accessory")
+
+
+def test_a_category_of_accessories_is_a_category():
+    shop = Shop()
+    for number in range(6):
+        add(shop, f"c{number}", f"Brand{number} Replacement Case for Phones", "case", "grip", "corners")
+    assert not flagged(shop.rank(), "accessory")
+
+
+def test_it_works_with_no_names_at_all_and_says_what_reviewers_call_things():
+    scores = add(kettles(named=False), "extra", None, "tray", "wood").rank()
+    assert flagged(scores, "accessory") == {"extra"}
+    assert column(scores, "called")["extra"] == "tray"
