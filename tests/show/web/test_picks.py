@@ -32,6 +32,12 @@ def test_a_pick_has_a_name_and_enough_reviews(ranked):
     assert "among those with a name and enough reviews" in data["picks"][0]["why"][0]["text"]
 
 
+def test_a_large_market_asks_for_more_reviews(ranked):
+    shelf = [("Lucky", 90, 12, 1), ("Poor", 80, 30, 0.2)]
+    assert titles(overview(ranked([*shelf, ("Famous", 99, 100, 0.7)])))["Best overall"] == "Lucky"
+    assert titles(overview(ranked([*shelf, ("Famous", 99, 1500, 0.7)])))["Best overall"] == "Famous"
+
+
 def test_an_accessory_is_never_picked(ranked):
     ranking = ranked(SHELF)
     flags = pl.when(pl.col("name") == "Top").then(pl.lit(["accessory"])).otherwise("flags")

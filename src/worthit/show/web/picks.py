@@ -17,6 +17,7 @@ CARDS = 3
 KEPT_LEAD = 2 / 3  # of the best's lead over the average, which the best for the money must keep
 CHEAP = 1 / 3  # the share of products that count as cheap
 SAVING = 0.8  # of the best's price
+PLENTY = 30  # reviews
 CLEAR = 5  # more reviews for a feature than against it, for a product to lead on it
 BEST, VALUE, BUDGET = "Best overall", "Best for the money", "Best cheap one"
 
@@ -37,7 +38,9 @@ def choose(ranking: "Ranking", products: pl.DataFrame, market: object) -> tuple[
     """The picks, and what a reader should know about any that is missing. Prices are those in one `market`."""
     products = products.drop_nulls("score").filter(~_flagged("accessory"))
     products = products.sort(-col("score").round(10), maintain_order=True)
-    eligible = products.filter(col("named"), ~_flagged("few_reviews"))
+    # Among hundreds of products, some with a dozen reviews score well by luck, so a large market asks for more.
+    enough = col("reviews") >= (col("reviews").filter("named").max() / 100).clip(upper_bound=PLENTY)
+    eligible = products.filter(col("named"), ~_flagged("few_reviews"), enough)
     if eligible.is_empty():
         least = count(ranking.scores.tally.settings.few_reviews, "review")
         return {}, f"There is too little to go on for a pick, which needs a name and at least {least}."

@@ -63,6 +63,8 @@ function saidOf(product) {
   return table(".tally", head, said.map(line));
 }
 
+const TRENDS = { rising: ", and rising. ", falling: ", but falling. ", steady: ", steady over time. " };
+
 function fixesOf({ id }, { fixes, strays }) {
   const fix = ({ feature, complaints, score, rivals, trend }) => {
     const topic = onFeature(id, feature, "negative");
@@ -71,7 +73,7 @@ function fixesOf({ id }, { fixes, strays }) {
       h("strong", capital(feature)),
       ": ",
       cited(count(complaints, "complaint"), topic),
-      trend ? `, and ${trend}. ` : ". ",
+      TRENDS[trend] ?? ". ",
       "It scores ",
       cited(points(score, OUT_OF_100), topic),
       rivals == null ? "." : `, where the others average ${points(rivals, OUT_OF_100)}.`,
