@@ -6,6 +6,7 @@ lists here hold for anything that is sold.
 
 import polars as pl
 
+from worthit.score.crowd import TINY
 from worthit.score.tally import Tally, once
 from worthit.score.voice import in_batches
 
@@ -28,8 +29,7 @@ def _stem(words: pl.Expr) -> pl.Expr:
 @once
 def kinds(tally: Tally) -> pl.DataFrame:
     """For each product: what reviewers have `called` it most, and whether it may be an `accessory`."""
-    said = _said(tally)
-    nouns = said.filter("called", ~pl.col("word").is_in(ANY_PRODUCT.split()))
+    words, nouns = _said(tally)
     called = nouns.sort("count", "written", descending=[True, False]).unique("product", keep="first")
     products = (
         tally.products.select("product", "reviews", pl.col("name").str.to_lowercase())
@@ -42,7 +42,7 @@ def kinds(tally: Tally) -> pl.DataFrame:
     if votes.is_empty():
         return products.select("called", accessory=False)
     noun = votes.group_by("word").len().sort("len", "word", descending=[True, False])["word"][0]
-    products = products.join(_talk(_rates(said), noun), on="product", how="left", maintain_order="left")
+    products = products.join(_talk(words, noun), on="product", how="left", maintain_order="left")
     return _read_names(products, noun).select("called", accessory=_is_accessory().fill_null(False))
 
 
@@ -52,47 +52,47 @@ def _words(name: pl.Expr) -> pl.Expr:
     return every.list.eval(pl.element().str.extract(r"^([a-z][a-z-]+?)s?$").drop_nulls())
 
 
-def _said(tally: Tally) -> pl.DataFrame:
-    """How often each product's reviews judge each term, or each noun that they have `called` it."""
-    counts = []
-    for batch in in_batches(tally.opinions):
-        named = batch.select("review", written=pl.coalesce("called", "term"), called=pl.col("called").is_not_null())
-        judged = tally.beside(named.drop_nulls().collect(), "product")
-        counts.append(judged.group_by("product", "written", "called").agg(count=pl.len()))
-    said = pl.concat(counts).group_by("product", "written", "called").sum()
-    stems = said.select(pl.col("written").unique()).with_columns(word=_stem(pl.col("written")))
-    return said.join(stems.drop_nulls(), on="written")
-
-
-def _rates(said: pl.DataFrame) -> pl.DataFrame:
-    """Each word's `count` for each product, out of its `total`, and the word's `usual` share for the others."""
-    count, total = pl.col("count"), pl.col("total")
-    words = said.group_by("product", "word").agg(count.sum()).with_columns(total=count.sum().over("product"))
-    # A product counts as one once its reviews have said a fair amount, however much more they say.
-    share, known = count / (total + 20), total / (total + 20)
-    everyone = words.unique("product").select(known.sum()).item()
-    usual = (share.sum().over("word") - share) / (everyone - known)
-    return words.with_columns(usual=usual.fill_nan(0.0), share=share)
+def _said(tally: Tally) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """How often each product's reviews judge each word; and each noun for the product, as it is `written`."""
+    words, nouns = [], []
+    for batch in in_batches(tally.beside(tally.opinions, "product"), "product"):
+        written, called = pl.coalesce("called", "term").cast(pl.Categorical), pl.col("called").is_not_null()
+        said = batch.select("product", written=written, called=called).drop_nulls().collect()
+        stem = _stem(pl.col("written").cast(pl.String))
+        stems = said.select(pl.col("written").unique()).with_columns(word=stem.cast(pl.Categorical))
+        said = said.join(stems.drop_nulls(), on="written")
+        words.append(said.group_by("product", "word").agg(count=pl.len()))
+        named = said.filter("called", ~pl.col("word").is_in(ANY_PRODUCT.split()))
+        nouns.append(named.group_by("product", "word", "written").agg(count=pl.len()))
+    return pl.concat(words), pl.concat(nouns).cast({pl.Categorical: pl.String})
 
 
 def _talk(words: pl.DataFrame, noun: str) -> pl.DataFrame:
     """For each product, how its use of the category's noun and topics compares with the usual, and its `own` words."""
     word, count, total = pl.col("word"), pl.col("count"), pl.col("total")
+    # A product counts as one once its reviews have said a fair amount, however much more they say.
+    share, known = count / (total + 20), total / (total + 20)
+    totals = words.group_by("product").agg(total=count.sum())
+    words = words.join(totals, on="product")
+    shares = words.select("word", share=share).group_by("word").agg(everywhere=pl.col("share").sum().round(9))
+    everyone = max(totals.select(known.sum()).item(), TINY)
+
     telling = ~word.is_in(f"{ANY_PRODUCT} {ANY_TOPIC}".split())
-    shares = words.group_by("word").agg(pl.col("share").sum().round(9))
-    shares = shares.with_columns(pl.col("share") / pl.col("share").sum())
-    topics = shares.filter(telling, word != noun).sort("share", "word", descending=[True, False]).head(TOPICS)
-    usual_noun = shares.filter(word=noun)["share"].sum()
-    words = words.with_columns(is_own=telling & (count >= 3) & (count / total >= OWN_WORD * pl.col("usual")))
-    is_own, is_topic = pl.col("is_own"), pl.col("is_topic")
-    words = words.with_columns(is_topic=word.is_in(topics["word"].implode()) & ~is_own)
-    return words.group_by("product").agg(
-        noun=count.filter(word == noun).sum(),
-        noun_rate=(count.filter(word == noun).sum() + 0.5) / (total.first() * usual_noun + 0.5),
-        topics=count.filter(is_topic).sum(),
-        topic_rate=(count.filter(is_topic).sum() + 0.5) / (total.first() * topics["share"].sum() + 0.5),
-        own=word.filter(is_own),
-        own_share=count.filter(is_own).max() / total.first(),
+    topics = shares.filter(telling, word != noun).sort(-pl.col("everywhere"), word.cast(pl.String)).head(TOPICS)
+    elsewhere = ((pl.col("everywhere") - share) / (everyone - known).clip(TINY)).clip(0)
+    own = words.filter(count >= 3, telling).join(shares, on="word").filter(count / total >= OWN_WORD * elsewhere)
+
+    def rate(name: str, chosen: pl.DataFrame, among: pl.DataFrame) -> pl.DataFrame:
+        used = among.join(chosen, on="word", how="semi").group_by("product").agg(count.sum())
+        usual = total * chosen["everywhere"].sum() / everyone
+        counts = totals.join(used, on="product", how="left").with_columns(count.fill_null(0))
+        return counts.select("product", count.alias(name), ((count + 0.5) / (usual + 0.5)).alias(f"{name}_rate"))
+
+    owned = own.group_by("product").agg(own=word.cast(pl.String), own_share=(count / total).max())
+    return (
+        rate("noun", shares.filter(word == noun), words)
+        .join(rate("topic", topics, words.join(own, on=["product", "word"], how="anti")), on="product")
+        .join(owned, on="product", how="left")
     )
 
 
@@ -100,7 +100,7 @@ def _read_names(products: pl.DataFrame, noun: str) -> pl.DataFrame:
     """The forms of name that hint at an accessory: "... for tablets", "tablet stand", or a kind that no member is."""
     name, opening, has_noun = pl.col("name"), pl.col("opening"), rf"{pl.escape_regex(noun)}s?\b"
     products = products.with_columns(
-        pl.col("noun", "topics").fill_null(0),
+        pl.col("noun", "topic").fill_null(0),
         named=name.str.contains(has_noun),
         after_noun=_words(opening.str.extract(rf".*{has_noun}(.*)")),
         serves=~opening.str.contains(has_noun) & name.str.contains(rf"{_SERVES}(?:\s+\S+){{0,3}}\s+\w*{has_noun}"),
@@ -128,9 +128,9 @@ def _is_accessory() -> pl.Expr:
     return pl.any_horizontal(
         # The name says so, and the reviews don't say otherwise.
         declared & (own_head | unheard),
-        pl.col("stranger") & unheard & (pl.col("topics") < 2),
+        pl.col("stranger") & unheard & (pl.col("topic") < 2),
         # The name hints at it, and the reviews speak of other things.
-        (declared | own_part | own_head & (noun_rate < SELDOM)) & (topic_rate < LESS),
+        (declared | own_part | own_head & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
         # The reviews alone say so.
         (noun_rate < SELDOM) & (topic_rate < SELDOM) & (pl.col("own_share") >= 0.08 + 0.2 / pl.col("reviews")),
         (noun_rate < SELDOM / 4) & (topic_rate < LESS) & (pl.col("own_share") >= 0.05) & (pl.col("reviews") >= 5),

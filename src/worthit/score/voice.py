@@ -12,10 +12,10 @@ Floats = NDArray[np.float64]
 OPINIONS_AT_ONCE = 1_000_000
 
 
-def in_batches(opinions: pl.DataFrame) -> Iterator[pl.LazyFrame]:
-    """Whole reviews' opinions, few enough that grouping them takes little memory."""
+def in_batches(opinions: pl.DataFrame, key: str = "review") -> Iterator[pl.LazyFrame]:
+    """Whole reviews' or products' opinions, few enough that grouping them takes little memory."""
     count = opinions.height // OPINIONS_AT_ONCE + 1
-    return (opinions.lazy().filter(pl.col("review") % count == batch) for batch in range(count))
+    return (opinions.lazy().filter(pl.col(key) % count == batch) for batch in range(count))
 
 
 def _sided(batch: pl.LazyFrame, settings: Settings) -> pl.LazyFrame:
