@@ -107,13 +107,15 @@ def _read_names(products: pl.DataFrame, noun: str) -> pl.DataFrame:
         spare=opening.str.contains(_SPARE),
     )
     members = products.filter(pl.col("named") | (pl.col("noun") > 0))
-    vocabulary = members.select(_words(name).explode(empty_as_null=False).drop_nulls().unique()).to_series()
+    vocabulary = members.select(_words(name).explode(empty_as_null=False).unique()).to_series().implode()
+    familiar = _words(opening).list.slice(1).list.eval(pl.element().is_in(vocabulary)).list.mean()  # but the brand
+    foreign = ~pl.col("head").is_in(members["head"].drop_nulls().implode()) & (familiar < 0.75)
     # A word that follows the noun in many names belongs to it: "tablet PC".
     followers = products["after_noun"].explode(empty_as_null=False).value_counts()
     rare = followers.filter(pl.col("count") <= max(3, members.height // 50)).to_series()
     return products.with_columns(
         pl.col("after_noun").list.eval(pl.element().filter(pl.element().is_in(rare.implode()))),
-        stranger=~pl.col("named") & ~pl.col("head").is_in(vocabulary.implode()) & (pl.col("named").mean() >= 0.5),
+        stranger=~pl.col("named") & foreign & (pl.col("named").mean() >= 0.5),
         # Where most names are of this form, they are the category: a file of phone cases.
         **{form: pl.col(form) & (pl.col(form).mean() < 0.5) for form in ("serves", "spare")},
     )

@@ -7,7 +7,7 @@ from worthit.score.reliability import UNKNOWN
 from worthit.score.tally import Indices, Tally, once
 from worthit.score.voice import Floats
 
-OWNER_WINS = 0.7  # about how often reviewers prefer the product that they bought
+OWNER_WINS, ASSUMED_CONTESTS = 0.6, 30  # how often reviewers prefer their purchase, until this many say otherwise
 
 
 @once
@@ -32,7 +32,15 @@ def contests(tally: Tally) -> pl.DataFrame:
     )
 
 
-def comparison_shift(tally: Tally, chosen: Indices, strength: Floats) -> Floats:
+def owners_edge(tally: Tally, chosen: Indices) -> float:
+    """The share of decided comparisons that the reviewed product wins."""
+    table = contests(tally)
+    outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * np.isin(table["product"], chosen)
+    won, decided = weight[outcome > 0].sum(), weight[outcome != 0].sum()
+    return float((won + OWNER_WINS * ASSUMED_CONTESTS) / (decided + ASSUMED_CONTESTS))
+
+
+def comparison_shift(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Floats:
     """How far comparisons move each chosen product, in log-odds. `strength` is 0 to 1, and a half is the crowd's."""
     settings, outsider = tally.settings, len(chosen)
     places = np.full(tally.products.height + 1, outsider)
@@ -41,7 +49,7 @@ def comparison_shift(tally: Tally, chosen: Indices, strength: Floats) -> Floats:
     owner, rival = places[table["product"].to_numpy()], places[table["rival"].fill_null(len(places) - 1).to_numpy()]
     outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * (owner != outsider)
     # Owners mostly side with their purchase. Counted plainly, that would sink whichever product is named most.
-    weight = 2 * weight * np.select([outcome > 0, outcome < 0], [1 - OWNER_WINS, OWNER_WINS])
+    weight = 2 * weight * np.select([outcome > 0, outcome < 0], [1 - edge, edge])
     winner, loser = np.where(outcome > 0, owner, rival), np.where(outcome > 0, rival, owner)
     strength = np.append(strength, 0.5)
     won = np.bincount(winner, 2 * weight * strength[loser], outsider + 1)[:-1]

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from worthit.score.contests import comparison_shift
+from worthit.score.contests import comparison_shift, owners_edge
 from worthit.score.crowd import TINY, Prior, Votes, fit_prior, level, posterior
 from worthit.score.profile import feature_scores
 from worthit.score.tally import Indices, Tally, once, once_for_features
@@ -18,19 +18,20 @@ def product_votes(tally: Tally) -> Votes:
     return Votes.summed(partial(tally.sum_by_product, tally.reviews))
 
 
-def category_prior(tally: Tally, chosen: Indices) -> Prior:
-    votes = product_votes(tally).of(chosen)
-    return fit_prior(votes, level(votes, tally.settings, tally.settings.prior_mean), tally.settings)
+def category_prior(tally: Tally, chosen: Indices) -> tuple[Prior, float]:
+    """All that is fitted to the category: the crowd, and how far owners favour their purchase."""
+    votes, settings = product_votes(tally).of(chosen), tally.settings
+    return fit_prior(votes, level(votes, settings, settings.prior_mean), settings), owners_edge(tally, chosen)
 
 
-def evidence(tally: Tally, chosen: Indices, prior: Prior | None = None) -> Verdict:
+def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None = None) -> Verdict:
     settings, votes = tally.settings, product_votes(tally).of(chosen)
-    prior = prior or category_prior(tally, chosen)
+    prior, edge = fitted or category_prior(tally, chosen)
     crowd, own = float(prior.mean), posterior(votes, prior)
     score = own.score
     if settings.comparisons:
         strength = shifted(0.5, (own.score - crowd) / settings.prior_spread / 2)
-        score = shifted(own.score, comparison_shift(tally, chosen, strength))
+        score = shifted(own.score, comparison_shift(tally, chosen, strength, edge))
 
     def parts() -> list[Part]:
         said = _against_category(tally, chosen, crowd).T

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from worthit.errors import WorthitError
+from worthit.score.accessories import ANY_PRODUCT, kinds
 from worthit.score.contests import contests
 from worthit.score.crowd import AMOUNTS, Prior, Votes, posterior
 from worthit.score.evidence import product_votes
@@ -150,6 +151,8 @@ def stray_complaints(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
         pl.col("review").is_in(keys), pl.col("feature").is_null(), pl.col("term").is_not_null()
     )
     said = stray.select("review", "polarity", pl.col("term").str.to_lowercase()).unique()
+    # Faulting "the tablet" is no complaint about a part of it.
+    said = said.filter(~pl.col("term").is_in([*ANY_PRODUCT.split(), *kinds(tally)["called"].drop_nulls().mode()]))
     return (
         tally.beside(said, "product_id")
         .group_by("product_id", "term")

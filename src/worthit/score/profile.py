@@ -68,20 +68,24 @@ def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: floa
 
 
 @once_for_features
-def _with_whole(tally: Tally) -> tuple[Floats, Floats]:
+def _sway(tally: Tally) -> Floats:
+    """Each vote on a feature, from -1 to 1, times how far its review lies from its product's others."""
+    weight, voice = pl.col("weight"), pl.col("voice")
+    reviews = tally.reviews
+    means = tally.sum_by_product(reviews, weight * voice) / tally.sum_by_product(reviews, weight).clip(TINY)
     mentions = tally.beside(tally.mentions, whole="voice")
-    whole = pl.col("weight") * pl.col("whole")
-    return tally.sum_by_feature(mentions, whole), tally.sum_by_feature(mentions, whole * pl.col("voice"))
+    lean = tally.sum_by_feature(mentions, weight * (2 * voice - 1))
+    sway: Floats = tally.sum_by_feature(mentions, weight * (2 * voice - 1) * pl.col("whole")) - lean * means[:, None]
+    return sway
 
 
 def importance(tally: Tally, chosen: Indices) -> Floats:
-    """Each feature's share of the covariance of feature votes with their reviews' voices.
+    """Each feature's share of the covariance between votes on features and the voices of their reviews.
 
-    That is how often it comes up × how much opinion on it varies × how far the whole review follows.
+    Silence is a vote of 0, so a feature that comes up only when it fails counts by how far it drags reviews down.
     """
-    n, r = (sums[chosen].sum(axis=0) for sums in feature_votes(tally)[:2])
-    whole, both = (sums[chosen].sum(axis=0) for sums in _with_whole(tally))
+    mentions = feature_votes(tally).n[chosen].sum(axis=0)
     # Where nobody disagrees, how often a feature comes up is all there is to go by.
-    moves = np.maximum(both - r * whole / np.maximum(n, TINY), 0) + 0.01 * n + TINY
+    moves = np.maximum(_sway(tally)[chosen].sum(axis=0), 0) + 0.01 * mentions + TINY
     shares: Floats = moves / moves.sum()
     return shares

@@ -46,8 +46,8 @@ class Settings:
     prior_reviews: tuple[float, float] = (2.0, 40.0)  # the least and most that the crowd counts for
 
     # Comparisons.
-    comparison_limit: float = 0.2  # the most that they move a score, in log-odds
-    half_comparisons: float = 4.0  # how many unanimous ones reach half of that
+    comparison_limit: float = 0.15  # the most that they move a score, in log-odds
+    half_comparisons: float = 6.0  # how many unanimous ones reach half of that
 
     # Below these, people are told that there is too little to go on.
     few_reviews: int = 10
