@@ -40,17 +40,17 @@ RATINGS = pl.Schema({"product_id": pl.String, "rating": pl.Float64, "date": pl.D
 # One row for each product, with or without reviews. Lists are empty, never null.
 PRODUCTS = pl.Schema(
     {
-        "product_id": pl.String,
-        "name": pl.String,
+        "product_id": pl.String(),
+        "name": pl.String(),
         "aliases": pl.List(pl.String),  # the user's nicknames, and the names of its other listings
         "variants": pl.List(pl.String),  # the ids of its other listings
-        "brand": pl.String,
-        "price": pl.Float64,
-        "currency": pl.String,
+        "brand": pl.String(),
+        "price": pl.Float64(),
+        "currency": pl.String(),
         "category": pl.List(pl.String),  # every level of every path
-        "sales_rank": pl.Int64,
+        "sales_rank": pl.Int64(),
         "similar": pl.List(pl.String),
-        "site_reviews": pl.Int64,  # how many reviews the site says that it has
+        "site_reviews": pl.Int64(),  # how many reviews the site says that it has
     }
 )
 
