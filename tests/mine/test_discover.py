@@ -94,6 +94,9 @@ def test_every_implied_word_can_make_a_feature_that_takes_it(word):
         ("flavor 30, taste 20, texture 12, packaging 6, husband 20", ["flavor", "texture", "delivery"]),
         ("fuel economy 20, economy 1, transmission 9", ["fuel economy", "transmission"]),
         ("dries 30, hair 50, *hair dryer 40", ["drying"]),
+        ("cooks 30, cooking 15, seats 20, seating 2", ["cooking", "seats"]),
+        ("settings 12, setting 10", ["settings"]),
+        ("noise cancelling 20, noise 2", ["noise cancelling"]),
         ("noise 20, sound 30", ["sound", "noise"]),
         ("magnetron 5, quuxer 4", ["magnetron", "quuxer"]),
     ],
@@ -109,7 +112,7 @@ def test_the_noun_in_the_products_titles_is_no_feature():
 def test_there_are_at_most_fifteen_and_failures_are_among_them():
     parts = """screen battery camera keyboard wifi price sound door engine plot flavor zipper location breakfast
         delivery size weight comfort smell"""
-    features = find(", ".join(f"{part} 50" for part in parts.split()) + ", ~reliability 5")
+    features = find(", ".join(f"{part} 50" for part in parts.split()) + ", ~reliability 12")
     assert len(features) == 15
     assert "reliability" in names(features)
 

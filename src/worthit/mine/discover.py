@@ -17,7 +17,6 @@ _ENOUGH = 200_000  # opinions; where there are many more, whole reviews are samp
 _TOPICS = 250
 _SAID = 0.5  # the least weight of a feature, where one mention of a likely word weighs 1
 _SHARE = 0.009  # of all the weight, for a feature past the fewest
-_FAILURES = 0.003  # likewise for reliability, which matters even where it is seldom mentioned
 
 
 def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, ...]:
@@ -42,8 +41,9 @@ def _choose(groups: list[list[Topic]]) -> list[list[Topic]]:
     total = sum(map(_weight, groups))
 
     def share(group: list[Topic]) -> float:
-        failures = any(topic.aspect == "reliability" for topic in group) and _weight(group) >= _FAILURES * total
-        return 1 if failures else _weight(group) / total
+        """Failures are seldom the most discussed, but they matter enough to keep a place."""
+        share = _weight(group) / total
+        return 1 if share >= _SHARE and any(topic.aspect == "reliability" for topic in group) else share
 
     largest = sorted(groups, key=share, reverse=True)[:MOST]
     said = [group for group in largest if _weight(group) >= _SAID] or largest[:1]
@@ -52,19 +52,22 @@ def _choose(groups: list[list[Topic]]) -> list[list[Topic]]:
 
 
 def _name(group: list[Topic]) -> str:
-    lead = max(group, key=lambda topic: topic.weight)
     listed = [topic for topic in group if topic.aspect]
-    if listed and listed[0].aspect and _weight(listed) >= lead.weight:
-        names = sum((topic.names for topic in group), Counter[str]())
+    names = sum((topic.names for topic in group), Counter[str]())
+    if listed and listed[0].aspect and _weight(listed) >= max(topic.weight for topic in group):
         return max(listed[0].aspect.split("/"), key=lambda name: names[name] * 10 ** name.count(" "))
+    # Of two common words, the one that is more often judged makes the better name: "camera", not "video".
+    others = (topic for topic in group if not topic.aspect)
+    lead = max(others, key=lambda topic: topic.weight**2 * (meanings().judged(topic.word) or 0.5))
     name = lead.terms.most_common(1)[0][0]
+    name += "s" * (lead.terms[name + "s"] > lead.count / 4)
     start, space, last = name.rpartition(" ")
     if lead.word in IMPLIED:
         return start + space + lead.word
-    if (last.endswith("ed") and last != lead.word) or not meanings().is_noun(lead.word):  # "dries" is about "drying"
-        gerunds = sorted(form for form in inflections(lead.word) if form.endswith("ing"))
-        return start + space + min(gerunds, key=len, default=last)
-    return name + "s" if lead.terms[name + "s"] > lead.count / 3 else name
+    gerund = min(sorted(form for form in inflections(lead.word) if form.endswith("ing")), key=len, default=last)
+    # "Cooks" is a verb where "cooking" is common too.
+    is_verb = lead.word not in (last, gerund) and (last.endswith("ed") or names[gerund] > names[name] / 3)
+    return start + space + (gerund if is_verb or not meanings().is_noun(lead.word) else last)
 
 
 def _terms(group: list[Topic]) -> tuple[str, ...]:

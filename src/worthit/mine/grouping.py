@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from worthit.mine.meanings import unit
 from worthit.mine.topics import Topic
 
-_NEAR = (0.35, 0.47)  # how near two groups must be to join: if either is tiny, and if both are large
+_NEAR = (0.35, 0.48)  # how near two groups must be to join: if either is tiny, and if both are large
 _LARGE = 0.05  # of all the weight
 _FEW = 30  # topics; with fewer, their mean says more about them than about the category
 _ASPECT = 0.88  # abstract words are somewhat near to everything, so their nearness is scaled down
@@ -18,7 +18,7 @@ Matrix = NDArray[np.float64]
 
 
 def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic]]:
-    """Average linkage, by weight: a group means what its common words mean, so rare ones can't chain two together."""
+    """Average linkage, by squared weight: a group means what its common words mean, so rare ones can't chain two together."""
     groups, shares = [[topic] for topic in topics], np.array([topic.weight for topic in topics], np.float64)
     shares /= shares.sum()
     near = (_cosines(topics) + _COMPANY * np.maximum(_company(topics, opinions) - _CHANCE, 0)).round(4)
@@ -33,7 +33,7 @@ def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic
         return np.where(near[rows] >= np.interp(smaller, (0, _LARGE), _NEAR), near[rows], 0)
 
     def join(kept: int, gone: int) -> None:
-        share = shares[gone] / (shares[kept] + shares[gone])
+        share = shares[gone] ** 2 / (shares[kept] ** 2 + shares[gone] ** 2)
         near[kept] = near[:, kept] = (1 - share) * near[kept] + share * near[gone]
         near[gone] = near[:, gone] = -np.inf
         shares[kept] += shares[gone]
