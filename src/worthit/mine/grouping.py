@@ -18,7 +18,7 @@ Matrix = NDArray[np.float64]
 
 
 def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic]]:
-    """Average linkage, by squared weight: a group means what its common words mean, so rare ones can't chain two together."""
+    """Linkage by squared weight: a group means what its common words mean, so rare ones can't chain two together."""
     groups, shares = [[topic] for topic in topics], np.array([topic.weight for topic in topics], np.float64)
     shares /= shares.sum()
     near = (_cosines(topics) + _COMPANY * np.maximum(_company(topics, opinions) - _CHANCE, 0)).round(4)
