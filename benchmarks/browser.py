@@ -21,16 +21,23 @@ CHANGES = {
     "price": "set(id('price-low'), n, 'change')",
     "method": "set(id('method'), ['belief', 'graph', 'stars', 'belief', 'evidence'][n - 1], 'change')",
     "exclusion": "document.querySelector('td.remove button').click()",
-    "feature edit": "edit(); id('feature-name').value = `name ${n}`; id('feature-form').requestSubmit()",
+    "feature edit, saved at once": "rename(); id('feature-form').requestSubmit()",
+    "feature edit, saved half a second after typing": (
+        "rename(); await pause(500); start = performance.now(); id('feature-form').requestSubmit()"
+    ),
 }
 # From the event to the frame after the last answer is drawn.
 TIMED = """async (n) => {
   const id = (name) => document.getElementById(name);
-  const set = (input, value, event) => ((input.value = value), input.dispatchEvent(new Event(event)));
-  const edit = () => document.querySelector('#weights button').click();
-  const start = performance.now();
+  const set = (input, value, event) => ((input.value = value), input.dispatchEvent(new Event(event, {bubbles: true})));
+  const pause = (ms) => new Promise((next) => setTimeout(next, ms));
+  const rename = () => {
+    document.querySelector('#weights button').click();
+    set(id('feature-name'), `name ${Date.now()}`, 'input');
+  };
+  let start = performance.now();
   CHANGE;
-  while (id('guide').ariaBusy) await new Promise((next) => setTimeout(next, 2));
+  while (id('guide').ariaBusy) await pause(2);
   await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
   return performance.now() - start;
 }"""

@@ -45,7 +45,7 @@ def choose(ranking: "Ranking", products: pl.DataFrame, market: object) -> tuple[
         least = count(ranking.scores.tally.settings.few_reviews, "review")
         return {}, f"There is too little to go on for a pick, which needs a name and at least {least}."
     best = eligible.row(0, named=True)
-    claim = f"The highest score of all {products.height:,}." if products.height > 1 else "It has no rival here."
+    claim = "It has the highest score of its kind." if products.height > 1 else "It has no rival here."
     if products["product_id"][0] != best["product_id"]:
         claim = "The highest score among those with a name and enough reviews."
     titles, caveat = [Title(best["product_id"], BEST, claim)], ""

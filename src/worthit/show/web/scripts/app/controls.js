@@ -93,10 +93,16 @@ function openFeature(name) {
     .filter((feature) => feature.name !== name)
     .map((feature) => [feature.name, capital(feature.name)]);
   offer($("feature-merge"), [["", "Keep it apart"], ...others], "");
-  $("feature-form").onsubmit = ({ submitter }) => {
-    const to = submitter?.value === "drop" ? null : $("feature-merge").value || $("feature-name").value.trim();
-    if (to !== name) change((view) => editFeature(view, name, to));
+  const edit = (drop) => {
+    const to = drop ? null : $("feature-merge").value || $("feature-name").value.trim();
+    return to === name ? null : (view) => editFeature(view, name, to);
   };
+  $("feature-form").onsubmit = ({ submitter }) => {
+    const chosen = edit(submitter === $("feature-drop"));
+    if (chosen) change(chosen);
+  };
+  $("feature-form").oninput = () => $("feature-name").value.trim() && foresee(edit(false));
+  $("feature-drop").onpointerenter = $("feature-drop").onfocus = () => foresee(edit(true));
   $("feature").showModal();
 }
 

@@ -3,8 +3,29 @@
 let wanted = null; // the view to draw next; changes that come while one is being scored share a single redraw
 let scoring = false;
 
+let asked = {};
+let foreseen; // only the newest edit is worth starting on
+
+/** The last answer is kept, since `foresee` may have asked for it already. */
+function overviewOf(study, view) {
+  const key = JSON.stringify([study.id, view]);
+  if (asked.key !== key) asked = { key, answer: ask(`studies/${study.id}/overview`, { view }) };
+  asked.answer.catch(() => (asked = {}));
+  return asked.answer;
+}
+
+/** Editing a feature is the costliest change, so Python starts on it while the user reaches for the button. */
+async function foresee(edit) {
+  foreseen = edit;
+  await Promise.allSettled([asked.answer, new Promise((resolve) => setTimeout(resolve, 100))]);
+  if (!edit || edit !== foreseen) return;
+  const view = structuredClone(app.view);
+  edit(view);
+  overviewOf(app.study, view);
+}
+
 async function show(study, view, current = () => true) {
-  const data = await ask(`studies/${study.id}/overview`, { view });
+  const data = await overviewOf(study, view);
   if (!current()) return;
   const evidence = (study, { edits, since, as_of, group }) => JSON.stringify([study.id, edits, since, as_of, group]);
   if (app.study && evidence(study, view) !== evidence(app.study, app.view)) pickQuotes.clear();
@@ -26,6 +47,7 @@ async function openStudy(study, view) {
 
 /** `edit` changes a copy of the view. If Python refuses it, the page stays as it was and says why. */
 async function change(edit) {
+  foreseen = null;
   wanted = structuredClone(wanted ?? app.view);
   edit(wanted);
   if (scoring) return;
