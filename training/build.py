@@ -18,6 +18,7 @@ from training.lessons import augmented, mixed_lesson, split
 from training.markup import real_examples, written_examples
 from training.public import public_examples
 from training.reviews import read_reviews, sentences_of
+from training.splice import spliced
 from training.strength import fit_strength
 from training.student import OWN_ROWS, Spelled, Student
 from training.teacher import Teacher
@@ -36,7 +37,7 @@ SAMPLED = {
     "dryers": 7_000,
     "microwaves": 3_000,
 }
-DOUBTED = 110_000
+DOUBTED, SPLICED = 110_000, 50_000
 LONGEST = 220  # characters; longer sentences teach less for their cost
 
 
@@ -124,7 +125,8 @@ def build(data: Path, work: Path, out: Path) -> None:
         student, speller, made, DOUBTED // 4
     )
     parts += [parts[0], ask(teacher, doubted, work / "doubted")]
-    teach(student, speller, parts, 14, 4e-3, work / "student-final.pt")
+    parts.append(spliced(Answers.joined(parts[2:]), SPLICED, random.Random(2)))
+    teach(student, speller, parts, 13, 4e-3, work / "student-final.pt")
     finish()
 
 
