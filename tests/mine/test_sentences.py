@@ -16,6 +16,7 @@ def split(text, title=""):
         ("It works. Buy it! Why not?", ["It works.", "Buy it!", "Why not?"]),
         ("Looks superb.Handle is loose.", ["Looks superb.", "Handle is loose."]),
         ("It holds 1.5 cu. ft vs. the old 1.2.", ["It holds 1.5 cu. ft vs. the old 1.2."]),
+        ("It has USB.The U.S.A plug fits.", ["It has USB.", "The U.S.A plug fits."]),
         ("One\n\n---\nTwo", ["One", "Two"]),
         ("!!!", []),
     ],

@@ -13,7 +13,7 @@ def test_files_that_were_read_alike_share_a_line():
 
 
 def test_rivals_that_are_often_named_but_unlinked_are_listed(shop):
-    names = ["Dovetail 5"] * 5 + ["dovetail 5", "Rare 1"] + ["other kettles"] * 9
+    names = ["Dovetail 5"] * 5 + ["dovetail 5", "Rare 1"] + ["other kettles"] * 9 + ["Aster"] * 7
     for line, name in zip(shop.lines, names, strict=False):
         line["comparisons"] = [{"other_name": name, "preference": "better", "sentence": "It wins."}]
     shop.opinions.write_text("\n".join(map(json.dumps, shop.lines)))

@@ -19,6 +19,7 @@ _BREAKS = {
     **{f"{stop} \n": f"{stop}\n" for stop in ".!?"},
     # Shops drop line ends, and leave "superb.Battery".
     **{f"{a}.{b}": f"{a}.\n{b}" for a in ascii_lowercase + digits + ')".!' for b in ascii_uppercase},
+    **{f"{a}.{word}": f"{a}.\n{word}" for a in ascii_uppercase for word in ("Th", "It", "I ", "My", "But", "We")},
     **{f"{stop}{b}": f"{stop}\n{b}" for stop in "!?" for b in ascii_uppercase},
     **{f"{a}{label}:": f"{a}\n{label}:" for a in ascii_lowercase + " " for label in _LABELS},
 }

@@ -84,18 +84,22 @@ def summary_of(
     if reviewed is None:
         reviewed = corpus.reviews.group_by("product_id").len("reviews")
     every = dict(sorted((Counter(corpus.skipped) + Counter(skipped)).items()))
-    unlinked = {} if comparisons is None else _unlinked(comparisons)
+    unlinked = {} if comparisons is None else _unlinked(comparisons, corpus.products)
     reviews = int(reviewed["reviews"].sum())
     return Summary(corpus.rows, reviews, every, reviewed.height, corpus.columns, [*corpus.notes, *notes], unlinked)
 
 
-def _unlinked(comparisons: pl.DataFrame) -> dict[str, int]:
+def _unlinked(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[str, int]:
+    """A brand is left out, since no one product could take it as an alias."""
+    leading = products["name"].str.to_lowercase().str.extract(r"^(\w+)")
+    brands = pl.concat([leading.filter(leading.is_duplicated()), products["brand"].str.to_lowercase()]).drop_nulls()
     named = comparisons.filter(pl.col("other_product_id").is_null()).drop_nulls("other_name")
     proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > 0.3  # "other phones" is no name
     counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
         pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique(), proper=proper
     )
-    often = counts.filter(pl.col("reviews") >= OFTEN, "proper").sort("reviews", "key", descending=[True, False])
+    often = counts.filter(pl.col("reviews") >= OFTEN, "proper", ~pl.col("key").is_in(brands.implode()))
+    often = often.sort("reviews", "key", descending=[True, False])
     return dict(often.head(5).select("other_name", "reviews").iter_rows())
 
 
