@@ -94,3 +94,9 @@ def test_a_declared_incentive_is_discounted_and_listed_first():
     found = discounts(shop.tally(), "a")
     assert found["review"].to_list() == [1, 0]
     assert "incentive" in found["reasons"][0][0]
+
+
+def test_a_burst_that_is_a_sliver_of_the_reviews_raises_no_flag():
+    shop = burst(steady(), [-1] * 25, verified=False).review("a", 1, times=400)
+    assert shop.tally().reviews["burst_worth"].min() < 0.5
+    assert not flagged(shop.rank(), "burst")

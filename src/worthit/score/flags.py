@@ -19,15 +19,16 @@ FLAGS = {
     "frontier": "no cheaper product scores higher",
 }
 STAR_GAP = 0.15  # on the scale of scores: six tenths of a star
+BURST_LOSS, BURST_SHARE = 4, 0.1  # the reviews' worth that bursts must cost, and its share of them all
 
 
 @once
 def warnings(tally: Tally) -> pl.DataFrame:
     """The flags that rest on a product's own reviews, as a column each."""
-    settings = tally.settings
+    settings, lost = tally.settings, pl.Series(tally.sum_by_product(tally.reviews, 1 - pl.col("burst_worth")))
     return tally.products.select(
         stars_above_text=_stars_above_text(tally),
-        burst=tally.sum_by_product(tally.reviews, pl.col("burst_worth") < 0.5) >= settings.burst_size,
+        burst=pl.lit(lost) >= (BURST_SHARE * pl.col("reviews")).clip(BURST_LOSS),
         few_reviews=pl.col("reviews") < settings.few_reviews,
         partial_sample=pl.col("reviews") < pl.col("site_reviews") / 2,
         falling=drift(tally.reviews, "product", tally.products.height) < 0,

@@ -150,7 +150,7 @@ def stray_complaints(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     stray = tally.opinions.filter(
         pl.col("review").is_in(keys), pl.col("feature").is_null(), pl.col("term").is_not_null()
     )
-    said = stray.select("review", "polarity", pl.col("term").str.to_lowercase()).unique()
+    said = stray.select("review", "polarity", pl.col("term").cast(pl.String).str.to_lowercase()).unique()
     # Faulting "the tablet" is no complaint about a part of it.
     said = said.filter(~pl.col("term").is_in([*ANY_PRODUCT.split(), *kinds(tally)["called"].drop_nulls().mode()]))
     return (

@@ -176,7 +176,7 @@ def _order(by: str, verdict: Verdict, tally: Tally, chosen: Indices, method: str
     elif by != "score":
         number = feature_number(tally, by if by in tally.features else by.removeprefix("feature:"), "--by")
         scores = _feature_scores(verdict, method, f"--by {by}").score[:, number]
-        few = sum(counts[chosen, number] for counts in sides(tally)) < tally.settings.few_mentions
+        few = np.add(*sides(tally))[chosen, number] < tally.settings.few_mentions
         first = [pl.lit(pl.Series(few)), pl.lit(pl.Series(-scores.round(PLACES)))]
     return [
         pl.col("accessory"),
