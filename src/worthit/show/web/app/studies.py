@@ -114,11 +114,13 @@ class Studies:
             study = self._edited(job, ())
             job.progress = ("Scoring", 0, None)
             notes = Ranking(study, Choices()).summary.notes
+            self._pool.submit(self._rank, job, View(method="graph").model_dump_json())  # its first use is slow
             job.outcome = {"state": "ready", "layouts": _layouts(study, source), "notes": [*map(source.tidy, notes)]}
         except (WorthitError, OSError, CancelledError) as error:
             job.outcome = {"state": "failed", "problem": source.tidy(str(error))}
         except BaseException:  # Polars panics aren't Exceptions, and the page must not wait for ever
-            logging.exception("Reading failed")
+            if not self._stopped.is_set():
+                logging.exception("Reading failed")
             job.outcome = {"state": "failed", "problem": "worthit failed on these files. The terminal has the details."}
 
     def _mine(self, job: Job) -> Study:

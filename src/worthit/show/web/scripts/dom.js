@@ -27,11 +27,18 @@ function fill(parent, ...children) {
 const button = (spec, label, onclick, attributes = {}) =>
   h(`button${spec}`, { type: "button", onclick, ...attributes }, label);
 
-/** Gives a <select> these [value, label] choices. A thousand are slow to build, so the same ones are kept. */
+/** Gives a <select> these [value, label] choices. A thousand are slow to build, so those in place are kept. */
 function offer(select, choices, value) {
-  const signature = JSON.stringify(choices);
-  if (select.signature !== signature) select.replaceChildren(...choices.map(([id, label]) => new Option(label, id)));
-  return Object.assign(select, { signature, value });
+  const labels = new Map(choices);
+  for (const option of [...select.options]) if (labels.get(option.value) !== option.textContent) option.remove();
+  let next = select.firstChild;
+  for (const [id, label] of choices) {
+    if (next?.value === id) next = next.nextSibling;
+    else select.insertBefore(new Option(label, id), next);
+  }
+  while (next?.nextSibling) next.nextSibling.remove();
+  next?.remove();
+  return Object.assign(select, { value });
 }
 
 const table = (spec, head, rows) => h(`table${spec}`, h("thead", h("tr", head)), h("tbody", rows));
