@@ -28,7 +28,7 @@ LARGE, PLANTED = 80, 25  # reviews
 @dataclass(frozen=True)
 class Way:
     method: str = "evidence"
-    settings: Settings = Settings()  # noqa: RUF009
+    settings: Settings | None = None
 
     def rank(self, data: Evidence, reviews: pl.DataFrame) -> Scores:
         kept = pl.col("review").is_in(reviews["review"].implode())

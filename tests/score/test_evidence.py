@@ -8,6 +8,7 @@ from scipy.stats import spearmanr
 from tests.score.tables import FEATURES, Shop, column, order, simulate, than
 from worthit.score import Settings, score
 from worthit.score.evidence import category_prior, evidence
+from worthit.score.settings import Scale
 
 strengths = st.floats(0.01, 1)
 opinions = st.tuples(st.sampled_from([None, *FEATURES]), strengths | strengths.map(lambda x: -x))
@@ -42,15 +43,11 @@ def test_popularity_narrows_the_interval_and_adds_no_praise():
 
 
 def test_one_review_is_one_voice_however_long():
-    scores = (
-        crowd()
-        .review("rant", 1, times=3)
-        .review("rant", *[-1] * 200)
-        .review("two", 1, times=3)
-        .review("two", -1, times=2)
-        .rank()
-    )
-    assert column(scores)["rant"] > column(scores)["two"]
+    shop = crowd().review("rant", *[-1] * 200).review("longer", *[-1] * 2000).review("three", -1, times=3)
+    for product in ("rant", "longer", "three"):
+        shop.review(product, 1, times=5)
+    found = column(shop.rank())
+    assert found["three"] < found["rant"] == approx(found["longer"], abs=0.01)
 
 
 def test_strength_counts():
@@ -95,6 +92,11 @@ def test_a_feature_that_most_reviewers_fault_shows_as_weak_on_a_fine_product():
     assert order(scores)[0] == "fine"
     assert (sound["positive"], sound["negative"], sound["few"]) == (1, 8, False)
     assert sound["score"] < 0.5
+
+
+def test_a_narrow_majority_against_a_feature_caps_it_at_the_middle():
+    shop = crowd().review("fine", 1, ("screen", 1), times=200).review("fine", ("sound", -0.3), times=3)
+    assert feature(shop.review("fine", ("sound", 1)).rank(), "fine", "sound")["score"] <= 0.5
 
 
 def test_an_unmentioned_feature_follows_its_product_and_is_marked():
@@ -156,7 +158,7 @@ def test_one_reviewer_counts_once():
 @pytest.fixture(scope="module")
 def worlds():
     # The truth is a plain share of reviewers, so faults weigh the same as praise here.
-    plain = Settings(fault_weight=1, feature_fault_weight=1)
+    plain = Settings(whole=Scale(1, 1, 1), feature=Scale(1, 1, 1))
     return [(score(shop.tally(settings=plain)), truth) for shop, truth in map(simulate, range(6))]
 
 

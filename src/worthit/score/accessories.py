@@ -135,5 +135,5 @@ def _is_accessory() -> pl.Expr:
         (declared | own_part | own_head & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
         # The reviews alone say so.
         (noun_rate < SELDOM) & (topic_rate < SELDOM) & (pl.col("own_share") >= 0.08 + 0.2 / pl.col("reviews")),
-        (noun_rate < SELDOM / 4) & (topic_rate < LESS) & (pl.col("own_share") >= 0.05) & (pl.col("reviews") >= 5),
+        (noun_rate < SELDOM / 4) & (topic_rate < LESS) & (pl.col("own_share") >= 0.08) & (pl.col("reviews") >= 5),
     )

@@ -47,6 +47,12 @@ class Votes(NamedTuple):
         return np.maximum(self.squares - self.r * self.mean, 0)
 
     @property
+    def unit(self) -> Floats:
+        """The weight of a usual vote, over all products. Variances scale with it, so only relative weights matter."""
+        usual: Floats = (self.n_squares.sum(axis=0) + 1) / (self.n.sum(axis=0) + 1)
+        return usual
+
+    @property
     def noise(self) -> Floats:
         """The variance of votes within a product, pooled over products."""
         freedom = (self.n - self.typical_weight).sum(axis=0)
@@ -58,6 +64,7 @@ class Prior(NamedTuple):
     mean: Floats
     reviews: Floats  # how many votes it counts for: Jøsang's W
     noise: Floats
+    unit: Floats
 
 
 def level(votes: Votes, settings: Settings, assumed: Floats | float) -> Floats:
@@ -71,16 +78,17 @@ def fit_prior(votes: Votes, expected: Floats, settings: Settings) -> Prior:
     """The prior counts for noise ÷ the variance of products about what is `expected`, found by moments."""
     noise, assumed = votes.noise, settings.prior_spread**2
     chance = noise * votes.typical_weight / np.maximum(votes.n, TINY)
-    known = (votes.n > 0) * (assumed / (assumed + noise / np.maximum(votes.n, TINY))) ** 2
+    known = (votes.n > 0) * (assumed / (assumed + votes.unit * noise / np.maximum(votes.n, TINY))) ** 2
     beyond_chance = (known * ((votes.mean - expected) ** 2 - chance)).sum(axis=0).clip(0)
     variance = (beyond_chance + settings.prior_products * assumed) / (known.sum(axis=0) + settings.prior_products)
-    reviews = np.clip(noise / variance, *settings.prior_reviews)
-    return Prior(expected, reviews if settings.shrinkage else np.full_like(reviews, 1e-3), noise)
+    reviews = votes.unit * np.clip(settings.caution * noise / variance, *settings.prior_reviews)
+    return Prior(expected, reviews if settings.shrinkage else np.full_like(reviews, 1e-3), noise, votes.unit)
 
 
 def posterior(votes: Votes, prior: Prior) -> Estimate:
     """Graded votes scatter less than coin flips, so the error comes from their observed variance."""
     n = votes.n + prior.reviews
     score = (votes.r + prior.reviews * prior.mean) / n
-    noise = (votes.scatter + NOISE_REVIEWS * prior.noise) / (votes.n - votes.typical_weight + NOISE_REVIEWS)
-    return Estimate(score, np.sqrt(np.minimum(noise / n, score * (1 - score) / (n + 1))))
+    assumed = NOISE_REVIEWS * prior.unit
+    noise = (votes.scatter + assumed * prior.noise) / (votes.n - votes.typical_weight + assumed)
+    return Estimate(score, np.sqrt(prior.unit * np.minimum(noise / n, score * (1 - score) / (n + prior.unit))))

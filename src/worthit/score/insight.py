@@ -101,7 +101,8 @@ def trend(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
         .sort("product_id", "period")
     )
     votes = Votes(*(table[name].to_numpy() for name in Votes._fields))
-    prior = Prior(table["mean"].to_numpy(), np.array(tally.settings.prior_reviews[0]), product_votes(tally).noise)
+    overall = product_votes(tally)
+    prior = Prior(table["mean"].to_numpy(), tally.settings.prior_reviews[0] * overall.unit, overall.noise, overall.unit)
     return table.select("product_id", "period", "reviews", **posterior(votes, prior).columns(), keys="keys")
 
 

@@ -50,21 +50,27 @@ def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: floa
     settings, votes = tally.settings, feature_votes(tally).of(chosen)
     expected = level(votes, settings, crowd) + np.zeros_like(votes.n)
     if settings.feature_prior:
-        expected = shifted(
-            expected, settings.b * np.log(overall.score / (1 - overall.score) * (1 - crowd) / crowd)[:, None]
-        )
+        expected = shifted(expected, np.log(overall.score / (1 - overall.score) * (1 - crowd) / crowd)[:, None])
     if settings.silence:
         expected += settings.silence_weight * _singled_out(tally, chosen)
     prior = fit_prior(votes, expected.clip(0.02, 0.98), settings)
     # The prior has heavy tails, as Student's t has: it gives way to reviewers who plainly contradict it.
-    surprise = (votes.mean - prior.mean) ** 2 / (prior.noise / prior.reviews + prior.noise / np.maximum(votes.n, TINY))
+    surprise = (votes.mean - prior.mean) ** 2 / (
+        prior.unit * prior.noise * (1 / prior.reviews + 1 / np.maximum(votes.n, TINY))
+    )
     gives_way = np.minimum(1, (settings.prior_tails + 1) / (settings.prior_tails + surprise))
     prior = prior._replace(reviews=prior.reviews * gives_way)
     score, error = posterior(votes, prior)
     assert error is not None and overall.error is not None
     # What is expected rests on the same reviews, so its error counts too.
-    borrowed = prior.reviews / (prior.reviews + votes.n) * overall.error[:, None]
-    return Estimate(score, np.hypot(error, BORROWED_ERROR * borrowed))
+    error = np.hypot(error, BORROWED_ERROR * prior.reviews / (prior.reviews + votes.n) * overall.error[:, None])
+    # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
+    unsaid = settings.unsaid_share * settings.feature_prior
+    score = (1 - unsaid) * score + unsaid * overall.score[:, None]
+    # Whatever was expected, a feature that most of its reviewers fault is not above the middle.
+    positive, negative = (counts[chosen] for counts in sides(tally))
+    faulted = (negative > positive) & (negative >= settings.few_mentions) & (votes.mean < 0.5)
+    return Estimate(np.where(faulted, np.minimum(score, 0.5), score), error)
 
 
 @once_for_features

@@ -4,6 +4,15 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Scale:
+    """How opinions add up to a vote."""
+
+    fault_weight: float  # against praise of the same strength
+    fault_power: float  # below 1, the first complaint says more than the tenth
+    half: float  # the total at which they make half a vote
+
+
+@dataclass(frozen=True)
 class Settings:
     # The parts that an ablation turns off.
     one_voice: bool = True
@@ -19,13 +28,13 @@ class Settings:
     comparisons: bool = True
 
     # A review's voice.
-    half_voice: float = 0.3  # the summed strength at which a review counts as half of one
-    fault_weight: float = 1.0  # of a fault, against praise of the same strength
-    feature_fault_weight: float = 2.5
-    silence_weight: float = 0.45
-    prior_tails: float = 4.0
-    b: float = 1.0
-    alpha: float = 0.0
+    whole: Scale = Scale(fault_weight=1.0, fault_power=0.5, half=1.2)
+    feature: Scale = Scale(fault_weight=2.0, fault_power=0.5, half=1.0)
+
+    # Features.
+    silence_weight: float = 0.45  # of unusual praise per review, in what is expected of a feature
+    prior_tails: float = 6.0  # degrees of freedom
+    unsaid_share: float = 0.25  # of a feature's score that is its product's
 
     # Reliability.
     short_review: int = 80  # characters; shorter reviews count less, and may match by chance
@@ -39,10 +48,11 @@ class Settings:
     burst_pace: float = 3.0  # times the usual
     burst_doubt: tuple[float, float] = (1.5, 2.5)  # standard errors from the other reviews: no discount, full discount
 
-    # What is assumed of a category until its own products say otherwise.
+    # The crowd: what is assumed of a category until its own products say otherwise.
     prior_mean: float = 0.65
     prior_spread: float = 0.1
     prior_products: float = 3.0
+    caution: float = 1.2  # times the weight that the fitted variances give the crowd
     prior_reviews: tuple[float, float] = (2.0, 40.0)  # the least and most that the crowd counts for
 
     # Comparisons.

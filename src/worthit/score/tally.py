@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from worthit.score.reliability import UNKNOWN, with_reliability
 from worthit.score.settings import Settings
-from worthit.score.voice import Floats, by_feature, by_review, votes
+from worthit.score.voice import Floats, add_up, vote
 
 T = TypeVar("T")
 Indices = NDArray[np.intp]
@@ -55,8 +55,8 @@ class Tally:
         )
         voiced = (
             reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
-            .join(by_review(opinions, settings), on="review", how="left", maintain_order="left")
-            .with_columns(**votes(settings, settings.fault_weight))
+            .join(add_up(opinions, settings), on="review", how="left", maintain_order="left")
+            .with_columns(**vote(settings.whole, settings))
         )
         self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=WEIGHT)
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
@@ -64,10 +64,13 @@ class Tally:
 
     @cached_property
     def mentions(self) -> pl.DataFrame:
-        """A vote for each review and feature that it speaks of."""
+        """A vote for each review and feature that it speaks of. Opinions on no feature take the last number."""
+        settings = self.settings
+        number = pl.col("feature").cast(pl.Enum(self.features), strict=False).to_physical().cast(pl.UInt32)
+        sums = add_up(self.opinions, settings, feature=number.fill_null(len(self.features)))
         return (
-            self.beside(by_feature(self.opinions, self.features, self.settings), "product", "reliability")
-            .with_columns(**votes(self.settings, self.settings.feature_fault_weight))
+            self.beside(sums, "product", "reliability")
+            .with_columns(**vote(settings.feature, settings))
             .select("review", "product", "feature", "praise", "fault", "voice", weight=WEIGHT)
         )
 
