@@ -41,7 +41,8 @@ class Way:
 
 
 def correlation(a: object, b: object) -> float:
-    return float(spearmanr(np.ravel(a), np.ravel(b)).statistic)
+    """0 where every score is the same."""
+    return float(spearmanr(np.ravel(a), np.ravel(b)).statistic) if np.ptp(np.ravel(a)) else 0.0
 
 
 def against_owners(way: Way, data: Evidence, truth: pl.DataFrame) -> Figures:

@@ -8,7 +8,6 @@ from scipy.stats import spearmanr
 from tests.score.tables import FEATURES, Shop, column, order, simulate, than
 from worthit.score import Settings, score
 from worthit.score.evidence import category_prior, evidence
-from worthit.score.settings import Scale
 
 strengths = st.floats(0.01, 1)
 opinions = st.tuples(st.sampled_from([None, *FEATURES]), strengths | strengths.map(lambda x: -x))
@@ -158,7 +157,7 @@ def test_one_reviewer_counts_once():
 @pytest.fixture(scope="module")
 def worlds():
     # The truth is a plain share of reviewers, so faults weigh the same as praise here.
-    plain = Settings(whole=Scale(1, 1, 1), feature=Scale(1, 1, 1))
+    plain = Settings(fault_power=1, feature_fault_weight=1)
     return [(score(shop.tally(settings=plain)), truth) for shop, truth in map(simulate, range(6))]
 
 

@@ -40,8 +40,8 @@ def owners_edge(tally: Tally, chosen: Indices) -> float:
     return float((won + OWNER_WINS * ASSUMED_CONTESTS) / (decided + ASSUMED_CONTESTS))
 
 
-def comparison_shift(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Floats:
-    """How far comparisons move each chosen product, in log-odds. `strength` is 0 to 1, and a half is the crowd's."""
+def net_wins(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Floats:
+    """Wins less losses for each chosen product, from -1 to 1. `strength` is 0 to 1, and a half is the crowd's."""
     settings, outsider = tally.settings, len(chosen)
     places = np.full(tally.products.height + 1, outsider)
     places[chosen] = np.arange(len(chosen))
@@ -54,5 +54,5 @@ def comparison_shift(tally: Tally, chosen: Indices, strength: Floats, edge: floa
     strength = np.append(strength, 0.5)
     won = np.bincount(winner, 2 * weight * strength[loser], outsider + 1)[:-1]
     lost = np.bincount(loser, 2 * weight * (1 - strength[winner]), outsider + 1)[:-1]
-    shift: Floats = settings.comparison_limit * (won - lost) / (won + lost + settings.half_comparisons)
-    return shift
+    net: Floats = (won - lost) / (won + lost + settings.half_comparisons)
+    return net

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from worthit.score.contests import comparison_shift, owners_edge
+from worthit.score.contests import net_wins, owners_edge
 from worthit.score.crowd import TINY, Prior, Votes, fit_prior, level, posterior
 from worthit.score.profile import feature_scores
 from worthit.score.tally import Indices, Tally, once, once_for_features
@@ -30,8 +30,9 @@ def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None =
     crowd, own = float(prior.mean), posterior(votes, prior)
     score = own.score
     if settings.comparisons:
-        strength = shifted(0.5, (own.score - crowd) / settings.prior_spread / 2)
-        score = shifted(own.score, comparison_shift(tally, chosen, strength, edge))
+        spread = min(float(np.sqrt(prior.unit * prior.noise / prior.reviews)), settings.prior_spread * 2)
+        lead = net_wins(tally, chosen, shifted(0.5, (own.score - crowd) / spread), edge)
+        score = shifted(own.score, settings.comparison_limit * spread / (crowd * (1 - crowd)) * lead)
 
     def parts() -> list[Part]:
         said = _against_category(tally, chosen, crowd).T

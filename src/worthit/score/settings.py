@@ -4,15 +4,6 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Scale:
-    """How opinions add up to a vote."""
-
-    fault_weight: float  # against praise of the same strength
-    fault_power: float  # below 1, the first complaint says more than the tenth
-    half: float  # the total at which they make half a vote
-
-
-@dataclass(frozen=True)
 class Settings:
     # The parts that an ablation turns off.
     one_voice: bool = True
@@ -28,12 +19,13 @@ class Settings:
     comparisons: bool = True
 
     # A review's voice.
-    whole: Scale = Scale(fault_weight=1.0, fault_power=0.5, half=1.2)
-    feature: Scale = Scale(fault_weight=2.0, fault_power=0.5, half=1.0)
+    half_vote: float = 1.2  # the total strength that makes half a vote
+    fault_power: float = 0.5  # below 1, the first complaint says more than the tenth
+    feature_fault_weight: float = 3.0  # against praise, in a vote on a feature
 
     # Features.
     silence_weight: float = 0.45  # of unusual praise per review, in what is expected of a feature
-    prior_tails: float = 6.0  # degrees of freedom
+    prior_tails: float = 10.0  # degrees of freedom
     unsaid_share: float = 0.25  # of a feature's score that is its product's
 
     # Reliability.
@@ -56,7 +48,7 @@ class Settings:
     prior_reviews: tuple[float, float] = (2.0, 40.0)  # the least and most that the crowd counts for
 
     # Comparisons.
-    comparison_limit: float = 0.15  # the most that they move a score, in log-odds
+    comparison_limit: float = 0.25  # the most that they move a score, in standard deviations of the products
     half_comparisons: float = 6.0  # how many unanimous ones reach half of that
 
     # Below these, people are told that there is too little to go on.

@@ -56,7 +56,7 @@ class Tally:
         voiced = (
             reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
             .join(add_up(opinions, settings), on="review", how="left", maintain_order="left")
-            .with_columns(**vote(settings.whole, settings))
+            .with_columns(**vote(settings))
         )
         self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=WEIGHT)
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
@@ -70,7 +70,7 @@ class Tally:
         sums = add_up(self.opinions, settings, feature=number.fill_null(len(self.features)))
         return (
             self.beside(sums, "product", "reliability")
-            .with_columns(**vote(settings.feature, settings))
+            .with_columns(**vote(settings, settings.feature_fault_weight))
             .select("review", "product", "feature", "praise", "fault", "voice", weight=WEIGHT)
         )
 

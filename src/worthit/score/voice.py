@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.score.settings import Scale, Settings
+from worthit.score.settings import Settings
 
 Floats = NDArray[np.float64]
 OPINIONS_AT_ONCE = 1_000_000
@@ -28,13 +28,13 @@ def add_up(opinions: pl.DataFrame, settings: Settings, **keys: pl.Expr) -> pl.Da
     )
 
 
-def vote(scale: Scale, settings: Settings) -> dict[str, pl.Expr]:
+def vote(settings: Settings, fault_weight: float = 1) -> dict[str, pl.Expr]:
     """`voice` is the share of praise, and `mass` how much of one vote the opinions make.
 
     Faint praise is a small vote in favour and not a middling one, so that it never lowers a score.
     """
-    total = pl.col("praise") + scale.fault_weight * pl.col("fault") ** scale.fault_power
+    total = pl.col("praise") + fault_weight * pl.col("fault") ** settings.fault_power
     return {
         "voice": pl.when(total > 0).then(pl.col("praise") / total),
-        "mass": (total / (total + scale.half) if settings.one_voice else total).fill_null(0.0),
+        "mass": (total / (total + settings.half_vote) if settings.one_voice else total).fill_null(0.0),
     }
