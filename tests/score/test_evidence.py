@@ -93,9 +93,9 @@ def test_a_feature_that_most_reviewers_fault_shows_as_weak_on_a_fine_product():
     assert sound["score"] < 0.5
 
 
-def test_a_narrow_majority_against_a_feature_caps_it_at_the_middle():
+def test_a_narrow_majority_against_a_feature_keeps_it_below_the_middle():
     shop = crowd().review("fine", 1, ("screen", 1), times=200).review("fine", ("sound", -0.3), times=3)
-    assert feature(shop.review("fine", ("sound", 1)).rank(), "fine", "sound")["score"] <= 0.5
+    assert feature(shop.review("fine", ("sound", 1)).rank(), "fine", "sound")["score"] < 0.5
 
 
 def test_an_unmentioned_feature_follows_its_product_and_is_marked():

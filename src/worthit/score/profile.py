@@ -12,6 +12,7 @@ from worthit.score.verdict import Estimate, shifted
 from worthit.score.voice import Floats
 
 BORROWED_ERROR = 1.5  # of what is expected of a feature, in errors of its product's score
+EVEN_REVIEWS = 20  # evenly split, they soften the ceiling on a faulted feature
 
 
 @once_for_features
@@ -67,10 +68,11 @@ def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: floa
     # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
     unsaid = settings.unsaid_share * settings.feature_prior
     score = (1 - unsaid) * score + unsaid * overall.score[:, None]
-    # Whatever was expected, a feature that most of its reviewers fault is not above the middle.
+    # Whatever was expected, a feature that most of its reviewers fault lies below the middle.
     positive, negative = (counts[chosen] for counts in sides(tally))
     faulted = (negative > positive) & (negative >= settings.few_mentions) & (votes.mean < 0.5)
-    return Estimate(np.where(faulted, np.minimum(score, 0.5), score), error)
+    ceiling = (positive + EVEN_REVIEWS / 2) / (positive + negative + EVEN_REVIEWS)
+    return Estimate(np.where(faulted, np.minimum(score, ceiling), score), error)
 
 
 @once_for_features
