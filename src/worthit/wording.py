@@ -1,9 +1,11 @@
-"""Small pieces of English that messages share."""
+"""Small pieces of English that several stages share."""
 
 import re
 
 # Characters that command a terminal, or turn the text around them backwards. Tabs and line ends aren't among them.
 CONTROLS = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+# A title that states the rating and nothing else: "Five Stars".
+ONLY_STARS = r"(?i)^\W*(?:one|two|three|four|five|[1-5](?:\.\d)?)(?: out of (?:5|five))?[ -]stars?\W*$"
 _SEQUENCES = re.compile(rf"\x1b\[[0-9;?]*[A-Za-z]|{CONTROLS}")
 
 

@@ -5,6 +5,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 
 import polars as pl
 
+from worthit.wording import ONLY_STARS
+
 LONGEST = 400  # characters; a longer run with no full stop is read in pieces
 
 # A word keeps the space before it, so that any run of words joins back into the text that it came from.
@@ -30,7 +32,6 @@ _BARE_HEADING = (
 )
 _FOR = ["pro", "pros", "positive", "positives", "good", "like", "likes"]
 _AGAINST = ["con", "cons", "negative", "negatives", "bad", "dislike", "dislikes"]
-_RATING_ONLY = r"(?i)^\W*(?:one|two|three|four|five|[1-5](?:\.\d)?)(?: out of (?:5|five))?[ -]stars?\W*$"
 
 
 def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
@@ -44,7 +45,7 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
     echo = text.str.starts_with(stem) | (
         title.str.ends_with("...") & text.str.contains(stem.str.strip_chars_start(". "), literal=True)
     )
-    whole = pl.when(echo | title.str.contains(_RATING_ONLY)).then(text).otherwise(title + "\n\n" + text)
+    whole = pl.when(echo | title.str.contains(ONLY_STARS)).then(text).otherwise(title + "\n\n" + text)
     spaced = whole.str.replace_all(r"[\t\r\x0b\x0c\xa0]", " ").str.replace_all("  +", " ")
     lines = spaced.str.replace_many(_BREAKS, leftmost=True).str.split("\n")
     rows = texts.select("review", text=lines).explode("text", empty_as_null=False)

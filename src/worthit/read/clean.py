@@ -25,7 +25,6 @@ MARKUP = {
 }
 ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
 DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
-ONLY_STARS = r"(?i)^(?:(?:one|two|three|four|five|[1-5](?:\.0)?)(?: out of 5)? stars?)?$"
 NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())

@@ -6,6 +6,7 @@ from worthit.read import clean, names, prices, values
 from worthit.read.dates import day_only
 from worthit.read.layout import PRODUCT_ROLES, ROLES, Layout
 from worthit.read.parts import FILE, JOIN, PLACE, Table
+from worthit.wording import ONLY_STARS
 
 col = pl.col
 
@@ -108,7 +109,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         given("badges", values.badges(col("badges")), pl.Int64),
         given("reviewer_rank", values.count(col("reviewer_rank")), pl.Int64),
         incentivized=pl.coalesce(declared, given("incentivized", values.flag(col("incentivized")), pl.Boolean)),
-        has_text=(col("text") != "") | ~col("title").str.contains(clean.ONLY_STARS),
+        has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),
         long=said.str.len_chars() >= 100,
