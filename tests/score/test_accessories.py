@@ -59,3 +59,8 @@ def test_it_works_with_no_names_at_all_and_says_what_reviewers_call_things():
     scores = add(kettles(named=False), "extra", None, "tray", "wood").rank()
     assert flagged(scores, "accessory") == {"extra"}
     assert column(scores, "called")["extra"] == "tray"
+
+
+def test_a_few_products_whose_reviews_differ_are_all_alternatives():
+    shop = add(add(Shop(), "a", "Alpha Kettle", "kettle", "lid"), "b", "Beta Kettle", "kettle", "lid")
+    assert not flagged(add(add(shop, "c", None, None, "handle"), "d", "Zeta Max", None, times=1).rank(), "accessory")

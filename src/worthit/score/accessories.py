@@ -18,6 +18,7 @@ _CLAUSE = r"[,(|+]|\s[-–/]\s|\b(?:with|w/|in|by|for|fits|compatible|including|
 _SERVES = r"\b(?:for|fits|compatible)\b"
 _SPARE = r"\b(?:replacement|spare|accessory|refill)\b"
 TOPICS = 12
+FEWEST_PRODUCTS = 10  # with fewer, only a name can set one apart: nothing is usual yet
 SELDOM, LESS = 0.35, 0.6  # shares of the category's usual rate
 OWN_WORD = 4  # times the usual rate, for a word to be the product's own
 
@@ -102,6 +103,7 @@ def _read_names(products: pl.DataFrame, noun: str) -> pl.DataFrame:
     products = products.with_columns(
         pl.col("noun", "topic").fill_null(0),
         named=name.str.contains(has_noun),
+        headed=pl.col("head").str.contains(has_noun).fill_null(False),
         after_noun=_words(opening.str.extract(rf".*{has_noun}(.*)")),
         serves=~opening.str.contains(has_noun) & name.str.contains(rf"{_SERVES}(?:\s+\S+){{0,3}}\s+\w*{has_noun}"),
         spare=opening.str.contains(_SPARE),
@@ -127,13 +129,15 @@ def _is_accessory() -> pl.Expr:
     own_head = pl.col("own").list.contains(pl.col("head"))
     own_part = pl.col("after_noun").list.set_intersection("own").list.len() > 0
     declared = pl.col("serves") | pl.col("spare")
+    odd = ~pl.col("headed") & (pl.len() >= FEWEST_PRODUCTS)
+    dwells = pl.col("own_share") >= 0.08 + pl.when(noun_rate < SELDOM / 4).then(0).otherwise(0.2 / pl.col("reviews"))
+    off_topic = (topic_rate < SELDOM) | (topic_rate < LESS) & (noun_rate < SELDOM / 4) & (pl.col("reviews") >= 5)
     return pl.any_horizontal(
         # The name says so, and the reviews don't say otherwise.
         declared & (own_head | unheard),
-        pl.col("stranger") & unheard & (pl.col("topic") < 2),
+        odd & pl.col("stranger") & unheard & (pl.col("topic") < 2),
         # The name hints at it, and the reviews speak of other things.
-        (declared | own_part | own_head & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
+        (declared | own_part | own_head & odd & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
         # The reviews alone say so.
-        (noun_rate < SELDOM) & (topic_rate < SELDOM) & (pl.col("own_share") >= 0.08 + 0.2 / pl.col("reviews")),
-        (noun_rate < SELDOM / 4) & (topic_rate < LESS) & (pl.col("own_share") >= 0.08) & (pl.col("reviews") >= 5),
+        odd & (noun_rate < SELDOM) & off_topic & dwells,
     )

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from worthit.score.crowd import TINY, Votes, fit_prior, level, posterior
+from worthit.score.crowd import TINY, Prior, Votes, fit_prior, level, posterior
 from worthit.score.reliability import UNKNOWN
 from worthit.score.tally import Indices, Tally, once_for_features
 from worthit.score.verdict import Estimate, shifted
@@ -46,33 +46,34 @@ def _singled_out(tally: Tally, chosen: Indices) -> Floats:
     return beyond
 
 
+def _heavy_tailed(prior: Prior, votes: Votes, freedom: float) -> Prior:
+    """As Student's t does, the prior gives way to reviewers who plainly contradict it."""
+    variance = prior.unit * prior.noise * (1 / prior.reviews + 1 / np.maximum(votes.n, TINY))
+    surprise = (votes.mean - prior.mean) ** 2 / variance
+    return prior._replace(reviews=prior.reviews * np.minimum(1, (freedom + 1) / (freedom + surprise)))
+
+
+def _ceiling(tally: Tally, chosen: Indices, votes: Votes) -> Floats:
+    """Whatever was expected, a feature that most of its reviewers fault lies below the middle."""
+    positive, negative = (counts[chosen] for counts in sides(tally))
+    faulted = (negative > positive) & (negative >= tally.settings.few_mentions) & (votes.mean < 0.5)
+    return np.where(faulted, (positive + EVEN_REVIEWS / 2) / (positive + negative + EVEN_REVIEWS), 1)
+
+
 def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: float) -> Estimate:
     """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
-    settings, votes = tally.settings, feature_votes(tally).of(chosen)
-    expected = level(votes, settings, crowd) + np.zeros_like(votes.n)
-    if settings.feature_prior:
-        expected = shifted(expected, np.log(overall.score / (1 - overall.score) * (1 - crowd) / crowd)[:, None])
-    if settings.silence:
-        expected += settings.silence_weight * _singled_out(tally, chosen)
-    prior = fit_prior(votes, expected.clip(0.02, 0.98), settings)
-    # The prior has heavy tails, as Student's t has: it gives way to reviewers who plainly contradict it.
-    surprise = (votes.mean - prior.mean) ** 2 / (
-        prior.unit * prior.noise * (1 / prior.reviews + 1 / np.maximum(votes.n, TINY))
-    )
-    gives_way = np.minimum(1, (settings.prior_tails + 1) / (settings.prior_tails + surprise))
-    prior = prior._replace(reviews=prior.reviews * gives_way)
+    settings, votes, whole = tally.settings, feature_votes(tally).of(chosen), overall.score[:, None]
+    lead = np.log(whole / (1 - whole) * (1 - crowd) / crowd)
+    expected = shifted(level(votes, settings, crowd), settings.feature_prior * lead)
+    expected += settings.silence * settings.silence_weight * _singled_out(tally, chosen)
+    prior = _heavy_tailed(fit_prior(votes, expected.clip(0.02, 0.98), settings), votes, settings.prior_tails)
     score, error = posterior(votes, prior)
     assert error is not None and overall.error is not None
     # What is expected rests on the same reviews, so its error counts too.
     error = np.hypot(error, BORROWED_ERROR * prior.reviews / (prior.reviews + votes.n) * overall.error[:, None])
     # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
-    unsaid = settings.unsaid_share * settings.feature_prior
-    score = (1 - unsaid) * score + unsaid * overall.score[:, None]
-    # Whatever was expected, a feature that most of its reviewers fault lies below the middle.
-    positive, negative = (counts[chosen] for counts in sides(tally))
-    faulted = (negative > positive) & (negative >= settings.few_mentions) & (votes.mean < 0.5)
-    ceiling = (positive + EVEN_REVIEWS / 2) / (positive + negative + EVEN_REVIEWS)
-    return Estimate(np.where(faulted, np.minimum(score, ceiling), score), error)
+    score += settings.feature_prior * settings.unsaid_share * (whole - score)
+    return Estimate(np.minimum(score, _ceiling(tally, chosen, votes)), error)
 
 
 @once_for_features
