@@ -1,6 +1,6 @@
 """How well each miner and method ranks, and what each part of `evidence` adds: the tables in docs/ranking-results.md.
 
-    python -m benchmarks.ablation DATA
+    python -m benchmarks.ablation DATA [MORE...]
 
 DATA holds `rated/NAME/` (reviews.csv.gz, features.toml, and the owners' ratings.csv) and `starred/NAME/` (reviews with
 stars and dates). Each set is mined once; every trial then scores a selection of its tables.
@@ -159,8 +159,9 @@ def print_table(rows: dict[str, Figures]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
-    folder = parser.parse_args().data
-    tasks = {miner: list(trials(folder, miner)) for miner in ("neural", "lexicon")}
+    parser.add_argument("more", type=Path, nargs="*", help="other reviews with stars, for the figures on stars")
+    options = parser.parse_args()
+    tasks = {miner: list(trials(options.data, miner)) for miner in ("neural", "lexicon")}
 
     def measure(miner: str, way: Way) -> Figures:
         return {f"{name} {figure}".strip(): x for name, task in tasks[miner] for figure, x in task(way).items()}
@@ -170,6 +171,8 @@ def main() -> None:
     parts = [field.name for field in fields(Settings) if field.type is bool]
     ways = {"all on": Way()} | {f"no `{part}`": Way(settings=replace(Settings(), **{part: False})) for part in parts}
     print_table({label: measure("neural", way) | averaged(partial(simulated, way), 40) for label, way in ways.items()})
+    if options.more:
+        print_table({path.name: against_stars(Way(), study(path).evidence()) for path in options.more})
 
 
 if __name__ == "__main__":
