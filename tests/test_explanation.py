@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -50,3 +51,24 @@ def test_discounts_give_a_reason_and_an_example(shop):
     (unverified,) = (row for row in why.discounts if "verified" in row["reason"])
     assert (unverified["reviews"], unverified["quotes"][0].review_id) == (1, "k1-2")
     assert "1 discounted, because" in repr(why)
+
+
+def test_a_method_without_feature_scores_calls_no_feature_a_tie(shop):
+    assert re.search(
+        r"speed +11 for, 1 against +2 for, 10 against\n", repr(shop.rank(method="graph").compare("k1", "k4"))
+    )
+
+
+def test_a_product_without_a_score_ties_with_nothing(shop):
+    rows = [row | {"rating": None} if row["product_id"] == "k4" else row for row in shop.rows]
+    drawn = repr(worthit.rank(rows, opinions=shop.opinions, method="stars").compare("k1", "k4"))
+    assert "can't be ordered" in drawn and "tie" not in drawn
+
+
+def test_a_side_that_no_review_takes_on_balance_has_no_quote(shop):
+    faint = {"feature": "smell", "term": "smell", "polarity": "positive", "strength": 0.1, "sentence": "That smell"}
+    shop.lines[0]["opinions"] += [faint, faint | {"polarity": "negative", "strength": 0.9, "sentence": "A foul smell."}]
+    shop.opinions.write_text("\n".join(map(json.dumps, shop.lines)))
+    (smell,) = (row for row in shop.rank().explain("k1").features if row["feature"] == "smell")
+    assert (smell["positive"], smell["praise"]) == (0, [])
+    assert [quote.text for quote in smell["complaints"]] == ["A foul smell."]

@@ -88,8 +88,13 @@ class Quotes:
         return self._page(rows if side is None else rows.filter(side=side), start, count)
 
     def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
-        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
-        return self._best(self._opinions(product_ids).drop_nulls("topic"), ["product_id", "topic", "side"], count, pool)
+        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text.
+
+        A review is quoted only for the side that it takes on balance, which is the side that counts it.
+        """
+        balance = (pl.col("polarity") * pl.col("strength")).sum().over("review", "topic").round(9)
+        rows = self._opinions(product_ids).drop_nulls("topic").filter(balance * pl.col("polarity") > 0)
+        return self._best(rows, ["product_id", "topic", "side"], count, pool)
 
     def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
         """The same for each (a, b, a's side), where a < b and either is one of these products."""

@@ -50,9 +50,7 @@ def select(evidence: Evidence, choices: Choices) -> tuple[Evidence, pl.DataFrame
     notes: list[str] = []
     chosen = evidence.reviewed
     if chosen.is_empty():
-        cause = (
-            "none is in English, the only language that worthit reads" if evidence.skipped else "the files hold none"
-        )
+        cause = "none is in English, the only language that worthit reads" if evidence.skipped else "no row has text"
         raise WorthitError(f"There are no reviews to rank: {cause}. `worthit read` shows what was found.")
     if choices.match:
         wanted = pl.any_horizontal(answers_to(evidence.products, text) for text in choices.match)

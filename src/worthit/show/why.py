@@ -31,7 +31,10 @@ def draw_comparison(both: Comparison) -> Sheet:
         if product["flags"]:
             sheet.line((" · ".join(FLAGS[flag] for flag in product["flags"]), NOTE), lead="   ")
     sheet.line()
-    if both.ahead is None:
+    scoreless = None in (both.first["score"], both.second["score"])
+    if scoreless:
+        sheet.line(("They can't be ordered: it takes a score for each.", "bold"))
+    elif both.ahead is None:
         chance = "" if both.chance is None else f" The chance that A is really ahead is {odds(both.chance)}."
         sheet.line(("It's a tie.", "bold"), chance)
     else:
@@ -46,7 +49,7 @@ def draw_comparison(both: Comparison) -> Sheet:
         return ("tie", QUIET) if ahead is None else (letters[ahead], "bold")
 
     sides = pair.values()
-    rows = [Row(["Score", *(scored(product, method) for product in sides), leader(both.ahead)])]
+    rows = [Row(["Score", *(scored(product, method) for product in sides), "" if scoreless else leader(both.ahead)])]
     if any(product["price"] is not None for product in sides):
         rows.append(Row(["Price", *(money(product["price"], product["currency"]) for product in sides), ""]))
     if any(product["stars"] is not None for product in sides):
@@ -55,7 +58,7 @@ def draw_comparison(both: Comparison) -> Sheet:
     for row in both.features:
         ours, theirs = row["first"], row["second"]
         if not (ours["few"] and theirs["few"]):
-            verdict = "" if ours["few"] or theirs["few"] else leader(row["ahead"])
+            verdict = "" if ours["few"] or theirs["few"] or ours["score"] is None else leader(row["ahead"])
             rows.append(Row([row["feature"], _cell(ours, method), _cell(theirs, method), verdict]))
     sheet.line()
     sheet.table(["", ">A", ">B", "Ahead"], rows)
