@@ -102,9 +102,19 @@ def test_a_bad_line_is_located(shop, second, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "is empty"), (b"\xff\xfe\x00", "isn't JSON Lines"), (b'{"review_id": "x", "opinions": []}', "No line of")],
+    [
+        (b"", "is empty"),
+        (b"\xff\xfe\x00", "line 1: it isn't one whole JSON"),
+        (b'{"review_id": "x", "opinions": []}', "No line of"),
+    ],
 )
 def test_a_useless_file_is_refused(shop, content, message):
     shop.opinions.write_bytes(content)
     with pytest.raises(worthit.WorthitError, match=message):
         shop.rank()
+
+
+def test_lines_saved_by_powershell_give_the_same_ranking(shop):
+    expected = shop.rank().to_dict()
+    shop.opinions.write_text(shop.opinions.read_text(), "utf-16", newline="\r\n")
+    assert shop.rank().to_dict() == expected

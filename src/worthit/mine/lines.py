@@ -1,10 +1,12 @@
 """What was mined, as JSON Lines with a line for each review: written by `mine`, read back by `--opinions`."""
 
 import gzip
+import io
 import json
 import shutil
 import tempfile
 import weakref
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
+from worthit.read import text_stream
 from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined
 
 BATCH = 10_000  # reviews
@@ -148,14 +151,15 @@ def _listings(products: pl.DataFrame) -> dict[str, str]:
 def _batches(path: Path) -> Iterator[pl.DataFrame]:
     """The parsed lines, with their numbers as `line`."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        raw = gzip.GzipFile(path) if path.suffix.lower() == ".gz" else io.FileIO(path)
+        with text_stream(io.BufferedReader(raw)) as file:
             start = 1
             while texts := list(islice(file, BATCH)):
                 lines = pl.DataFrame({"text": texts}).with_row_index("line", start)
                 yield _parsed(path, lines.filter(pl.col("text").str.strip_chars() != ""))
                 start += len(texts)
-    except (UnicodeDecodeError, EOFError):
-        raise WorthitError(f"{path} isn't JSON Lines in UTF-8: {_SEE}.") from None
+    except (EOFError, zlib.error):
+        raise WorthitError(f"{path} is damaged or cut short. Get a fresh copy.") from None
     except OSError as error:
         raise WorthitError(f"Can't read the opinions file {path}: {error.strerror or error}.") from None
 
