@@ -84,7 +84,7 @@ def read_reviews(sources: Sources, **reading: Any) -> pl.DataFrame:
 
 def read_products(sources: Sources, **reading: Any) -> pl.DataFrame:
     """The products as understood."""
-    return catalogue(gather(sources, **reading))
+    return catalogue(gather(sources, need_reviews=False, **reading))
 
 
 def catalogue(corpus: Corpus) -> pl.DataFrame:

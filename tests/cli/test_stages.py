@@ -47,3 +47,9 @@ def test_the_cache_is_shown_and_cleared(run, cache):
     assert used and str(cache) in run("cache").stdout
     assert "Cleared" in run("cache", "--clear").stdout
     assert cache_size() < used
+
+
+def test_products_takes_a_product_file_alone(run, shop):
+    lines = run("products", shop.products).stdout.splitlines()
+    assert len(lines) == 6 and lines[1].startswith("k1,Aster Rapid 100,,0,")
+    assert "Add a file of reviews" in run("rank", shop.products, ok=False).stderr

@@ -195,8 +195,23 @@ def test_a_small_file_is_decoded():
         ("product_id\nb\na\n", [("a", None), ("b", None)]),
         ("B01\nB02\n", [("B01", None), ("B02", None)]),
         ("Name,Rank\nBrio,1\nTarn,2\n", [("Brio", -1), ("Tarn", -2)]),
+        ("Brio,9\nTarn,7.5\n", [("Brio", 9), ("Tarn", 7.5)]),
+        (
+            "name,score\nBrio,9/10\nTarn,4/5\nVale,30%\nWold,★★½\n",
+            [("Brio", 4.5), ("Tarn", 4), ("Vale", 1.5), ("Wold", 2.5)],
+        ),
+        ("name,score\nBrio,9\nTarn,#DIV/0!\n", [("Brio", 9), ("Tarn", None)]),
+        ("#,product\n1,Brio\n2,Tarn\n3,Vale\n", [("Brio", None), ("Tarn", None), ("Vale", None)]),
         ('["a", "b"]', [("a", None), ("b", None)]),
     ],
 )
 def test_experts(content, expected, write):
     assert read_experts(write("experts", content)).rows() == expected
+
+
+@pytest.mark.parametrize("content", ["name,grade\nBrio,A\nTarn,C\n", "name,verdict\nBrio,82\nTarn,61\n"])
+def test_experts_scores_never_pass_for_a_list_of_picks(content, write):
+    path = write("experts", content)
+    with pytest.raises(WorthitError, match="--column score= for a list of picks"):
+        read_experts(path)
+    assert read_experts(path, columns={"score": ""}).rows() == [("Brio", None), ("Tarn", None)]

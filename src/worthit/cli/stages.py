@@ -50,7 +50,7 @@ def products(files: tuple[str, ...], **options: Any) -> None:
     from worthit.show.formats import table_bytes
 
     output = Output(options, files, endings.PRODUCTS)
-    corpus = _gathered(files, options)
+    corpus = _gathered(files, options | {"need_reviews": False})
     output.write(table_bytes([catalogue(corpus)], str(output.format)), corpus.files)
 
 

@@ -16,6 +16,12 @@ ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+)[^<>]*)?
 MARKUP = {
     r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins": "",  # the player's script before an old Amazon video review
     r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|\[\[VIDEOID:\w+\]\]": "",
+    r"^The media could not be loaded\.|READ MORE$": "",  # words of the page, which scrapers take along
+    r"([.…!?\n]) *Read more$": "${1}",
+    "â€[™˜]": "’",  # UTF-8 that was once opened as Windows-1252
+    "â€[“”]": "–",
+    r"â€[œ\x9d]": '"',
+    "â€¦": "…",
     r"[\x0b\x0c\x85]": "\n",
     rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|[{CONTROLS}--{JOIN}]": "",
     r"[\xa0\u202f]": " ",
@@ -24,7 +30,7 @@ MARKUP = {
     r"\n{3,}": "\n\n",
 }
 ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
+DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]|â€|^The media could|(?:READ MORE|Read more)$"
 NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())

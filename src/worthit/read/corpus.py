@@ -16,6 +16,7 @@ from worthit.read.layout import check_roles, match_column
 from worthit.read.ledger import Ledger
 from worthit.read.prices import MARKS
 from worthit.read.scan import Scan, inputs_of
+from worthit.read.values import ROUNDED_ID
 from worthit.tables import RATINGS, REVIEWS, Corpus, Progress, no_progress
 
 col = pl.col
@@ -31,6 +32,7 @@ def read(
     dates: str | None = None,
     decimal: str | None = None,
     scale: float | None = None,
+    need_reviews: bool = True,
     progress: Progress = no_progress,
 ) -> Corpus:
     """Reads any mix of files, folders, "-", frames and lists of dicts. What `products` say of a product wins.
@@ -48,7 +50,7 @@ def read(
         selection = select(inputs, columns, category, similar, ledger, progress) if category else None
         intake = Intake(Scan(inputs, columns, ledger), options, selection)
         intake.gather(progress)
-    _check_found(intake, columns)
+    _check_found(intake, columns, need_reviews)
     rows, listings = intake.reviews(), intake.listings()
     for find_ids in (catalogue.respelled, catalogue.renamed):
         if ids := find_ids(listings):
@@ -58,9 +60,10 @@ def read(
     reviews, ratings = _count_once(rows, merged, ledger)
     found = catalogue.products(listings, merged)
     _note_gaps(listings, found, ledger)
+    _note_ids(found["product_id"], ledger)
     notes = ledger.close(intake.review_files)
     skipped = {reason: count for reason, count in sorted(ledger.skipped.items()) if count}
-    if reviews.is_empty() and ratings.is_empty():
+    if need_reviews and reviews.is_empty() and ratings.is_empty():
         counts = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in skipped.items())
         raise WorthitError(
             f"{_named(ledger, intake.review_files)}: no row has review text (skipped: {counts or 'none'}). "
@@ -87,7 +90,7 @@ def _named(ledger: Ledger, files: set[int]) -> str:
     return ledger.names[min(files)] + (f" and {len(files) - 1:,} more" if len(files) > 1 else "")
 
 
-def _check_found(intake: Intake, columns: Mapping[str, str]) -> None:
+def _check_found(intake: Intake, columns: Mapping[str, str], need_reviews: bool) -> None:
     ledger = intake.ledger
     for role, wanted in columns.items():
         used = any(match_column(wanted, header) for header in ledger.headers.values())
@@ -96,7 +99,7 @@ def _check_found(intake: Intake, columns: Mapping[str, str]) -> None:
             raise WorthitError(
                 f"--column {role}={wanted}: {name} has no such column. Its columns: {', '.join(header)}."
             )
-    if intake.review_files:
+    if intake.review_files or (ledger.headers and not need_reviews):
         return
     if ledger.headers:
         name, header = next(reversed(ledger.headers.items()))
@@ -141,3 +144,19 @@ def _note_gaps(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) -
         )
     if len(currencies := products["currency"].drop_nulls().unique().sort()) > 1:
         ledger.note("", f"Prices are in {' and '.join(currencies)}, which are never compared")
+
+
+def _note_ids(ids: pl.Series, ledger: Ledger) -> None:
+    if len(rounded := ids.filter(ids.str.contains(ROUNDED_ID))):
+        ledger.note(
+            "",
+            f"A spreadsheet rounded the id {rounded[0]}, which may now stand for several products. "
+            "Export the ids as text",
+        )
+    loose = ids.str.to_lowercase().str.replace(r"^0+(\d+)$", "${1}")
+    if len(alike := loose.filter(loose.is_duplicated())):
+        ledger.note(
+            "",
+            f"The ids {' and '.join(ids.filter(loose == alike[0])[:3])} were read as different products. "
+            "If they are one, give them one parent_id in the CSV from `worthit products`",
+        )

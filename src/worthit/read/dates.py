@@ -17,7 +17,7 @@ PATTERNS = [
     rf"\b{MONTH}[ -]*{DAY}(?:, ?|[ -]+)(?:[\d:]{{8}} (?:\S+ )?)?{YEAR}",
     rf"\b{DAY}(?: of)?[ /-]*{MONTH}[ ,/-]+(?P<year>\d{{4}}|\d\d\b)",
     rf"\b{MONTH},? {YEAR}(?P<day>)",
-    rf"^{YEAR}-(?P<month>\d\d)(?P<day>)$",
+    rf"^{YEAR}-(?P<month>\d\d?)(?P<day>)$",
 ]
 EITHER = r"(?:^|[^\d/.-])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)\b"
 ORDERS = ("day-first", "month-first")

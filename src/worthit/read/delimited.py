@@ -28,7 +28,8 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
     if not any(cells):
         return len(rows), []
     usual = max(Counter(len(row) for row in cells if row).items(), key=lambda item: (item[0] * item[1], item))[0]
-    wide = [i for i, row in enumerate(cells) if len(row) >= min(usual, max(2, usual / 2))]
+    indexed = [len(row) == 2 and not row[0] and names.is_known(row[1] or "") for row in rows]  # pandas: ",review"
+    wide = [i for i, row in enumerate(cells) if len(row) >= min(usual, max(2, usual / 2)) or indexed[i]]
     known = [sum(map(names.is_known, cells[i])) for i in wide[:12]]
     at = wide[0]
     if max(known) >= 2 and not known[0] >= max(2, max(known) / 2):
@@ -96,7 +97,8 @@ def _separator(lines: list[str]) -> str:
 
     best = max(",\t;|", key=fit)
     known, steady, width = fit(best)
-    if not known and names.is_known(lines[0].strip('"\n')) and (steady < 0.9 or len(lines) < 10):
+    lone_name = best not in lines[0] and names.is_known(lines[0].strip('"\n'))
+    if not known and lone_name and (steady < 0.9 or len(lines) < 10):
         return NO_SEPARATOR
     return best if known or steady > 0.7 or width > 2 else NO_SEPARATOR
 

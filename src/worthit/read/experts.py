@@ -8,10 +8,11 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import names, prices, rows
-from worthit.read.layout import match_column
+from worthit.read import names, prices, rows, values
+from worthit.read.layout import Layout, match_column
 from worthit.read.ledger import Ledger
 from worthit.read.parts import Table
+from worthit.read.samples import Samples
 from worthit.read.scan import Scan, inputs_of
 
 col = pl.col
@@ -26,12 +27,12 @@ def read_experts(
         inputs = inputs_of([path], stack, marked=True)
         name = inputs[0].name if inputs else str(path)
         for table, layout in Scan(inputs, columns, Ledger([given.name for given in inputs])):
-            column, sign = _score_column(table, columns.get("score"), name)
+            column, sign = _score_column(table, layout, columns.get("score"), name)
             layout.roles["rating"] = [column] if column else []
             cells = rows.cells(table, layout, pl.Series([given.stem for given in inputs]))
             where = f"{name}, {table.unit} " + col("place").cast(pl.String)
-            cells = cells.select("product_id", "file", raw="rating", where=where)
-            found.append(cells.select("product_id", score=prices.numbers(cells, decimal) * sign))
+            cells = cells.select("product_id", "file", raw="rating", where=where, rows=1)
+            found.append(cells.select("product_id", score=_scores(cells, decimal) * sign))
             if table.header == table.header[:1] and not names.is_known(only := table.header[0]) and only != "column 1":
                 found.append(pl.DataFrame({"product_id": [only], "score": [None]}, found[0].schema))  # no header
     if not found or not (experts := pl.concat(found).drop_nulls("product_id")).height:
@@ -41,7 +42,21 @@ def read_experts(
     return experts.group_by("product_id").agg(col("score").mean()).sort("product_id")
 
 
-def _score_column(table: Table, wanted: str | None, name: str) -> tuple[str | None, int]:
+def _scores(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
+    given = cells.drop_nulls("raw")
+    if given.is_empty() or not given["raw"].str.contains("[/%★⭐]|out of").all():
+        scores = prices.numbers(cells, decimal)
+    else:  # each states its own scale
+        scores = values.ratings(cells, None, thumbs=False)
+    if given.height and scores.is_null().all():
+        where, raw = given.select("where", "raw").row(0)
+        raise WorthitError(
+            f"{where}: the score {raw[:40]!r} is no number. Give numbers, or --column score= for a list of picks."
+        )
+    return scores
+
+
+def _score_column(table: Table, layout: Layout, wanted: str | None, name: str) -> tuple[str | None, int]:
     """The column, and -1 if lower is better."""
     if wanted is not None:
         if wanted and not match_column(wanted, table.header):
@@ -54,4 +69,13 @@ def _score_column(table: Table, wanted: str | None, name: str) -> tuple[str | No
     hinted = [column for column in table.header if names.hints("rating", column)]
     if len(hinted) > 1:
         raise WorthitError(f"{name}: the score could be in {' or '.join(hinted)}. Say which with --column score=NAME.")
-    return next(iter(hinted), None), 1
+    samples, taken = Samples(table), {column for columns in layout.roles.values() for column in columns}
+    numbers = [
+        c for c in table.header if c not in taken and samples.is_plainly("number", c) and not samples.is_counter(c)
+    ]
+    if hinted or not numbers or table.header == ["column 1", *numbers] == ["column 1", "column 2"]:
+        return next(iter(hinted + numbers), None), 1
+    raise WorthitError(
+        f"{name}: {' or '.join(map(repr, numbers))} may hold the scores. Name them with --column score=NAME, "
+        "or give --column score= for a list of picks."
+    )

@@ -83,14 +83,17 @@ class Guess:
     def _suits(self, role: str, column: str, named: bool) -> bool:
         if role == "text" == self.own.get(column):
             return True
-        return self.samples.suits(role, column, named) and not (role == "rating" and self._is_average(column))
+        return self.samples.suits(role, column, named) and not (role == "rating" and self.is_average(column))
 
-    def _is_average(self, column: str) -> bool:
-        """A product's average is the same in all of its rows, and is seldom a whole or half star."""
+    def is_average(self, column: str) -> bool:
+        """A product's average is the same in all of its rows, and is seldom a whole star."""
         samples, product = self.samples, self.product()
         if not samples.is_constant(column, product):
             return False
         repeated = samples.follows(column, product)
         if names.key(self.own[column]) == "productrating":
             return repeated or samples.has_tenths(column)
-        return samples.has_tenths(column) and (repeated or self.has_totals())
+        if samples.has_tenths(column):
+            return repeated or self.has_totals()
+        # Some sites round it. Whole products of reviewers don't agree to the star.
+        return samples.fixed_by(column, product) and (self.has_totals() or samples.has_halves(column))

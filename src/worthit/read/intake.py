@@ -51,6 +51,8 @@ class Intake:
                 self.ledger.skipped["other_category"] += (before - frame.height) * layout.reviews
             if layout.reviews:
                 frame = self._add_reviews(frame, layout)
+            elif not self._reviews:  # product files alone must still leave a table of reviews, with no rows
+                self._add_reviews(frame.clear(), layout)
             standing = MARKED if table.marked else RIDING if layout.reviews else LISTED
             self._listings.append(_compact(rows.listings(frame, layout)).with_columns(standing=pl.lit(standing)))
             progress("reading", self.ledger.rows, None)
@@ -150,7 +152,8 @@ class Intake:
             offers = offers.select("index", price=pl.lit(None, pl.Float64), sign=pl.lit(None, pl.String))
         frame = frame.with_columns(rows.categories(frame)).drop("price").join(offers, "index", "left")
         return frame.select(
-            "product_id", "by_name", "standing", "parent_id", "brand", "price", "category",
+            "product_id", "by_name", "standing", "parent_id", "brand", "category",
+            price=col("price") / col("per_unit"),
             name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
             currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
             keys=values.items(col("keys"), ""),

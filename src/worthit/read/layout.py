@@ -89,6 +89,7 @@ def _as_reviews(guess: Guess, certain: bool) -> bool:
     if not named and not certain and not _text_by_values(guess):
         return False
     _rest_by_values(guess, unnamed=not named and not certain)
+    _second_thoughts(guess, stated)
     return True
 
 
@@ -198,15 +199,33 @@ def _rest_by_values(guess: Guess, unnamed: bool) -> None:
         or [column for column in labels if "product" in unknown[column]]
         or [column for column in groups if samples.is_plainly("product_id", column)]
     )
-    if len(likely) == 1 or unnamed:
+    pages = [c for c, name in guess.free(guess.own).items() if not names.rules_out("product_id", name)]
+    pages = [column for column in pages if samples.is_plainly("url", column) and samples.is_grouping(column)]
+    if len(likely) == 1 or (unnamed and (likely or labels)):
         guess.choose("product_id", likely or labels)
-    elif len(labels) == 1 and guess.table.alone:
-        guess.roles["product_id"] = labels
-        guess.doubts.append(f"{labels[0]!r} was taken to name the product. If it doesn't, add --column product_id=")
+    elif (len(labels) == 1 or pages) and guess.table.alone:
+        role, column = ("product_id", labels[0]) if len(labels) == 1 else ("url", min(pages, key=samples.variety))
+        guess.roles[role] = [column]
+        guess.doubts.append(f"{column!r} was taken to name the product. If it doesn't, add --column product_id=")
     elif labels and guess.table.alone:
         guess.doubts.append(
             f"read as one product. If one of {', '.join(labels)} names it, add --column product_id=NAME"
         )
+
+
+def _second_thoughts(guess: Guess, stated: set[str]) -> None:
+    """What a column's name suggested may prove wrong once the product is known."""
+    roles, samples, product = guess.roles, guess.samples, guess.product()
+    title, rating, date = (None if role in stated else guess.column(role) for role in ("title", "rating", "date"))
+    if title and names.key(title) == "title" and roles.get("url") == [product] and samples.is_label(title, product):
+        roles["name"] = roles.pop("title")
+    if rating and guess.is_average(rating):
+        del roles["rating"]
+        guess.by_name("rating", names.OF_REVIEW, guess.own)
+        _hinted_rating(guess, stated)
+    if date and samples.days(date) == 1:  # the day of the download
+        others = [column for column in guess.candidates("date", hinted=False) if samples.days(column) > 2]
+        roles["date"] = sorted(others, key=lambda column: (not names.hints("date", column), column))[:1] or [date]
 
 
 def _as_products(guess: Guess, certain: bool) -> bool:

@@ -15,7 +15,7 @@ def _set(text: str) -> frozenset[str]:
 SAME = {
     "product": """products item items listing business company place hotel property restaurant venue app game book
         movie film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod
-        produkt produit producto produto artikel""",
+        firm produkt produit producto produto artikel""",
     "author": """user reviewer customer consumer buyer guest member profile shopper client traveler traveller commenter
         poster contributor autor auteur""",
     "review": "reviews",
@@ -37,7 +37,7 @@ REVIEW_NAMES = {
         feedback feedbacktext message opinion testimonial textoriginal originaltext snippet verifiedreview remarks
         bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description""",
     "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading
-        header subject commenttitle titel titre titulo""",
+        header subject commenttitle überschrift titel titre titulo""",
     "pros": "pros pro positivereview liked likedtext positive positivetext positives advantages whatilike",
     "cons": "cons con negativereview disliked dislikedtext negative negativetext negatives disadvantages whatidislike",
     "rating": """reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
@@ -45,27 +45,27 @@ REVIEW_NAMES = {
         rate grade bubblerating sterne bewertung note nota puntuacion votedup recommended recommend dorecommend thumbs
         thumb productrating""",
     "scale": "ratingrange ratingscale bestrating ratingbestrating ratingmax maxrating ratingoverallmax",
-    "date": """unixreviewtime reviewdate reviewtimestamp date timestamp datepublished publisheddate datespublisheddate
+    "date": """unixreviewtime reviewdate reviewtimestamp date datepublished publisheddate datespublisheddate
         publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
         creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
-        postedon posted reviewedat reviewedon reviewedin datetime datetimeutc time at published datum fecha dateadded
-        updatedat dateupdated updated""",
+        postedon posted reviewedat reviewedon reviewedin timestamp datetime datetimeutc time ctime at published datum
+        fecha dateadded yearmonth updatedat dateupdated updated""",
     "review_id": "reviewid recommendationid commentid id",
     "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
-        authorprofilename authorhandle authortitle screenname""",
+        authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
-        certifiedauthor verificationverified labelsverificationverified verifiedowner purchased""",
+        certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
         positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes
         thumbsupcount thumbsup votesuseful useful usefulcount likes likescount likecount foundhelpful votesum
-        helpfulness votes vote""",
+        upvotecount helpfulness votes vote""",
     "badges": "badges authorbadges badgecount badgescount countbadges",
     "reviewer_rank": "authorrank authorranking",
     "incentivized": """incentivized incentivised incentivizedreview vine vinereview vinevoice amazonvine
         receivedforfree sponsored freeproduct""",
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
         productexternalid producthandle productslug handle locationid gmapid offeringid pid packagename bundleid
-        productnummer productnr productno gtin ean upc isbn mpn""",
+        commentpostid productnummer productnr productno gtin ean upc isbn mpn""",
     "name": "productname producttitle productdisplayname productreviewedname product modelname model",
     "url": "producturl productlink productpageurl",
 }

@@ -1,5 +1,7 @@
 """Prices and other decimal numbers as people write them. The decimal mark is settled once for a column."""
 
+import re
+
 import polars as pl
 
 from worthit.errors import WorthitError
@@ -23,13 +25,21 @@ CODES = (
     "USD|EUR|GBP|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|TRY|KRW|SGD|HKD|ZAR|AED|SAR|IDR|PHP"
 )
 AMOUNT = r"\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?|[.,]\d+"
+SAVING = r"(?i)\bsave:? \S*\d\S*|\S*\d\S* off\b|-?\d[\d.,]* ?%"
+# The gap between two prices of one product: "$5 - $9", "$30.00$20.00", "was $30, now $20".
+SECOND_PRICE = r"(\d)[\s,.;–-]*(?i:to|now|sale price|sale)?:?\s*((?:[A-Z]{1,3} ?)?[$€£¥₹]\d)"
+
+
+def _pattern(sign: str) -> str:
+    """A sign's letters start a word, or "was $30" would be in Singapore dollars."""
+    if not "A" <= sign[0] <= "Z":
+        return re.escape(sign)
+    return r"\b" + (sign.replace("$", r" ?\$") if "$" in sign else rf"{sign}\b")
 
 
 def currency(cell: pl.Expr) -> pl.Expr:
     cell = cell.str.to_uppercase()
-    signs = "|".join(
-        rf"\b{sign}\b" if sign.isalpha() and sign != "元" else sign.replace("$", r" ?\$") for sign in SIGNS
-    )
+    signs = "|".join(map(_pattern, SIGNS))
     code = cell.str.extract(rf"(?:^|[^A-Z])({CODES})(?:[^A-Z]|$)")
     return pl.coalesce(code, cell.str.extract(f"({signs})").str.replace(" ", "").replace(SIGNS))
 
@@ -68,5 +78,6 @@ def offers(cell: pl.Expr) -> pl.Expr:
     amount = offer.str.extract(r"""["'](?:amountMin|amount|price|value)["']: ?["']?([^\d"']{0,4}\d[\d.]*)""")
     priced = pl.concat_str(amount, offer.str.extract(rf"""["']({CODES})["']""").fill_null(""), separator=" ")
     listed = cell.str.split("}").list.eval(priced)
-    plain = cell.str.split(JOIN).list.filter(offer.str.len_chars() < 50)
+    plain = cell.str.split(JOIN).list.filter(offer.str.len_chars() < 50).list.join(JOIN)
+    plain = plain.str.replace_all(SAVING, "").str.replace_all(SECOND_PRICE, f"${{1}}{JOIN}${{2}}").str.split(JOIN)
     return pl.when(cell.str.contains(r"^\[?\{")).then(listed).otherwise(plain)

@@ -36,6 +36,8 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         frame = frame.with_columns(values.first(col("name")).alias("name"))
     parent = values.identifier(col("parent_id")).replace("0", None)
     stated = pl.coalesce(values.identifier(col("product_id")), parent)
+    if "name" in layout.roles:
+        stated = pl.when(col("name").is_null() | ~stated.str.contains(values.ROUNDED_ID)).then(stated)
     unnamed = not layout.roles.keys() & {"product_id", "parent_id", "name", "url"}
     stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
     last = stem if unnamed else values.product_in(col("url"))
@@ -58,14 +60,15 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The distinct things that the rows say of their products."""
     said = ["product_id", "by_name", "keys", *(role for role in PRODUCT_ROLES if role not in ("product_id", "url"))]
     frame = frame.select(*said, "file", "place").drop_nulls("product_id").unique([*said, "file"], keep="first")
-    in_header = pl.lit(" ".join(layout.roles.get("price", ())) or None, pl.String)  # "Price (EUR)"
+    header = " ".join(layout.roles.get("price", ()))  # "Price (EUR)", "price_cents"
     return frame.with_columns(
         *(clean.plain(frame[role]) for role in ("name", "brand") if role in layout.roles),
         currency=pl.coalesce(
             prices.currency(col("currency")),
             values.first(col("currency")).str.to_uppercase(),
-            prices.currency(in_header),
+            prices.currency(pl.lit(header)),
         ),
+        per_unit=pl.lit(100 if "cents" in header.lower() else 1),
     )
 
 

@@ -2,8 +2,11 @@
 
 import re
 
+import polars as pl
+
+from worthit.read.dates import day_only
 from worthit.read.parts import Table
-from worthit.read.values import BLANKS, NO, THUMBS, YES
+from worthit.read.values import BLANKS, NO, THUMBS, YES, present
 
 SAMPLE_ROWS = 300
 NUMBER = r"\d+([.,]\d+)?"
@@ -16,7 +19,8 @@ FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 NAMED = {
     "text": r"(?s)(?!https?://\S+$|(?i:true|false)$).*[^\d\s.,].*",
     "pros": r"(?s)(?!(?i:true|false)$).*[^\d\s.,].*",
-    "rating": rf"(?is).{{0,25}}(\d|[★☆⭐]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
+    # A "score" of 0.98 is some program's confidence.
+    "rating": rf"(?is)(?!-?0[.,]\d*[1-9]\d*$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).*(\d|one|helpful).*",
     "site_reviews": r".{0,20}\d.{0,20}",
 }
@@ -34,6 +38,7 @@ UNNAMED = {
 }
 UNNAMED["pros"] = UNNAMED["cons"] = UNNAMED["text"]
 PLAIN = {"rating": STARS, "date": r"Reviewed .*\d{4}", "product_id": r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"}
+PLAIN |= {"url": r"https?://\S+", "number": NUMBER}
 PLAIN["name"] = rf"(?!{FLAG}$|https?://|{DATE})(?=.*[^\W\d]).{{2,200}}"
 REPLY = r"(?is)(dear|hi|hello|thank|thanks|we're|we are|sorry|we apolog)\b.*"
 
@@ -74,11 +79,11 @@ class Samples:
             return role not in NAMED or not self.has(column) or self._share(NAMED[role], column) >= 0.3
         if role == "text" and (self._share(DATE, column) > 0.8 or self.repeats(column)):
             return False
-        if role == "rating" and self._is_counter(column):
+        if role == "rating" and self.is_counter(column):
             return False
         return self._share(UNNAMED[role], column) >= (0.5 if role in ("text", "pros", "cons") else 0.9)
 
-    def _is_counter(self, column: str) -> bool:
+    def is_counter(self, column: str) -> bool:
         """Row numbers, or counts that are often zero."""
         values = self.values(column)
         return values.count("0") > len(values) / 5 or values == [str(i + 1) for i in range(max(len(values), 3))]
@@ -96,12 +101,12 @@ class Samples:
         return column != other and any(a and b for a, b in zip(self.cells(column), self.cells(other), strict=True))
 
     def is_unique(self, column: str | None) -> bool:
-        return column is not None and self._variety(column) >= 0.9
+        return column is not None and self.variety(column) >= 0.9
 
     def repeats(self, column: str | None) -> bool:
-        return column is not None and self._variety(column) <= 0.7
+        return column is not None and self.variety(column) <= 0.7
 
-    def _variety(self, column: str) -> float:
+    def variety(self, column: str) -> float:
         cells = self.whole[column].drop_nulls()
         cells = cells.filter(cells != "")
         return cells.n_unique() / len(cells) if len(cells) else 1
@@ -125,8 +130,22 @@ class Samples:
         pairs = self._pairs(column, product)
         return len(set(pairs)) == len({p for p, _ in pairs})
 
+    def is_label(self, column: str, product: str | None) -> bool:
+        return self.follows(column, product) and len(set(self.values(column))) > 1
+
     def has_tenths(self, column: str) -> bool:
         return any(re.match(r"\d[.,](?![05]0*\b)\d", value) for value in self.values(column))
+
+    def has_halves(self, column: str) -> bool:
+        return any(re.match(r"\d[.,]5", value) for value in self.values(column))
+
+    def fixed_by(self, column: str, product: str | None) -> bool:
+        """Products differ in it, and each repeats its own value too often for chance."""
+        pairs = self._pairs(column, product)
+        return len(set(self.values(column))) > 1 and len(pairs) - len(set(pairs)) >= 6
+
+    def days(self, column: str) -> int:
+        return self.frame.select(day_only(present(pl.col(column)))).drop_nulls().n_unique()
 
     def is_grouping(self, column: str) -> bool:
         """It sorts nearly every row into one of several groups."""

@@ -6,6 +6,7 @@ from worthit.errors import WorthitError
 from worthit.read.parts import JOIN
 
 BLANKS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "\\N", "undefined", "[]"]
+BLANKS += ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"]
 YES = ["true", "yes", "y", "t", "1", "1.0", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí", "si", "sim", "verdadero"]
 NO = ["false", "no", "n", "f", "0", "0.0", "falsch", "nein", "faux", "non", "não", "falso"]
 UP = ["true", "yes", "y", "up", "thumbs up", "thumbs_up", "recommended", "positive", "like", "liked", "👍"]
@@ -15,6 +16,8 @@ WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 # Sites print these for anyone who gave no name, so they identify nobody.
 NOBODY = ["anonymous", "anon", "amazon customer", "kindle customer", "a customer", "customer", "a google user", "guest"]
 NOBODY += ["flipkart customer", "verified buyer", "unknown", "a shopper", "user", "[deleted]", "-"]
+
+ROUNDED_ID = r"^\d(?:[.,]\d{1,5})?E\+\d\d$"  # what Excel makes of a long number, such as a barcode
 
 
 def present(cell: pl.Expr) -> pl.Expr:
@@ -80,16 +83,17 @@ def badges(cell: pl.Expr) -> pl.Expr:
 
 def ratings(cells: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Series:
     """From 1 to 5, for a column's distinct values: `raw`, with the `rows` that have each, and `where` it first is."""
-    raw = pl.col("raw").str.normalize("NFKC").str.to_lowercase()
+    half = pl.col("raw").str.contains(r"½|[\s★]1/2\b").cast(pl.Float64) / 2
+    raw = pl.col("raw").str.replace(r" ?½|(★) ?1/2\b| 1/2\b", "${1}").str.normalize("NFKC").str.to_lowercase()
     spelled = raw.str.replace_many(WORDS).str.replace_all(r"(\d),(\d)", "${1}.${2}")
-    drawn = raw.str.count_matches("[★⭐]").replace(0, None)
+    drawn = raw.str.count_matches("[★⭐*]").replace(0, None)
     number = r"(\d+(?:\.\d+)?)"
     found = cells.select(
         "rows",
         "where",
         raw="raw",
         thumb=raw.replace_strict(THUMBS, default=None, return_dtype=pl.Float64),
-        value=pl.coalesce(spelled.str.extract(r"((?:^-)?\d+(?:\.\d+)?)").cast(pl.Float64, strict=False), drawn),
+        value=pl.coalesce(spelled.str.extract(r"((?:^-)?\d+(?:\.\d+)?)").cast(pl.Float64, strict=False), drawn) + half,
         best=pl.coalesce(
             spelled.str.extract(rf"\d\D*?(?:/|\b(?:of|von|sur|de|su|van) )\s*{number}").cast(pl.Float64, strict=False),
             pl.when(raw.str.ends_with("%")).then(100.0),

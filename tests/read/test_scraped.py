@@ -1,0 +1,98 @@
+"""What scrapers and spreadsheets leave in a file, beside the reviews."""
+
+from datetime import date
+
+import pytest
+
+from worthit.read import read
+
+
+def eight(row):
+    """Four reviews each of two products: `row` takes the review's number and the product's."""
+    return [{"text": f"It boils in {n} minutes."} | row(n, n // 4) for n in range(8)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda n, p: {"name": f"Kettle {p}", "rating": [4.3, 3.9][p]},
+        lambda n, p: {"kettle": f"Kettle {p}", "rating": [4.3, 3.9][p]},
+        lambda n, p: {"sku": f"k{p}", "rating": [4.5, 4.0][p]},
+        lambda n, p: {"sku": f"k{p}", "rating": [5, 4][p], "number_of_ratings": 120},
+        lambda n, p: {"sku": f"k{p}", "score": 0.91 + n / 100, "label": "POSITIVE"},
+    ],
+)
+def test_an_average_or_a_confidence_is_no_rating(row, rows):
+    assert [r["rating"] for r in rows(eight(row))] == [None] * 8
+
+
+def test_the_reviews_own_rating_is_found_behind_an_average(rows):
+    found = rows(eight(lambda n, p: {"name": f"Kettle {p}", "rating": [4.3, 3.9][p], "score": n % 5 + 1}))
+    assert [r["rating"] for r in found] == [1, 2, 3, 4, 5, 1, 2, 3]
+
+
+@pytest.mark.parametrize(("now", "then"), [("timestamp", "review_posted_date"), ("date", "written")])
+def test_the_day_of_the_download_is_not_the_reviews(now, then, rows):
+    found = rows(eight(lambda n, p: {now: f"2025-01-01T10:00:0{n}Z", then: f"2024-03-1{n}"}))
+    assert [r["date"] for r in found] == [date(2024, 3, 10 + n) for n in range(8)]
+
+
+def test_the_page_that_was_scraped_names_the_product(rows):
+    found = rows(eight(lambda n, p: {"start-url": f"https://maps.example/cafe-{p}?page={n % 2}", "title": f"Cafe {p}"}))
+    assert [(r["product_id"], r["title"]) for r in found[3:5]] == [("Cafe 0", ""), ("Cafe 1", "")]
+    found = rows(eight(lambda n, p: {"start-url": f"https://maps.example/cafe-{p}?page={n % 2}"}))
+    assert {r["product_id"] for r in found} == {"maps.example/cafe-0", "maps.example/cafe-1"}
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "price", "currency"),
+    [
+        ("price", "Was $30, now $20", 20, "USD"),
+        ("price", "Regular $30.00", 30, "USD"),
+        ("price", "$30.00$20.00", 20, "USD"),
+        ("price", "C $9 to C $5", 5, "CAD"),
+        ("price", "Save 20% $15.99", 15.99, "USD"),
+        ("price", "-12% $44.00", 44, "USD"),
+        ("price", "$5 off $44.00", 44, "USD"),
+        ("price", "$12.99 ($0.54/oz)", 12.99, "USD"),
+        ("price", "$19.99 + $5 shipping", 19.99, "USD"),
+        ("price_cents", "1999", 19.99, None),
+    ],
+)
+def test_a_price_among_a_pages_other_words(column, cell, price, currency):
+    products = read([[{"sku": "a", "text": "Fine.", column: cell}]]).products
+    assert products.select("price", "currency").row(0) == (pytest.approx(price), currency)
+
+
+@pytest.mark.parametrize(("cell", "rating"), [("★★★½", 3.5), ("4½", 4.5), ("3 1/2 stars", 3.5), ("****", 4)])
+def test_half_stars_and_asterisks(cell, rating, rows):
+    assert rows([{"text": "Fine.", "rating": cell}])[0]["rating"] == rating
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("The media could not be loaded.\n Works well.READ MORE", "Works well."),
+        ("Works well... Read more", "Works well..."),
+        ("It made my son read more", "It made my son read more"),
+        ("It doesnâ€™t work", "It doesn’t work"),
+    ],
+)
+def test_the_pages_words_and_garbled_apostrophes_leave_the_text(cell, text, rows):
+    assert rows([{"text": cell}])[0]["text"] == text
+
+
+def test_a_column_of_text_beside_an_unnamed_index(write, rows):
+    assert [r["text"] for r in rows(write("r.csv", ",review\n0,Works well\n1,Leaks\n"))] == ["Works well", "Leaks"]
+
+
+def test_names_tell_apart_the_products_whose_ids_a_spreadsheet_rounded():
+    named = eight(lambda n, p: {"ean": "8.80609E+12", "product_name": f"Kettle {p}"})
+    assert read([named]).products["product_id"].to_list() == ["Kettle 0", "Kettle 1"]
+    assert "rounded the id 8.80609E+12" in read([eight(lambda n, p: {"ean": "8.80609E+12"})]).notes[0]
+
+
+@pytest.mark.parametrize("ids", [("007", "7"), ("AB1", "ab1")])
+def test_ids_that_look_alike_stay_apart_and_are_noted(ids):
+    corpus = read([eight(lambda n, p: {"sku": ids[p]})])
+    assert tuple(corpus.products["product_id"]) == ids and " and ".join(ids) in corpus.notes[0]
