@@ -41,3 +41,29 @@ def test_reviews_and_products_come_back_as_frames(shop):
     assert dict(products.select("product_id", "reviews_read").iter_rows()) == {
         "k1": 12, "k2": 12, "k3": 12, "k4": 12, "k5": 0,
     }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"weight": {"lid": 3}}, "no option 'weight'"),
+        ({"features": ["lid"]}, "worthit.Feature"),
+        ({"products": "https://shop.example/kettles"}, "is a web address"),
+    ],
+)
+def test_a_likely_slip_is_named(shop, options, message):
+    with pytest.raises(worthit.WorthitError, match=message):
+        worthit.rank(shop.reviews, **options)
+
+
+@pytest.mark.parametrize(
+    "column", [pl.Series("text", ["Fine.", "Leaks."]), pd.Series(["Fine.", "Leaks."], name="text")]
+)
+def test_one_column_is_a_table(column):
+    assert worthit.read_reviews(column)["text"].to_list() == ["Fine.", "Leaks."]
+
+
+def test_a_path_may_start_at_home(shop, monkeypatch):
+    monkeypatch.setenv("HOME", str(shop.reviews.parent))
+    monkeypatch.setenv("USERPROFILE", str(shop.reviews.parent))
+    assert worthit.read_reviews("~/reviews.csv").height == 48

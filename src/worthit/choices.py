@@ -51,6 +51,10 @@ class Choices:
         return self
 
     @property
+    def scores_features(self) -> bool:
+        return self.method in ("evidence", "belief")
+
+    @property
     def banded(self) -> bool:
         """Value only means something among similar prices."""
         return self.bands or (self.by == "value" and self.price is None)
@@ -64,7 +68,7 @@ def _price(given: str | PriceRange) -> PriceRange:
             raise WorthitError(f"--price {given} isn't a range. Write it as 100-200, 0-200 (up to) or 100- (from).")
         ends = [None if end is None else float(end.replace(",", "")) for end in (found[1] or found[3], found[2])]
         given = ends[0], ends[1]
-    low, high = given
+    low, high = (None if end is None else float(end) for end in given)
     if low is not None and high is not None and low > high:
         raise WorthitError(f"--price {low:g}-{high:g} is backwards. Write the lower price first: {high:g}-{low:g}.")
     return low, high
@@ -96,11 +100,16 @@ def _weights(given: Mapping[str, Any]) -> dict[str, float]:
     return {name: number(name, value) for name, value in given.items()}
 
 
+def _order(given: str) -> str:
+    return word if (word := given.strip().casefold()) in ("score", "value") else given
+
+
 def _texts(given: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(text for item in ([given] if isinstance(given, str) else given) if (text := str(item).strip()))
 
 
 _PARSERS: dict[str, Any] = {
+    "by": _order,
     "price": _price,
     "weights": _weights,
     "match": _texts,

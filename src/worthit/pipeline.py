@@ -4,12 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from worthit.choices import Choices
+from worthit.errors import WorthitError
 from worthit.mine import mine
 from worthit.mine.features import load_features
 from worthit.mine.guess import guess_names
@@ -28,6 +30,8 @@ SAMPLE = Path(__file__).parent / "sample"
 
 def gather(sources: Sources, *, products: Sources = (), **reading: Any) -> Corpus:
     """Reads reviews and products."""
+    if unknown := sorted(reading.keys() - signature(read).parameters.keys()):
+        raise WorthitError(f"There is no option {unknown[0]!r} here. help(worthit.rank) lists the options.")
     return read(_listed(sources), products=_listed(products), **reading)
 
 
@@ -47,6 +51,8 @@ def study(
     also_read = [os.fspath(path) for path in (features, opinions) if isinstance(path, str | os.PathLike)]
     if isinstance(features, str | os.PathLike):
         features = load_features(Path(features))
+    elif not all(isinstance(feature, Feature) for feature in features or ()):
+        raise WorthitError('features takes a TOML file, or a list such as [worthit.Feature("lid", ("lid", "cover"))].')
     corpus = gather(sources, progress=progress, **reading)
     corpus = replace(corpus, files=[*corpus.files, *also_read])
     if opinions is None:

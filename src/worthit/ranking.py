@@ -28,7 +28,8 @@ class Ranking:
     def __init__(self, study: Study, choices: Choices) -> None:
         self.study, self.choices = study, choices
         self._evidence, self._chosen, self._notes = select(study.evidence(choices.since, choices.as_of), choices)
-        weights = {feature.name: feature.weight for feature in self.features if feature.weight is not None}
+        weighed = self.features if choices.scores_features else ()  # one features file serves every method
+        weights = {feature.name: feature.weight for feature in weighed if feature.weight is not None}
         weights |= {self._topic(name): weight for name, weight in choices.weights.items()}
         by = choices.by.removeprefix("feature:")
         # `by` is "score", "value" or "feature:NAME".

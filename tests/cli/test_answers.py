@@ -80,3 +80,31 @@ def test_zhangs_example_from_review_text(run, write_csv, miner):
     scores = {product["id"]: product["score"] for product in json.loads(printed.stdout)["products"]}
     assert scores == pytest.approx({"A": 0.052693, "B": 0.820819, "C": 0.053571, "D": 0.072917}, abs=1e-6)
     assert list(scores) == ["B", "D", "C", "A"]
+
+
+@pytest.mark.parametrize("method", ["graph", "stars"])
+def test_a_features_file_with_weights_serves_a_method_that_has_no_use_for_them(run, shop, tmp_path, method):
+    (tmp_path / "f.toml").write_text('[lid]\nterms = ["lid"]\nweight = 3\n')
+    ranked = run("rank", *shop.args, "--features", tmp_path / "f.toml", "--method", method, "--format", "json")
+    assert "lid" not in json.loads(ranked.stdout)["weights"]
+
+
+def test_an_order_may_be_in_any_case(run, shop):
+    assert json.loads(run("rank", *shop.args, "--by", "Value", "--format", "json").stdout)["by"] == "value"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("rank", "--format", "csv"),
+        ("rank", "--format", "json"),
+        ("explain", "--product", "k3", "--format", "json"),
+        ("compare", "--product", "k1", "--product", "k3", "--format", "json"),
+    ],
+)
+def test_a_result_saved_beside_the_reviews_is_not_read_as_input(run, shop, tmp_path, command):
+    arguments = (*command, tmp_path, "--opinions", shop.opinions, "-o", tmp_path / "saved.json")
+    run(*arguments)
+    first = run("read", shop.reviews, shop.products).stdout
+    assert "saved.json is a result that worthit wrote" in run(*arguments).stderr
+    assert run("read", tmp_path).stdout == first

@@ -57,6 +57,8 @@ def read_file(source: Source) -> Iterator[Part]:
 
 def read_object(data: Any) -> Iterator[Part]:
     """A Polars or pandas frame, or records."""
+    if hasattr(type(data), "to_frame"):  # one column
+        data = data.to_frame()
     if isinstance(data, pl.DataFrame | pl.LazyFrame):
         yield from _frame(data.lazy())
     elif hasattr(data, "iloc"):  # by way of Python values, since pandas may have no Arrow

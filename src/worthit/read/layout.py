@@ -47,6 +47,8 @@ def match_column(wanted: str, header: list[str]) -> str | None:
 
 def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | None) -> Layout:
     """`earlier` is the layout of the file's previous rows."""
+    if not table.marked and names.is_result(table.header):
+        raise Stray(f"{file} is a result that worthit wrote. Give the files that it was made from.")
     guess = Guess(table, file)
     for role, wanted in given.items():
         column = wanted and (match_column(wanted, list(guess.own)) or match_column(wanted, table.header))

@@ -155,6 +155,9 @@ INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
+# The columns of a ranking and of a quote, which people save beside their reviews.
+RESULTS = (_set("rank score name_guess best worst"), _set("text start end review_id reliability"))
+
 
 @lru_cache(maxsize=32_768)
 def words(column: str) -> tuple[str, ...]:
@@ -227,3 +230,8 @@ def rules_out(role: str, column: str) -> bool:
 
 def is_thumbs(column: str) -> bool:
     return key(column.rpartition(".")[2]) in ("votedup", "recommended", "recommend", "dorecommend", "thumbs", "thumb")
+
+
+def is_result(header: list[str]) -> bool:
+    columns = {column.rpartition(".")[2] for column in header}
+    return any(result <= columns for result in RESULTS)

@@ -113,8 +113,10 @@ def decode(data: bytes) -> str:
 
 def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
     """The files at a path, in the order of their names."""
-    name = os.fspath(given)
+    name = os.path.expanduser(given)  # noqa: PTH111 (Path's fails on a name like "~copy.csv")
     path = Path(name)
+    if name.startswith(("http://", "https://")):
+        raise WorthitError(f"{name} is a web address. Download the file first, or see `worthit fetch --help`.")
     try:
         if name == "-":
             yield from _unzipped(_copied("stdin", sys.stdin.buffer, stack), stack)

@@ -44,6 +44,8 @@ class Summary:
         lines = [
             f"Read {count(self.rows, 'row')}: {count(self.reviews, 'review')} of {count(self.products, self.noun)}."
         ]
+        if not self.rows:
+            lines = ["Read products, and no reviews."]
         if skipped := Counter(self.skipped).most_common():
             reasons = (f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped)
             lines[0] += f" Skipped {', '.join(reasons)}."

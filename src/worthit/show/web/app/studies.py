@@ -141,9 +141,8 @@ class Studies:
     def _rank(self, job: Job, view_json: str) -> Ranking:
         view = View.model_validate_json(view_json)
         study, choices = self._edited(job, view.edits), view.model_dump(exclude={"edits"})
-        if view.method in ("graph", "stars"):  # they score no features, and the sliders keep their places meanwhile
-            choices["weights"] = {feature.name: 0 for feature in study.mined.features}
-            choices["by"] = view.by if view.by == "value" else "score"
+        if not Choices(view.method).scores_features:  # the sliders keep their places meanwhile
+            choices |= {"weights": None, "by": view.by if view.by == "value" else None}
         return Ranking(study, Choices.of(**choices))
 
 
