@@ -96,3 +96,41 @@ def test_names_tell_apart_the_products_whose_ids_a_spreadsheet_rounded():
 def test_ids_that_look_alike_stay_apart_and_are_noted(ids):
     corpus = read([eight(lambda n, p: {"sku": ids[p]})])
     assert tuple(corpus.products["product_id"]) == ids and " and ".join(ids) in corpus.notes[0]
+
+
+@pytest.mark.parametrize("files", [["reviews.csv"], ["page1.csv", "page2.csv"]])
+def test_a_folder_for_each_product(files, write, tmp_path):
+    for name in ("Brio", "Tarn"):
+        for file in files:
+            write(f"{name}/{file}", f"stars,text\n5,A fine {name} on {file}\n")
+    assert read([tmp_path]).products["product_id"].to_list() == ["Brio", "Tarn"]
+
+
+def test_a_file_named_for_a_listed_product_joins_it(write):
+    corpus = read([write("k1_reviews.csv", "text\nFine.\n"), write("p.csv", "sku,name,price\nk1,Brio,5\n")])
+    assert corpus.products.select("product_id", "name").rows() == [("k1", "Brio")]
+
+
+def test_a_shops_export_with_a_row_for_each_variant_holds_no_reviews(write):
+    export = (
+        "Handle,Title,Body (HTML),Vendor,Variant SKU,Variant Price\n"
+        "brio,Brio,<p>A fine kettle for every kitchen.</p>,Acme,B-R,30\nbrio,,,,B-B,28\n"
+        "tarn,Tarn,<p>A glass kettle with a light.</p>,Acme,T-R,45\n"
+    )
+    corpus = read([write("p.csv", export), [{"product_handle": "brio", "body": "Boils fast."}]])
+    assert corpus.rows == 1
+    assert corpus.products.select("product_id", "name", "price").rows() == [("brio", "Brio", 28), ("tarn", "Tarn", 45)]
+
+
+@pytest.mark.parametrize("blank", ["0", "-1", "-", "none"])
+def test_products_with_no_parent_are_not_siblings(blank):
+    assert read([eight(lambda n, p: {"sku": f"k{p}", "parent_id": blank})]).products.height == 2
+
+
+def test_an_id_that_starts_again_for_each_product_names_none():
+    corpus = read([eight(lambda n, p: {"id": n % 4 + 1, "product": f"Kettle {p}"})])
+    assert corpus.products["product_id"].to_list() == ["Kettle 0", "Kettle 1"]
+
+
+def test_an_accent_is_the_same_however_it_is_stored():
+    assert read([eight(lambda n, p: {"product": ["Caf\u00e9", "Cafe\u0301"][p]})]).products.height == 1

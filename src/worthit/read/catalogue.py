@@ -32,7 +32,8 @@ def renamed(listings: pl.DataFrame) -> dict[str, str]:
 
     ours = keys(lone_listed, col("product_id"), col("name"), col("keys").fill_null([]))
     ours = ours.filter(col("product_id").n_unique().over("key") == 1)
-    by_id = keys(lone_riding, col("product_id")).join(ours, "key", suffix="_listed")
+    in_file_name = col("product_id").str.replace(r"(?i)^reviews?[-_ ]+|[-_ ]+reviews?$", "")
+    by_id = keys(lone_riding, col("product_id"), in_file_name).join(ours, "key", suffix="_listed")
     by_name = keys(lone_riding, col("name")).join(ours.filter("by_name"), "key", suffix="_listed")
     pairs = pl.concat([by_id, by_name]).sort("product_id", "product_id_listed")
     listed_id_stays = col("by_name") & ~col("by_name_listed")

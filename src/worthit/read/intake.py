@@ -92,7 +92,7 @@ class Intake:
         said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
         if found["product_id"].has_nulls():
             orphans = found.filter(col("product_id").is_null())
-            self._skip(orphans.filter("has_text"), "no_product", "it names no product")
+            self._skip(orphans.filter("has_text"), "no_product", "it names no product (fill any merged cells down)")
             self.ledger.skipped["no_text"] += (~orphans["has_text"]).sum()  # type: ignore[assignment]
             found = found.drop_nulls("product_id")
         found = found.with_columns(self.texts.add(found)).drop("title", "text")

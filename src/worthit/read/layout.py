@@ -96,7 +96,11 @@ def _as_reviews(guess: Guess, certain: bool) -> bool:
 
 
 def _is_catalogue(guess: Guess) -> bool:
-    return bool(guess.filled("price", "brand", "category", "name")) and guess.samples.is_unique(guess.product())
+    """A row for each product; or a row for each variant, of which only the first gives the brand."""
+    samples, product = guess.samples, guess.product()
+    if samples.once_each(guess.column("brand"), product) and not guess.filled(*PERSONAL, "rating"):
+        return True
+    return bool(guess.filled("price", "brand", "category", "name")) and samples.is_unique(product)
 
 
 def _bare_names(guess: Guess, stated: set[str]) -> None:
@@ -104,7 +108,9 @@ def _bare_names(guess: Guess, stated: set[str]) -> None:
     roles, samples = guess.roles, guess.samples
     bare = {names.key(name): column for column, name in guess.own.items()}
     if (column := bare.get("id")) and "product_id" not in roles and samples.repeats(column):
-        if roles.get("review_id") != [column]:
+        if "review_id" not in stated and samples.restarts(column, guess.column("name")):
+            roles["review_id"] = []
+        elif roles.get("review_id") != [column]:
             roles["product_id"] = [column]
         elif "review_id" not in stated and not samples.follows(guess.column("text"), column):
             roles["product_id"] = roles.pop("review_id")

@@ -33,8 +33,9 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         place=col(PLACE),
     )
     if "name" in layout.roles:
-        frame = frame.with_columns(values.first(col("name")).alias("name"))
-    parent = values.identifier(col("parent_id")).replace("0", None)
+        frame = frame.with_columns(values.first(col("name")).str.normalize("NFC").alias("name"))
+    parent = values.identifier(col("parent_id"))
+    parent = pl.when(~parent.str.to_lowercase().is_in(values.NO_PARENT)).then(parent)
     stated = pl.coalesce(values.identifier(col("product_id")), parent)
     if "name" in layout.roles:
         stated = pl.when(col("name").is_null() | ~stated.str.contains(values.ROUNDED_ID)).then(stated)

@@ -133,6 +133,16 @@ class Samples:
     def is_label(self, column: str, product: str | None) -> bool:
         return self.follows(column, product) and len(set(self.values(column))) > 1
 
+    def once_each(self, column: str | None, product: str | None) -> bool:
+        """Each product has a value in one row only."""
+        products = [p for p, _ in self._pairs(column, product)]
+        return product is not None and 0 < len(products) == len(set(products))
+
+    def restarts(self, column: str, product: str | None) -> bool:
+        """It numbers each product's rows afresh."""
+        pairs = self._pairs(column, product)
+        return product is not None and len(pairs) == len(set(pairs)) and "1" in self.values(column)
+
     def has_tenths(self, column: str) -> bool:
         return any(re.match(r"\d[.,](?![05]0*\b)\d", value) for value in self.values(column))
 

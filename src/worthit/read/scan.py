@@ -1,10 +1,12 @@
 """Goes through the sources once, and hands on each table with its layout."""
 
 import os
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -17,6 +19,8 @@ from worthit.read.layout import Layout, infer
 from worthit.read.ledger import Ledger
 from worthit.read.parts import FILE, PLACE, Part, Table
 from worthit.read.sources import ENDINGS, Source, Stray, find
+
+PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,19 @@ def inputs_of(given: Any, stack: ExitStack, marked: bool = False) -> list[Input]
             inputs.append(Input(name, name, list(item) if isinstance(item, Iterator) else item, marked))
         else:
             raise WorthitError(f"{type(item).__name__} objects can't be read. Give a path, a frame or a list of dicts.")
-    return inputs
+    return _told_apart(inputs)
+
+
+def _told_apart(inputs: list[Input]) -> list[Input]:
+    """Where each of several folders has its "reviews.csv" or "page1.json", the folder names the product."""
+    folders = {
+        given.name: Path(given.name).absolute().parent.name
+        for given in inputs
+        if isinstance(given.data, Source) and PLAIN_STEM.fullmatch(given.stem)
+    }
+    if len(set(folders.values())) < 2:
+        return inputs
+    return [replace(given, stem=folders.get(given.name, given.stem)) for given in inputs]
 
 
 @dataclass

@@ -17,6 +17,7 @@ WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 NOBODY = ["anonymous", "anon", "amazon customer", "kindle customer", "a customer", "customer", "a google user", "guest"]
 NOBODY += ["flipkart customer", "verified buyer", "unknown", "a shopper", "user", "[deleted]", "-"]
 
+NO_PARENT = ["0", "-1", "-", "none", "false", "no"]
 ROUNDED_ID = r"^\d(?:[.,]\d{1,5})?E\+\d\d$"  # what Excel makes of a long number, such as a barcode
 
 
