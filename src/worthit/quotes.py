@@ -12,6 +12,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.selection import Evidence
 from worthit.study import Study
+from worthit.tables import as_text
 from worthit.wording import shorten
 
 WIDTH = 200  # characters
@@ -143,7 +144,7 @@ class Quotes:
             * focus.over("review", "sentence")
             * (1 + named)
         )
-        return self._evidence.opinions.join(self._reviews(product_ids), on="review").with_columns(
+        return as_text(self._evidence.opinions.join(self._reviews(product_ids), on="review")).with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
             side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
             merit=merit,

@@ -39,7 +39,8 @@ class Evidence:
 
     def with_features(self, feature: pl.Expr, names: list[str]) -> "Evidence":
         """With each opinion's feature rewritten. The reviews needn't be weighed again."""
-        opinions, comparisons = (table.with_columns(feature=feature) for table in (self.opinions, self.comparisons))
+        opinions = self.opinions.with_columns(feature=feature.cast(pl.Categorical))
+        comparisons = self.comparisons.with_columns(feature=feature)
         other = replace(self, opinions=opinions, comparisons=comparisons, features=names)
         vars(other)["tally"] = self.tally.with_features(opinions, names)
         return other

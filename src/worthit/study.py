@@ -68,7 +68,7 @@ class Study:
         feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.String)
         mined = replace(
             self.mined,
-            opinions=self.mined.opinions.with_columns(feature=feature),
+            opinions=self.mined.opinions.with_columns(feature=feature.cast(pl.Categorical)),
             comparisons=self.mined.comparisons.with_columns(feature=feature),
             features=tuple(features),
         )

@@ -54,15 +54,16 @@ PRODUCTS = pl.Schema(
     }
 )
 
+# A million reviews give ten million rows, so words are held as categories. `as_text` makes them strings again.
 OPINIONS = pl.Schema(
     {
-        "review": pl.UInt32,
-        "sentence": pl.UInt32,  # its place in the review
-        "feature": pl.String,  # null where the term belongs to none, or for the product as a whole
-        "term": pl.String,  # the words in the text; null where the feature is implied, or for the whole
-        "called": pl.String,  # the reviewer's noun for the product itself ("tablet", "stand"), if that is judged
-        "polarity": pl.Int8,  # 1 or -1
-        "strength": pl.Float64,  # above 0, at most 1
+        "review": pl.UInt32(),
+        "sentence": pl.UInt32(),  # its place in the review
+        "feature": pl.Categorical(),  # null where the term belongs to none, or for the product as a whole
+        "term": pl.Categorical(),  # the words in the text; null where the feature is implied, or for the whole
+        "called": pl.Categorical(),  # the reviewer's noun for the product itself ("tablet", "stand"), if that is judged
+        "polarity": pl.Int8(),  # 1 or -1
+        "strength": pl.Float64(),  # above 0, at most 1
     }
 )
 
@@ -77,6 +78,10 @@ COMPARISONS = pl.Schema(
         "feature": pl.String,
     }
 )
+
+
+def as_text(table: pl.DataFrame) -> pl.DataFrame:
+    return table.cast({pl.Categorical: pl.String})
 
 
 class Texts(Protocol):

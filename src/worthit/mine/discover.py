@@ -9,7 +9,7 @@ from worthit.mine.meanings import meanings
 from worthit.mine.tags import IMPLIED
 from worthit.mine.terms import inflections
 from worthit.mine.topics import Topic, find_topics
-from worthit.tables import Corpus, Feature
+from worthit.tables import Corpus, Feature, as_text
 
 FEWEST, MOST = 8, 15  # features; the fewest only where the reviews have that many
 TERMS = 25  # of each feature, so that the list stays easy to edit
@@ -24,6 +24,7 @@ def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, 
     if (step := len(opinions) // _ENOUGH) > 1:
         sample = corpus.reviews.filter(pl.col("digest") % step == 0)["review"]
         opinions = opinions.filter(pl.col("review").is_in(sample.implode()))
+    opinions = as_text(opinions)
     topics = find_topics(opinions, corpus.products)[:_TOPICS]
     if not topics:
         return ()

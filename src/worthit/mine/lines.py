@@ -16,7 +16,7 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.read import text_stream
-from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined
+from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
 
 BATCH = 10_000  # reviews
 
@@ -56,7 +56,7 @@ def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iter
     comparisons = mined.comparisons.sort("review", "sentence", maintain_order=True)
     for batch in reviews.iter_slices(BATCH):
         inside = pl.col("review").is_between(batch["review"][0], batch["review"][-1])
-        found = opinions.filter(inside), comparisons.filter(inside)
+        found = as_text(opinions.filter(inside)), comparisons.filter(inside)
         quotes = mined.quote(pl.concat(rows.select("review", "sentence") for rows in found).unique(maintain_order=True))
         for key, kind, rows in zip(("opinions", "comparisons"), (_OPINION, _COMPARISON), found, strict=True):
             listed = (
@@ -114,7 +114,7 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     if features is None:
         features = _features_seen(said, compared)
     else:
-        said, compared = _only(said, features), _only(compared, features)
+        said, compared = _only(as_text(said), features).cast(OPINIONS), _only(compared, features)
     foreign = matched.filter(pl.col("skipped") == "not_english")["review"].unique()
     return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote), notes
 
@@ -234,6 +234,7 @@ def _opinions(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
         .filter(word != "neutral", pl.col("strength") > 0)
         .with_columns(polarity=pl.when(word == "positive").then(1).otherwise(-1).cast(pl.Int8))
         .select(OPINIONS.names())
+        .cast(OPINIONS)
     )
 
 
@@ -253,10 +254,11 @@ def _feature() -> pl.Expr:
 
 
 def _features_seen(opinions: pl.DataFrame, comparisons: pl.DataFrame) -> list[Feature]:
-    uses = opinions.drop_nulls(["feature", "term"]).group_by("feature", pl.col("term").str.to_lowercase()).len()
+    used = as_text(opinions.group_by("feature", "term").len())
+    uses = used.drop_nulls().group_by("feature", pl.col("term").str.to_lowercase()).agg(pl.col("len").sum())
     listed = uses.sort("len", "term", descending=[True, False]).group_by("feature").agg(pl.col("term").head(30))
     terms = dict(listed.iter_rows())
-    names = pl.concat([opinions["feature"], comparisons["feature"]]).drop_nulls().unique().sort()
+    names = pl.concat([used["feature"], comparisons["feature"]]).drop_nulls().unique().sort()
     return [Feature(name, tuple(terms.get(name, [name]))) for name in names]
 
 

@@ -12,7 +12,7 @@ from worthit.mine.names import Names
 from worthit.mine.opinions import find_opinions
 from worthit.mine.tagging import Tagged
 from worthit.mine.terms import Terms
-from worthit.tables import COMPARISONS, OPINIONS, Feature
+from worthit.tables import COMPARISONS, OPINIONS, Feature, as_text
 
 _SENTENCE = ["review", "sentence"]
 
@@ -36,12 +36,12 @@ def resolve(tagged: Tagged, reviewed: pl.Series, names: Names, terms: Terms | No
         return found.hstack(tagged.sentences.select(_SENTENCE)[found["row"]]).drop("row")
 
     opinions = keyed(opinions, "first", "feature", "implied", "polarity").drop("first")
-    return Found(opinions, keyed(comparisons, "other_product_id"))
+    return Found(opinions.cast({pl.String: pl.Categorical}), keyed(comparisons, "other_product_id"))
 
 
 def place(found: Found, features: Sequence[Feature], owners: pl.DataFrame | None, word_lists: bool) -> Found:
     """The final tables, once the features are settled. Found ones come with `owners`: `phrase` and `feature`."""
-    opinions = found.opinions
+    opinions = as_text(found.opinions)
     if owners is not None:
         opinions = opinions.drop("feature")
         opinions = opinions.join(owners, left_on="term", right_on="phrase", how="left", maintain_order="left_right")

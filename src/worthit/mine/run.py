@@ -68,7 +68,7 @@ def mine(
     owners = None
     if features is None:
         features = discover_features(pl.concat(part.opinions for part in parts), corpus)
-        owners = Terms(features).features_of(pl.concat(part.opinions["term"].unique() for part in parts))
+        owners = Terms(features).features_of(pl.concat(p.opinions["term"].unique() for p in parts).cast(pl.String))
     # Some batches at a time: all at once would double the memory, and one by one is slow.
     placed = []
     while parts:

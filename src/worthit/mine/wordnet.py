@@ -13,7 +13,7 @@ from worthit.mine.sentences import split_words
 from worthit.mine.speech import common_words
 from worthit.mine.terms import Terms, plain
 from worthit.mine.wordlists import FOLDER, read_lists
-from worthit.tables import Corpus, Feature, Mined
+from worthit.tables import Corpus, Feature, Mined, as_text
 
 _FILES = {"a": "adj", "r": "adv", "v": "verb", "n": "noun"}
 _SAMPLE = 300  # sentences read for each feature
@@ -116,7 +116,7 @@ def with_opinion_words(corpus: Corpus, mined: Mined, wordnet_dir: Path) -> tuple
 def _words_beside_terms(corpus: Corpus, mined: Mined) -> pl.DataFrame:
     """`feature` and `word`, commonest first."""
     sample = (
-        mined.opinions.drop_nulls(["feature", "term"])
+        as_text(mined.opinions.drop_nulls(["feature", "term"]))
         .unique(["feature", "review", "sentence"])
         .join(corpus.reviews.select("review", "digest"), on="review")
         .sort("digest", "sentence")
