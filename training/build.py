@@ -11,8 +11,9 @@ import torch
 
 from training import student as learning
 from training import teacher as teaching
+from training.augment import Augmenter
 from training.distil import Answers, as_words, ask, corrected, doubt, variations, word_drills
-from training.example import Example, words_of
+from training.example import Example, tones, words_of
 from training.export import export
 from training.lessons import augmented, mixed_lesson, split
 from training.markup import real_examples, written_examples
@@ -68,6 +69,14 @@ def first_answers(
     ]
 
 
+def implied_answers(teacher: Teacher, ours: list[Example], work: Path) -> Answers:
+    """Cues of implied features are so rare that they are learned only when repeated, and trusted over the teacher."""
+    cued = [e for e in ours if any("implied" in span.labels for span in e.spans)]
+    make = Augmenter([*cued, *(e for e in ours if e.labels["tone"] == tones("0"))], random.Random(3))
+    cued += [make.join() for _ in range(2000)]
+    return Answers.joined([corrected(ask(teacher, [e.text for e in cued], work / "implied"), cued, 9.0)] * 8)
+
+
 def most_doubted(student: Student, speller: Speller, texts: pl.Series, count: int) -> list[str]:
     """The teacher's time goes where the student has most to learn."""
     doubts = []
@@ -77,10 +86,18 @@ def most_doubted(student: Student, speller: Speller, texts: pl.Series, count: in
     return texts[np.argsort(-np.concatenate(doubts), kind="stable")[:count]].shuffle(seed=0).to_list()
 
 
-def teach(student: Student, speller: Speller, parts: list[Answers], passes: int, rate: float, checkpoint: Path) -> None:
+def teach(
+    student: Student,
+    speller: Speller,
+    parts: list[Answers],
+    passes: int,
+    rate: float,
+    checkpoint: Path,
+    **weights: float,
+) -> None:
     answers = Answers.joined(parts)
     text = Spelled.of(as_words(answers.texts), speller)
-    learning.train(student, text, (answers.words, answers.sentences), passes, rate, checkpoint)
+    learning.train(student, text, (answers.words, answers.sentences), passes, rate, checkpoint, **weights)
 
 
 def build(data: Path, work: Path, out: Path) -> None:
@@ -127,6 +144,8 @@ def build(data: Path, work: Path, out: Path) -> None:
     parts += [parts[0], ask(teacher, doubted, work / "doubted")]
     parts.append(spliced(Answers.joined(parts[2:]), SPLICED, random.Random(2)))
     teach(student, speller, parts, 13, 4e-3, work / "student-final.pt")
+    parts.append(implied_answers(teacher, ours, work))
+    teach(student, speller, parts, 1, 1.5e-3, work / "student-implied.pt", implied=3.0)
     finish()
 
 

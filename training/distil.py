@@ -56,14 +56,14 @@ def saved_answers(path: Path) -> Answers:
     return Answers(saved["texts"].item().decode().split("\n"), saved["words"], saved["sentences"])
 
 
-def corrected(answers: Answers, examples: Sequence[Example]) -> Answers:
+def corrected(answers: Answers, examples: Sequence[Example], doubt: float = DOUBT) -> Answers:
     """Where a sentence has labels of its own, they count beside the teacher's view."""
     words = np.concatenate([word_masks(e, w) for e, w in zip(examples, words_of(answers.texts), strict=True)])
     sentences = np.array([allowed(e.labels, SENTENCE_HEADS) for e in examples])
 
     def doubts(masks: np.ndarray, heads: dict[str, int]) -> np.ndarray:
         ruled_out = [(masks[:, i, None] >> np.arange(size)) & 1 == 0 for i, size in enumerate(heads.values())]
-        return np.hstack(ruled_out) * np.float16(DOUBT)
+        return np.hstack(ruled_out) * np.float16(doubt)
 
     return Answers(
         answers.texts, answers.words - doubts(words, WORD_HEADS), answers.sentences - doubts(sentences, SENTENCE_HEADS)

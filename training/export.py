@@ -13,14 +13,21 @@ from torch import Tensor, arange, nn
 
 from training.example import SENTENCE_HEADS, WORD_HEADS
 from training.student import Student
-from worthit.mine.tags import Degree, Kind, Stance
+from worthit.mine.tags import Degree, Kind, Side, Stance
 
 PINS = np.array([1, -1], np.float32)
 GATES = [0, 3, 1, 2]  # PyTorch orders them input, forget, cell, output; ONNX input, output, forget, cell
 LARGEST = 63  # seven bits, so that sums can't overflow on processors without VNNI
 
-# Added to logits, to set where each head draws its line. Chosen on the held-out categories.
-LEANINGS = {("stance", Stance.NONE): 0.0, ("kind", Kind.PLAIN): 0.0, ("degree", Degree.NONE): 0.0, ("implied", 0): 0.0}
+# Added to logits, to set where each head draws its line. The rare classes would otherwise be missed too often.
+LEANINGS = {
+    ("stance", Stance.NONE): 0.15,
+    ("kind", Kind.PRODUCT): -0.2,
+    ("kind", Kind.NAME): 1.2,
+    ("side", Side.NONE): -2.0,
+    ("implied", 0): -1.0,
+    ("degree", Degree.NONE): -2.3,
+}
 
 
 class Graph:

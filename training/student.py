@@ -78,7 +78,13 @@ def _surprise(logits: Tensor, targets: Tensor, heads: dict[str, int]) -> dict[st
 
 
 def train(
-    student: Student, text: Spelled, targets: tuple[np.ndarray, np.ndarray], passes: int, rate: float, checkpoint: Path
+    student: Student,
+    text: Spelled,
+    targets: tuple[np.ndarray, np.ndarray],
+    passes: int,
+    rate: float,
+    checkpoint: Path,
+    implied: float = 0.7,
 ) -> None:
     def loss(batch: tuple[list[int], np.ndarray]) -> Tensor:
         group, at = batch
@@ -89,7 +95,9 @@ def train(
         # Stance matters most on terms, and side only on names.
         kind = wanted.flatten(0, 1)[:, : len(Kind)].T.softmax(0)
         term, name = kind[Kind.TERM] + kind[Kind.PRODUCT], kind[Kind.NAME]
-        per_word = each["kind"] + 0.7 * each["implied"] + (0.35 + 4 * term) * each["stance"] + 6 * name * each["side"]
+        per_word = (
+            each["kind"] + implied * each["implied"] + (0.35 + 4 * term) * each["stance"] + 6 * name * each["side"]
+        )
         return (per_word.sum() + 4 * whole["tone"].sum() + 5 * whole["degree"].sum()) / 2500
 
     rng = random.Random(passes)
