@@ -29,3 +29,8 @@ def test_the_burst_the_decline_and_the_accessory_are_flagged(sample):
     assert "few_reviews" in row(sample, "Tessaly")["flags"]
     case = row(sample, "Carrywell")
     assert "accessory" in case["flags"] and case["rank"] == 8
+
+
+def test_an_accessory_maker_is_not_ranked_as_a_brand(sample):
+    brands = sample.rerank(group="brand").products["product_id"]
+    assert "Halden" in brands and "Carrywell" not in brands

@@ -10,6 +10,7 @@ from worthit.choices import Choices, PriceRange
 from worthit.errors import WorthitError
 from worthit.lookup import answers_to
 from worthit.score import Tally
+from worthit.score.accessories import accessories
 from worthit.tables import PRODUCTS
 from worthit.wording import count
 
@@ -145,6 +146,11 @@ def _by_brand(evidence: Evidence, chosen: pl.DataFrame, notes: list[str]) -> tup
         )
     if unbranded := chosen.height - branded.height:
         notes.append(f"--group brand left out {count(unbranded, 'product')} with no brand.")
+    proper = branded.filter(~pl.col("product_id").is_in(accessories(evidence.tally).implode()))
+    if 0 < proper.height < branded.height:
+        apart = count(branded.height - proper.height, "product")
+        notes.append(f"--group brand left out {apart} that may be a part or accessory.")
+        branded = proper
     spelling = pl.col("brand").sort_by("reviews", "brand", descending=[True, False]).first()
     branded = branded.with_columns(spelling.over(pl.col("brand").str.to_lowercase()))
     one_currency = pl.col("currency").drop_nulls().n_unique() <= 1

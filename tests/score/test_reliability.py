@@ -57,7 +57,7 @@ def test_planted_praise_and_abuse_barely_move_a_score(voice, verified, words):
 
 def test_an_unverified_burst_is_discounted_even_if_it_agrees_with_the_rest():
     shop = burst(steady(), [1, 1, 1, -1, -1] * 5, verified=False)
-    assert "it came in a burst of unverified reviews" in reasons(shop)
+    assert "of a burst of unverified reviews" in reasons(shop)
 
 
 @pytest.mark.parametrize("verified", [True, None])
@@ -86,7 +86,7 @@ def test_copies_share_one_voice_but_short_texts_and_one_author_do_not():
     shop = Shop().review("a", wording=100, times=4).review("a", wording=101, author="x", times=2)
     assert reliability(shop) == approx([0.125] * 4 + [0.5] * 2)
     assert reasons(shop) == {"the same text appears under another author"}
-    assert reasons(Shop().review("a", wording=100, length=6, times=2)) == {"it is very short"}
+    assert reasons(Shop().review("a", wording=100, length=6, times=2)) == {"the text is very short"}
 
 
 def test_a_declared_incentive_is_discounted_and_listed_first():

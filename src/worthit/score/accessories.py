@@ -47,6 +47,10 @@ def kinds(tally: Tally) -> pl.DataFrame:
     return _read_names(products, noun).select("called", accessory=_is_accessory().fill_null(False))
 
 
+def accessories(tally: Tally) -> pl.Series:
+    return tally.products["product_id"].filter(kinds(tally)["accessory"])
+
+
 def _words(name: pl.Expr) -> pl.Expr:
     """Without model codes, and without a plural's s."""
     every = name.str.extract_all(r"[\w-]+")

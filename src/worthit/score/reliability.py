@@ -66,12 +66,12 @@ def reasons(as_of: date | None, settings: Settings) -> pl.Expr:
     """Each review's list of endings for "discounted, because ...", the gravest first."""
     burst = pl.col("burst_worth") < 1
     grounds = {
-        "it came in a burst of unverified reviews": burst & pl.col("burst_unverified"),
-        "it came in a burst of reviews far from what other reviewers say": burst & ~pl.col("burst_unverified"),
+        "of a burst of unverified reviews": burst & pl.col("burst_unverified"),
+        "of a burst of reviews far from what other reviewers say": burst & ~pl.col("burst_unverified"),
         "the same text appears under another author": pl.col("copy_worth") < 1,
-        "it declares a free product or another incentive": pl.col("incentive_worth") < 1,
+        "the text declares a free product or another incentive": pl.col("incentive_worth") < 1,
         "the purchase is not verified": ~pl.col("verified") & settings.properties,
-        "it is very short": pl.col("length_worth") < (1 + settings.shortest_worth) / 2,
-        "it is over a year old": (age_property(as_of) == 0.1) & settings.properties,
+        "the text is very short": pl.col("length_worth") < (1 + settings.shortest_worth) / 2,
+        "the text is over a year old": (age_property(as_of) == 0.1) & settings.properties,
     }
     return pl.concat_list(pl.when(holds).then(pl.lit(words)) for words, holds in grounds.items()).list.drop_nulls()
