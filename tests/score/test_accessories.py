@@ -22,6 +22,7 @@ def kettles(named=True):
         ("Wool Cosy for Electric Kettles", "cosy", ["wool", "price"], 12),
         ("Wool Cosy for Electric Kettles", None, [], 1),
         ("Acme kettle limescale filter AF-20", "kettle", ["filter", "mesh"], 12),
+        ("Acme kettle base AB-3", "kettle", ["price", "fit"], 12),
         ("Replacement base, black", "product", ["price"], 2),
         ("Acme Descaling Powder", "product", ["smell"], 1),
         (None, "tray", ["wood", "price"], 12),

@@ -42,9 +42,10 @@ def kinds(tally: Tally) -> pl.DataFrame:
     votes = pl.concat([nouns.select("product", "word"), products.select("product", word="head")]).drop_nulls().unique()
     if votes.is_empty():
         return products.select("called", accessory=False)
-    noun = votes.group_by("word").len().sort("len", "word", descending=[True, False])["word"][0]
+    counts = votes.group_by("word").len().sort("len", "word", descending=[True, False])
+    noun, kin = counts["word"][0], counts.filter(pl.col("len") >= max(4, products.height / 10))["word"]
     products = products.join(_talk(words, noun), on="product", how="left", maintain_order="left")
-    return _read_names(products, noun).select("called", accessory=_is_accessory().fill_null(False))
+    return _read_names(products, noun, kin).select("called", accessory=_is_accessory().fill_null(False))
 
 
 def accessories(tally: Tally) -> pl.Series:
@@ -101,7 +102,7 @@ def _talk(words: pl.DataFrame, noun: str) -> pl.DataFrame:
     )
 
 
-def _read_names(products: pl.DataFrame, noun: str) -> pl.DataFrame:
+def _read_names(products: pl.DataFrame, noun: str, kin: pl.Series) -> pl.DataFrame:
     """The forms of name that hint at an accessory: "... for tablets", "tablet stand", or a kind that no member is."""
     name, opening, has_noun = pl.col("name"), pl.col("opening"), rf"{pl.escape_regex(noun)}s?\b"
     products = products.with_columns(
@@ -113,12 +114,13 @@ def _read_names(products: pl.DataFrame, noun: str) -> pl.DataFrame:
         spare=opening.str.contains(_SPARE),
     )
     members = products.filter(pl.col("named") | (pl.col("noun") > 0))
-    vocabulary = members.select(_words(name).explode(empty_as_null=False).unique()).to_series().implode()
+    uses = members.select(_words(name).list.unique().explode(empty_as_null=False)).to_series().value_counts()
+    vocabulary = uses.to_series().implode()
     familiar = _words(opening).list.slice(1).list.eval(pl.element().is_in(vocabulary)).list.mean()  # but the brand
     foreign = ~pl.col("head").is_in(members["head"].drop_nulls().implode()) & (familiar < 0.75)
-    # A word that follows the noun in many names belongs to it: "tablet PC".
-    followers = products["after_noun"].explode(empty_as_null=False).value_counts()
-    rare = followers.filter(pl.col("count") <= max(3, members.height // 50)).to_series()
+    # After the noun, a word of many names ("unlocked") or one `kin` to it ("tablet computer") names no part.
+    rare = uses.filter(pl.col("count") <= max(3, members.height // 50)).to_series()
+    rare = rare.filter(~rare.is_in(kin.implode()))
     return products.with_columns(
         pl.col("after_noun").list.eval(pl.element().filter(pl.element().is_in(rare.implode()))),
         stranger=~pl.col("named") & foreign & (pl.col("named").mean() >= 0.5),
@@ -142,6 +144,10 @@ def _is_accessory() -> pl.Expr:
         odd & pl.col("stranger") & unheard & (pl.col("topic") < 2),
         # The name hints at it, and the reviews speak of other things.
         (declared | own_part | own_head & odd & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
+        odd
+        & pl.col("after_noun").list.contains(pl.col("head"))
+        & (topic_rate < SELDOM / 1.5)
+        & (pl.col("reviews") >= 5),
         # The reviews alone say so.
         odd & (noun_rate < SELDOM) & off_topic & dwells,
     )
