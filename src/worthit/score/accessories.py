@@ -134,6 +134,9 @@ def _is_accessory() -> pl.Expr:
     unheard = (pl.col("noun") == 0) & (pl.col("reviews") < 5)
     own_head = pl.col("own").list.contains(pl.col("head"))
     own_part = pl.col("after_noun").list.set_intersection("own").list.len() > 0
+    # A long name ends in specifications, and a word of two or three letters is a model's.
+    plain = (_words(pl.col("opening")).list.len() <= 5) & (pl.col("head").str.len_chars() > 3)
+    plain_part = plain & pl.col("after_noun").list.contains(pl.col("head"))
     declared = pl.col("serves") | pl.col("spare")
     odd = ~pl.col("headed") & (pl.len() >= FEWEST_PRODUCTS)
     dwells = pl.col("own_share") >= 0.08 + pl.when(noun_rate < SELDOM / 4).then(0).otherwise(0.2 / pl.col("reviews"))
@@ -144,10 +147,7 @@ def _is_accessory() -> pl.Expr:
         odd & pl.col("stranger") & unheard & (pl.col("topic") < 2),
         # The name hints at it, and the reviews speak of other things.
         (declared | own_part | own_head & odd & ~pl.col("named") & (noun_rate < SELDOM)) & (topic_rate < LESS),
-        odd
-        & pl.col("after_noun").list.contains(pl.col("head"))
-        & (topic_rate < SELDOM / 1.5)
-        & (pl.col("reviews") >= 5),
+        odd & plain_part & (topic_rate < SELDOM / 1.5) & (pl.col("reviews") >= 5),
         # The reviews alone say so.
         odd & (noun_rate < SELDOM) & off_topic & dwells,
     )
