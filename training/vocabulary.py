@@ -10,8 +10,8 @@ from transformers import AutoTokenizer
 from training.loop import batches_by_length, low_precision
 from training.teacher import BASE, Teacher
 from worthit.mine.sentences import split_words
-from worthit.mine.vocabulary import FIXED_ROWS, ending
 from worthit.mine.terms import plain
+from worthit.mine.vocabulary import FIXED_ROWS, ending
 
 ENDINGS = 800
 PER_LAYER = 128

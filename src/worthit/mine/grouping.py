@@ -43,7 +43,7 @@ def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic
 
     joinable = near_enough(slice(None))
     for aspect in sorted(set(aspects[listed])):
-        first, *others = np.flatnonzero(aspects == aspect)
+        first, *others = np.flatnonzero(aspects == aspect).tolist()
         for other in others:
             join(first, other)
     while joinable.flat[pair := int(joinable.argmax())]:

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.errors import WorthitError
-from worthit.mine.vocabulary import FIXED_ROWS, Speller
 from worthit.mine.tags import SENTENCE_FIELDS, STRONG, SURE, WORD_FIELDS, Packed, Stance, Tags, pack
+from worthit.mine.vocabulary import FIXED_ROWS, Speller
 
 SHIPPED = Path(__file__).parent / "model"
 FILE = "tagger.onnx"
