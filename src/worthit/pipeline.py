@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -55,15 +54,23 @@ def study(
         raise WorthitError('features takes a TOML file, or a list such as [worthit.Feature("lid", ("lid", "cover"))].')
     corpus = gather(sources, progress=progress, **reading)
     corpus = replace(corpus, files=[*corpus.files, *also_read])
+    guesses = guess_names(corpus)
     if opinions is None:
         folder = None if model is None else Path(model)
         mined = mine(
-            corpus, miner=miner, model=folder, features=features, jobs=jobs, cluster=cluster, progress=progress
+            corpus,
+            miner=miner,
+            model=folder,
+            features=features,
+            guesses=guesses,
+            jobs=jobs,
+            cluster=cluster,
+            progress=progress,
         )
     else:
         mined, notes = read_lines(Path(opinions), corpus, features)
         corpus = replace(corpus, notes=[*corpus.notes, *notes])
-    return Study(corpus, mined, guess=partial(guess_names, corpus))
+    return Study(corpus, mined, guesses)
 
 
 def rank(sources: Sources, **options: Any) -> Ranking:

@@ -1,9 +1,9 @@
 """Reviews that have been read and mined, ready to be ranked in any number of ways."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 
 import polars as pl
 
@@ -16,9 +16,9 @@ KEPT = 4  # periods whose tallies stay in memory
 
 
 class Study:
-    def __init__(self, corpus: Corpus, mined: Mined, guess: Callable[[], pl.DataFrame]) -> None:
+    def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame) -> None:
         self.corpus, self.mined = corpus, mined
-        self._guess = cache(guess)
+        self._guesses = guesses
         self._periods: dict[tuple[date | None, date | None], Evidence] = {}
 
     @cached_property
@@ -26,7 +26,7 @@ class Study:
         """The catalogue, with `name_guess` where a product has no name, and a `label` to show."""
         products = self.corpus.products
         if products["name"].has_nulls():
-            guesses = self._guess().select("product_id", name_guess="guess")
+            guesses = self._guesses.select("product_id", name_guess="guess")
             products = products.join(guesses, on="product_id", how="left")
         else:
             products = products.with_columns(name_guess=pl.lit(None, pl.String))
@@ -72,7 +72,7 @@ class Study:
             comparisons=self.mined.comparisons.with_columns(feature=feature),
             features=tuple(features),
         )
-        study, names = Study(self.corpus, mined, self._guess), [feature.name for feature in features]
+        study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in features]
         study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
         return study, fate
 

@@ -53,7 +53,9 @@ class NeuralTagger:
         sizes = sentences.list.len().to_numpy().astype(np.int64)
         starts = np.cumsum(sizes) - sizes
         rows = self._speller.rows(sentences.explode(empty_as_null=False))
-        tags = Tags(np.empty(sizes.sum(), np.uint16), np.empty(len(sizes), np.uint16))
+        tags = Tags(np.zeros(sizes.sum(), np.uint16), np.empty(len(sizes), np.uint16))
+        # A closing full stop is one word in twenty, and tells the model nothing.
+        sizes -= (sentences.list.last() == ".").to_numpy() & (sizes > 1)
         for size in np.unique(sizes):
             same = np.flatnonzero(sizes == size)
             for group in np.array_split(same, min(len(same), -(-len(same) * size // _WORDS_AT_ONCE))):

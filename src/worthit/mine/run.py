@@ -13,7 +13,6 @@ import polars as pl
 
 from worthit.mine.cache import Cache
 from worthit.mine.discover import discover_features
-from worthit.mine.guess import guess_names
 from worthit.mine.language import foreign_reviews
 from worthit.mine.names import Names
 from worthit.mine.resolve import Found, place, resolve
@@ -35,15 +34,19 @@ def mine(
     miner: str = "neural",
     model: Path | None = None,
     features: Sequence[Feature] | None = None,
+    guesses: pl.DataFrame | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> Mined:
-    """The opinions and comparisons in every review. Without `features`, they are found in the reviews."""
+    """The opinions and comparisons in every review. Without `features`, they are found in the reviews.
+
+    `guesses`, from `guess_names`, keep a product with no name from being taken for its own rival.
+    """
     tagger = load_tagger(miner, model)
     threads = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
     terms = Terms(features) if features is not None else None
-    names, word_lists = Names(corpus.products, guess_names(corpus)), miner == "lexicon"
+    names, word_lists = Names(corpus.products, guesses), miner == "lexicon"
     parts: list[Found] = []
     foreign, done = [], 0
 
@@ -55,12 +58,13 @@ def mine(
 
     with ExitStack() as stack:
         cache = stack.enter_context(closing(Cache(tagger.version)))
-        pool = stack.enter_context(ThreadPoolExecutor(threads if not cluster else 256))
+        last = stack.enter_context(ExitStack())  # threads that wait on a cluster end only once it is closed
         if cluster:
             from worthit.mine.cluster import Cluster
 
             tagger = stack.enter_context(closing(Cluster(cluster, miner, model, tagger.version)))
             threads = jobs or tagger.slots
+        pool = last.enter_context(ThreadPoolExecutor(threads))
         for count, (found, skipped) in _in_threads(pool, work, _batches(corpus), threads):
             parts.append(found)
             foreign.append(skipped)
@@ -86,19 +90,20 @@ def _batches(corpus: Corpus) -> Iterator[pl.DataFrame]:
     reviews = corpus.reviews.select("review", "product_id", "digest", "length").sort("review")
     for texts in corpus.texts.batches(reviews["review"]) if len(reviews) else [corpus.texts.get(reviews["review"])]:
         texts = texts.hstack(reviews[reviews["review"].search_sorted(texts["review"])].drop("review"))
-        part = pl.col("length").cast(pl.Int64).cum_sum() // BATCH
+        length = pl.col("length").cast(pl.Int64)
+        part = (length.cum_sum() - length) * (length.sum() // BATCH + 1) // (length.sum() + 1)  # of equal size
         yield from texts.with_columns(part=part).partition_by("part") or [texts]
 
 
 def _in_threads(
     pool: ThreadPoolExecutor, work: Callable[[pl.DataFrame], Result], batches: Iterator[pl.DataFrame], threads: int
 ) -> Iterator[tuple[int, Result]]:
-    """Results in order. Unlike `pool.map`, it reads only one batch ahead, so the text stays on disk."""
+    """Results in order. Unlike `pool.map`, it reads only a little ahead, so the text stays on disk."""
     running: deque[tuple[int, Future[Result]]] = deque()
     try:
         for batch in batches:
             running.append((len(batch), pool.submit(work, batch)))
-            if len(running) > threads:
+            if len(running) > threads + 2:
                 yield _finished(*running.popleft())
         while running:
             yield _finished(*running.popleft())

@@ -28,8 +28,10 @@ class Speller:
     def rows(self, words: pl.Series) -> NDArray[np.int32]:
         """The stem, ending and shape of each word, in three rows."""
         word, form = pl.col("word"), pl.col("form")
-        text = words.rename("word").to_frame()
-        distinct = text.unique().with_columns(form=plain(word))
+        places = words.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+        examples = np.zeros(places.max() + 1, np.uint32)
+        examples[places] = np.arange(len(places), dtype=np.uint32)
+        distinct = words.gather(examples).to_frame("word").with_columns(form=plain(word))
         shapes = (pl.when(word.str.contains(p)).then(FIXED_ROWS.index(name)) for name, p in _SHAPES.items())
         table = np.empty((3, len(distinct)), np.int32)
         table[0], table[1] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
@@ -40,8 +42,7 @@ class Speller:
         endings, *longest_first = self._find(pl.concat(names.get_columns())).reshape(names.width, -1)
         table[0, unknown] = np.select([rows >= 0 for rows in longest_first], longest_first, FIXED_ROWS.index(UNKNOWN))
         table[1, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
-        places = text.join(distinct.select("word").with_row_index(), on="word", maintain_order="left")["index"]
-        return np.take(table, places.to_numpy(), axis=1)
+        return np.take(table, places, axis=1)
 
     def _find(self, names: pl.Series) -> NDArray[np.int32]:
         """Each name's row, or -1."""
