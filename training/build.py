@@ -82,7 +82,8 @@ def most_doubted(student: Student, speller: Speller, texts: pl.Series, count: in
     doubts = []
     for start in range(0, len(texts), 50_000):
         text = Spelled.of(as_words(texts[start : start + 50_000]), speller)
-        doubts.append(doubt(*learning.answer(student, text), text.sizes))
+        words, sentences = learning.answer(student, text)
+        doubts.append(doubt(words[text.places], sentences, text.sizes))
     return texts[np.argsort(-np.concatenate(doubts), kind="stable")[:count]].shuffle(seed=0).to_list()
 
 
@@ -145,7 +146,7 @@ def build(data: Path, work: Path, out: Path) -> None:
     parts.append(spliced(Answers.joined(parts[2:]), SPLICED, random.Random(2)))
     teach(student, speller, parts, 13, 4e-3, work / "student-final.pt")
     parts.append(implied_answers(teacher, ours, work))
-    teach(student, speller, parts, 1, 1.5e-3, work / "student-implied.pt", implied=3.0)
+    teach(student, speller, parts, 4, 2e-3, work / "student-implied.pt", implied=3.0)
     finish()
 
 

@@ -56,18 +56,20 @@ class Spelled:
     """Sentences as the student reads them, with all their words end to end."""
 
     rows: np.ndarray
+    places: np.ndarray  # of the words that it reads
     sizes: np.ndarray
 
     @classmethod
     def of(cls, sentences: pl.Series, speller: Speller) -> "Spelled":
-        return cls(speller.rows(sentences.explode()), sentences.list.len().to_numpy().astype(np.int64))
+        return cls(*speller.spell(sentences))
 
     def batches(self, words: int, rng: random.Random) -> list[tuple[list[int], np.ndarray]]:
         """Each batch's sentences, and the places of their words."""
         starts = np.cumsum(self.sizes) - self.sizes
         groups = batches_by_length(self.sizes.tolist(), words, rng)
         return [
-            (group, (starts[group] + np.arange(self.sizes[group[0]])[:, None]).astype(np.int32)) for group in groups
+            (group, self.places[starts[group] + np.arange(self.sizes[group[0]])[:, None]].astype(np.int32))
+            for group in groups
         ]
 
 
@@ -119,7 +121,7 @@ def _blurred(rows: Tensor) -> Tensor:
 @torch.inference_mode()
 def answer(student: Student, text: Spelled) -> tuple[np.ndarray, np.ndarray]:
     """Logits in the teacher's layout."""
-    words = np.empty((text.sizes.sum(), sum(WORD_HEADS.values())), np.float16)
+    words = np.zeros((text.rows.shape[1], sum(WORD_HEADS.values())), np.float16)
     sentences = np.empty((len(text.sizes), sum(SENTENCE_HEADS.values())), np.float16)
     for group, at in text.batches(4000, random.Random(0)):
         words[at], sentences[group] = (t.numpy() for t in student(torch.from_numpy(text.rows[:, at]).long()))

@@ -50,16 +50,13 @@ class NeuralTagger:
         self.version = blake2b(weights + code, digest_size=16).hexdigest()
 
     def tag(self, sentences: pl.Series) -> Tags:
-        sizes = sentences.list.len().to_numpy().astype(np.int64)
+        rows, places, sizes = self._speller.spell(sentences)
         starts = np.cumsum(sizes) - sizes
-        rows = self._speller.rows(sentences.explode(empty_as_null=False))
-        tags = Tags(np.zeros(sizes.sum(), np.uint16), np.empty(len(sizes), np.uint16))
-        # A closing full stop is one word in twenty, and tells the model nothing.
-        sizes -= (sentences.list.last() == ".").to_numpy() & (sizes > 1)
+        tags = Tags(np.zeros(rows.shape[1], np.uint16), np.empty(len(sizes), np.uint16))
         for size in np.unique(sizes):
             same = np.flatnonzero(sizes == size)
             for group in np.array_split(same, min(len(same), -(-len(same) * size // _WORDS_AT_ONCE))):
-                at = starts[group] + np.arange(size)[:, None]
+                at = places[starts[group] + np.arange(size)[:, None]]
                 tags.words[at.ravel()], tags.sentences[group] = self._run(np.take(rows, at, axis=1))
         return tags
 

@@ -24,8 +24,21 @@ class Speller:
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._vocabulary = pl.DataFrame({"name": vocabulary}).with_row_index("row")
+        self._the, self._full_stop = vocabulary.index("the"), vocabulary.index(".")
 
-    def rows(self, words: pl.Series) -> NDArray[np.int32]:
+    def spell(self, sentences: pl.Series) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
+        """The rows of all the words, the places of those that the model reads, and their number in each sentence.
+
+        It skips "the" and a closing full stop, which are a tenth of all words and tell it next to nothing.
+        """
+        sizes = sentences.list.len().to_numpy().astype(np.int64)
+        rows, ends = self._rows(sentences.explode(empty_as_null=False)), np.cumsum(sizes)
+        is_read = rows[0] != self._the
+        is_read[ends - 1] &= rows[0, ends - 1] != self._full_stop
+        is_read[ends - sizes] = True
+        return rows, np.flatnonzero(is_read), np.add.reduceat(is_read, ends - sizes, dtype=np.int64)
+
+    def _rows(self, words: pl.Series) -> NDArray[np.int32]:
         """The stem, ending and shape of each word, in three rows."""
         word, form = pl.col("word"), pl.col("form")
         places = words.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
