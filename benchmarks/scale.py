@@ -33,7 +33,7 @@ def write_reviews(real: pl.DataFrame, count: int, products: int, path: Path) -> 
             rival = model_code(pl.lit(pl.Series(rng.integers(products, size=PART))))
             ending = pl.coalesce(
                 *(
-                    pl.when(pl.col("review_id") % 23 == i).then(pl.lit(s).str.replace("{}", rival, literal=True))
+                    pl.when(pl.col("review_id") % 23 == i).then(pl.format(s, *[rival] * s.count("{}")))
                     for i, s in enumerate(COMPARING)
                 ),
                 pl.lit(""),
@@ -53,13 +53,12 @@ def main(data: Path) -> None:
     real = worthit.read_reviews(data / "starred/tablets")
     table = {}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "reviews.csv"
         for count, products, methods in (
             (100_000, 1_000, ["evidence"]),
             (1_000_000, 10_000, ["evidence"]),
             (200_000, 100_000, ["evidence", "belief", "graph", "stars"]),
         ):
-            write_reviews(real, count, products, path)
+            write_reviews(real, count, products, path := Path(folder) / f"{count}.csv")
             for method in methods:
                 cache = Path(folder) / f"cache-{count}"
                 name = f"{count:,} reviews of {products:,} products, {method}, {'warm' if cache.exists() else 'cold'}"
