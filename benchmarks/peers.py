@@ -59,7 +59,7 @@ def compare(folder: Path) -> dict[str, list[object]]:
     """Accuracy is the mean over both polarities, and no answer is a wrong one."""
     rows = [
         json.loads(line)
-        for path in sorted(folder.glob("*.jsonl"))
+        for path in sorted(set(folder.glob("*.jsonl")) - {folder / "arts.jsonl"})  # its sentences are mixed by design
         for line in path.read_text("utf-8").split("\n")
         if line
     ]

@@ -158,3 +158,14 @@ def test_the_samples_features_can_be_passed_back(miner, tmp_path):
 def test_one_review_gives_a_feature(miner):
     ranking = worthit.rank([{"product_id": "p", "text": "The battery is excellent."}], miner=miner)
     assert names(ranking.features) == ["battery"]
+
+
+@pytest.mark.parametrize(
+    ("more", "owner"), [("screen 40", "screen"), ("camera 200", "camera"), ("pictures 40", "pictures")]
+)
+def test_a_word_with_two_senses_goes_with_the_one_that_is_discussed_more(more, owner):
+    assert owners(find(f"{TABLETS}, picture 20, {more}"), ["picture", "screen", "camera"]) == [
+        owner,
+        "screen",
+        "camera",
+    ]

@@ -13,6 +13,9 @@ _FEW = 30  # topics; with fewer, their mean says more about them than about the 
 _ASPECT = 0.88  # abstract words are somewhat near to everything, so their nearness is scaled down
 _MOST_LIFT = 6
 _COMPANY, _CHANCE = 0.8, 0.3  # what like company adds to nearness, beyond the likeness that any two topics have
+# A word has one vector, but "the picture" is a camera's or a screen's: whichever of them reviewers speak of more.
+# "Pictures" are a camera's.
+_TWO_SENSES = dict.fromkeys(("picture", "image"), ("screen", "camera"))
 
 Matrix = NDArray[np.float64]
 
@@ -46,6 +49,11 @@ def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic
         first, *others = np.flatnonzero(aspects == aspect).tolist()
         for other in others:
             join(first, other)
+    places = {topic.word: place for place, topic in enumerate(topics) if not topic.aspect}
+    for word, senses in _TWO_SENSES.items():
+        singular = word in places and topics[places[word]].names[word] > topics[places[word]].names[word + "s"]
+        if singular and set(senses) <= places.keys():
+            join(max((places[sense] for sense in senses), key=lambda place: topics[place].weight), places[word])
     while joinable.flat[pair := int(joinable.argmax())]:
         join(*divmod(pair, len(groups)))
     return [group for group in groups if group]
