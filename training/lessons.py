@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from training.augment import Augmenter
 from training.example import Example
 
-# Whole categories, so that validation shows how the model does on products that it has never read about.
+# Whole categories, so that validation shows how the model does on products that it has hardly read about.
 HELD_OUT = ("dmaste-beauty", "everyday-pets", "opinions-tools-and-garden", "rivals-work-apps-and-browsers")
 
 
