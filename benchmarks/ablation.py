@@ -16,6 +16,7 @@ import numpy as np
 import polars as pl
 from scipy.stats import rankdata, spearmanr
 
+from benchmarks.measure import print_table
 from tests.score.tables import simulate
 from worthit.pipeline import study
 from worthit.score import Scores, Settings, Tally, score
@@ -148,12 +149,10 @@ def trials(folder: Path, miner: str) -> Iterator[tuple[str, Callable[[Way], Figu
         yield "", lambda way, data=data: averaged(partial(tampered, way, data), 4)
 
 
-def print_table(rows: dict[str, Figures]) -> None:
+def print_figures(rows: dict[str, Figures]) -> None:
     names = list(dict.fromkeys(name for figures in rows.values() for name in figures))
-    print(f"| | {' | '.join(names)} |\n|{' --- |' * (len(names) + 1)}")
-    for label, figures in rows.items():
-        print(f"| {label} | {' | '.join(f'{figures[name]:.2f}' if name in figures else '' for name in names)} |")
-    print(flush=True)
+    cells = {label: [f"{row[name]:.2f}" if name in row else "" for name in names] for label, row in rows.items()}
+    print_table(["", *names], cells)
 
 
 def main() -> None:
@@ -167,12 +166,14 @@ def main() -> None:
         return {f"{name} {figure}".strip(): x for name, task in tasks[miner] for figure, x in task(way).items()}
 
     methods = ("evidence", "belief", "graph")
-    print_table({f"{miner}, `{method}`": measure(miner, Way(method)) for miner in tasks for method in methods})
+    print_figures({f"{miner}, `{method}`": measure(miner, Way(method)) for miner in tasks for method in methods})
     parts = [field.name for field in fields(Settings) if field.type is bool]
     ways = {"all on": Way()} | {f"no `{part}`": Way(settings=replace(Settings(), **{part: False})) for part in parts}
-    print_table({label: measure("neural", way) | averaged(partial(simulated, way), 40) for label, way in ways.items()})
+    print_figures(
+        {label: measure("neural", way) | averaged(partial(simulated, way), 40) for label, way in ways.items()}
+    )
     if options.more:
-        print_table({path.name: against_stars(Way(), study(path).evidence()) for path in options.more})
+        print_figures({path.name: against_stars(Way(), study(path).evidence()) for path in options.more})
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ import torch
 from training import student as learning
 from training import teacher as teaching
 from training.augment import Augmenter
-from training.distil import Answers, as_words, ask, corrected, doubt, variations, word_drills
-from training.example import Example, tones, words_of
+from training.distil import Answers, ask, corrected, doubt, variations, word_drills
+from training.example import Example, as_words, tones, words_of
 from training.export import export
 from training.lessons import augmented, mixed_lesson, split
 from training.markup import real_examples, written_examples
@@ -117,13 +117,6 @@ def build(data: Path, work: Path, out: Path) -> None:
     torch.manual_seed(0)
     student, speller = Student(np.load(knowledge)), Speller(vocabulary)
 
-    def finish() -> None:
-        for name, held in (("public", held_public), ("ours", held_ours)):
-            text = Spelled.of(as_words([e.text for e in held]), speller)
-            print("student, held out,", name, validate(held, *learning.answer(student, text)), flush=True)
-        print("strength, r with stars", fit_strength(student, speller, sentences.drop_nulls("stars")), flush=True)
-        export(student, vocabulary, out / FILE)
-
     for name, held in (("public", held_public), ("ours", held_ours)):
         print("teacher, held out,", name, validate(held, *teaching.label(teacher, words_of(e.text for e in held))))
     pool = (
@@ -134,7 +127,6 @@ def build(data: Path, work: Path, out: Path) -> None:
     rare = [word for word in vocabulary[OWN_ROWS // 2 :] if word.isalpha()]
     parts = first_answers(teacher, ours, public, pool, rare, work)
     teach(student, speller, parts, 8, 5e-3, work / "student-first.pt")
-    finish()
 
     unread = pool.filter(~pl.col("text").is_in(parts[-1].texts)).sample(fraction=1, shuffle=True, seed=0)
     real = unread.filter(pl.int_range(pl.len()).over("source") < 130_000)["text"]
@@ -147,7 +139,12 @@ def build(data: Path, work: Path, out: Path) -> None:
     teach(student, speller, parts, 13, 4e-3, work / "student-final.pt")
     parts.append(implied_answers(teacher, ours, work))
     teach(student, speller, parts, 4, 2e-3, work / "student-implied.pt", implied=3.0)
-    finish()
+
+    for name, held in (("public", held_public), ("ours", held_ours)):
+        text = Spelled.of(as_words([e.text for e in held]), speller)
+        print("student, held out,", name, validate(held, *learning.answer(student, text)), flush=True)
+    print("strength, r with stars", fit_strength(student, speller, sentences.drop_nulls("stars")), flush=True)
+    export(student, vocabulary, out / FILE)
 
 
 if __name__ == "__main__":

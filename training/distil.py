@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from training.augment import Augmenter
 from training.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
 from training.lessons import augmented, changed
 from training.teacher import Teacher, label
 from training.validate import by_head
-from worthit.mine.sentences import split_words
 from worthit.mine.tags import Kind
 
 CHUNK = 20_000  # sentences between checkpoints
@@ -31,10 +29,6 @@ class Answers:
     def joined(cls, parts: Sequence["Answers"]) -> "Answers":
         texts = [text for part in parts for text in part.texts]
         return cls(texts, np.concatenate([p.words for p in parts]), np.concatenate([p.sentences for p in parts]))
-
-
-def as_words(texts: Sequence[str] | pl.Series) -> pl.Series:
-    return pl.DataFrame({"text": texts}).select(split_words(pl.col("text"))).to_series()
 
 
 def ask(teacher: Teacher, texts: Sequence[str], stem: Path) -> Answers:

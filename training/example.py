@@ -39,8 +39,12 @@ def tones(*names: str) -> tuple[int, ...]:
     return tuple(TONES.index(name) for name in names)
 
 
+def as_words(texts: Sequence[str] | pl.Series) -> pl.Series:
+    return pl.DataFrame({"text": texts}).select(split_words(pl.col("text"))).to_series()
+
+
 def words_of(texts: Iterable[str]) -> list[list[str]]:
-    return pl.DataFrame({"text": list(texts)}).select(split_words(pl.col("text"))).to_series().to_list()
+    return as_words(list(texts)).to_list()
 
 
 def allowed(labels: Labels, heads: dict[str, int]) -> list[int]:

@@ -7,8 +7,7 @@ import polars as pl
 import torch
 from torch.nn import functional as F
 
-from training.distil import as_words
-from training.example import TONES
+from training.example import TONES, as_words
 from training.student import Spelled, Student
 from worthit.mine.vocabulary import Speller
 
