@@ -15,7 +15,7 @@ from worthit.mine.vocabulary import FIXED_ROWS, Speller
 SHIPPED = Path(__file__).parent / "model"
 FILE = "tagger.onnx"
 _WORDS_AT_ONCE = 2048  # more would spill out of the processor's cache
-_CODE = ("neural.py", "vocabulary.py", "sentences.py", "tags.py")
+_CODE = ("neural.py", "vocabulary.py", "sentences.py", "tags.py", "terms.py")
 
 Scores = NDArray[np.float32]
 
@@ -38,7 +38,7 @@ class NeuralTagger:
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
             vocabulary = self._session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
             self._speller = Speller(vocabulary)
-            # A trial with the first and last rows shows that the network and its vocabulary belong together.
+            # A trial with the last row shows that the network and its vocabulary belong together.
             self._run(np.array([vocabulary.index(FIXED_ROWS[-1]), len(vocabulary) - 1, 0], np.int32).reshape(3, 1, 1))
         except OSError as error:
             raise WorthitError(f"{path}: {error.strerror}. --model takes a folder that holds {FILE}.") from None
