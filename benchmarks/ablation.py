@@ -18,9 +18,9 @@ from scipy.stats import rankdata, spearmanr
 
 from benchmarks.measure import print_table
 from tests.score.tables import simulate
-from worthit.pipeline import study
+from worthit.api.pipeline import study
+from worthit.api.selection import Evidence
 from worthit.score import Scores, Settings, Tally, score
-from worthit.selection import Evidence
 
 Figures = dict[str, float]
 LARGE, PLANTED = 80, 25  # reviews

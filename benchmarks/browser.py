@@ -10,8 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from worthit.ranking import Ranking
-from worthit.show.web.app.server import opened
+from worthit.api.ranking import Ranking
+from worthit.app.server import opened
 
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
 

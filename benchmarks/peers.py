@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from worthit.pipeline import study
+from worthit.api.pipeline import study
 
 TRANSFORMER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 SENTENCES = 2000

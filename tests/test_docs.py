@@ -9,9 +9,9 @@ import click
 import pytest
 
 import worthit
-from worthit.choices import Choices
+from worthit.api.choices import Choices
+from worthit.api.pipeline import SAMPLE
 from worthit.cli import cli
-from worthit.pipeline import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 COMMANDS, PYTHON = ((ROOT / "docs" / name).read_text("utf-8") for name in ("commands.md", "python.md"))

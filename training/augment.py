@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from training.example import TONES, Example, Span, tones
-from worthit.mine.tags import Degree, Kind, Side, Stance
+from worthit.mine.tag.record import Degree, Kind, Side, Stance
 
 _POLAR = {(Stance.POSITIVE,): (Stance.NEGATIVE,), (Stance.NEGATIVE,): (Stance.POSITIVE,)}
 _SIDES = {(Side.WINS,): (Side.LOSES,), (Side.LOSES,): (Side.WINS,)}

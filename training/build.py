@@ -25,8 +25,8 @@ from training.student import OWN_ROWS, Spelled, Student
 from training.teacher import Teacher
 from training.validate import validate
 from training.vocabulary import choose_vocabulary, word_knowledge
-from worthit.mine.neural import FILE, SHIPPED
-from worthit.mine.vocabulary import Speller
+from worthit.mine.tag.neural import FILE, SHIPPED
+from worthit.mine.tag.vocabulary import Speller
 
 TEACHER_RATES = (4e-5, 4e-5, 2.5e-5)  # a pass over the mixed lesson at each
 SAMPLED = {

@@ -12,7 +12,7 @@ from training.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_
 from training.lessons import augmented, changed
 from training.teacher import Teacher, label
 from training.validate import by_head
-from worthit.mine.tags import Kind
+from worthit.mine.tag.record import Kind
 
 CHUNK = 20_000  # sentences between checkpoints
 DOUBT = 4.0  # taken from the logit of a class that an example's own labels rule out

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from worthit.mine.sentences import split_words
-from worthit.mine.tags import IMPLIED, Degree, Kind, Side, Stance
+from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
+from worthit.mine.text.sentences import split_words
 
 TONES = ("0", "+", "-", "~", "++", "--")
 WORD_HEADS = {"kind": len(Kind), "stance": len(Stance), "side": len(Side), "implied": len(IMPLIED)}

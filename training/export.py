@@ -13,7 +13,7 @@ from torch import Tensor, arange, nn
 
 from training.example import SENTENCE_HEADS, WORD_HEADS
 from training.student import Student
-from worthit.mine.tags import Degree, Kind, Side, Stance
+from worthit.mine.tag.record import Degree, Kind, Side, Stance
 
 PINS = np.array([1, -1], np.float32)
 GATES = [0, 3, 1, 2]  # PyTorch orders them input, forget, cell, output; ONNX input, output, forget, cell

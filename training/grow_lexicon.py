@@ -4,10 +4,10 @@ import sys
 import textwrap
 from pathlib import Path
 
-from worthit.mine.speech import common_words
-from worthit.mine.terms import inflections
-from worthit.mine.wordlists import FOLDER, read_lists
-from worthit.mine.wordnet import WordNet, grow
+from worthit.mine.tag.wordlists import FOLDER, read_lists
+from worthit.mine.tag.wordnet import WordNet, grow
+from worthit.mine.text.parts_of_speech import common_words
+from worthit.mine.text.terms import inflections
 
 HEADER = """\
 # Made by training/grow_lexicon.py from training/seeds.toml. Edit those, not this.

@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from training.example import TONES, Example, Labels, Span
-from worthit.mine.tags import IMPLIED, Degree, Kind, Side, Stance
+from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
 
 FOLDER = Path(__file__).parent / "examples"
 PREFIX = re.compile(r"(\+\+|--|[-+~0])([cs]?)")

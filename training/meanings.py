@@ -16,10 +16,10 @@ from training.example import Example, Span
 from training.markup import real_examples, written_examples
 from training.public import dmaste, with_terms
 from training.reviews import read_reviews
-from worthit.mine.meanings import TABLE
-from worthit.mine.speech import common_words
-from worthit.mine.tags import Kind, Stance
-from worthit.mine.terms import bases
+from worthit.mine.features.meanings import TABLE
+from worthit.mine.tag.record import Kind, Stance
+from worthit.mine.text.parts_of_speech import common_words
+from worthit.mine.text.terms import bases
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # Alone, a word is placed by its spelling as much as its sense. In these it is read as something to judge.

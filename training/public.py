@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from training.example import Example, Labels, Span, tones
-from worthit.mine.tags import Degree, Kind, Stance
+from worthit.mine.tag.record import Degree, Kind, Stance
 
 STANCES = {"positive": Stance.POSITIVE, "negative": Stance.NEGATIVE, "neutral": Stance.NONE}
 SHORT = {"POS": "positive", "NEG": "negative", "NEU": "neutral"}

@@ -5,8 +5,8 @@ from pathlib import Path
 import polars as pl
 
 from training.public import rows, tidy
-from worthit.mine.language import foreign_reviews
-from worthit.mine.sentences import split_sentences
+from worthit.mine.text.language import foreign_reviews
+from worthit.mine.text.sentences import split_sentences
 from worthit.read import read
 
 SOURCES = {

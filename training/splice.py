@@ -10,8 +10,8 @@ import numpy as np
 from training.distil import Answers
 from training.example import SENTENCE_HEADS, TONES, WORD_HEADS, words_of
 from training.validate import by_head
-from worthit.mine.speech import common_words
-from worthit.mine.tags import Kind, Stance
+from worthit.mine.tag.record import Kind, Stance
+from worthit.mine.text.parts_of_speech import common_words
 
 SURE = 0.85
 JOINTS = ([","], [",", " but"], [" but"], [" and"], [",", " and"], [";"], [",", " though"], [",", " while"], [" -"])

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from training.example import TONES, as_words
 from training.student import Spelled, Student
-from worthit.mine.vocabulary import Speller
+from worthit.mine.tag.vocabulary import Speller
 
 PRIOR = 0.05  # evidence on each side that every review starts with
 BY_TONE = 0.05  # pull towards the labelled strength, so that "superb" stays above "fine" in any category

@@ -12,8 +12,8 @@ from torch.nn import functional as F
 
 from training.example import SENTENCE_HEADS, WORD_HEADS
 from training.loop import batches_by_length, fit, low_precision
-from worthit.mine.tags import Kind
-from worthit.mine.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
+from worthit.mine.tag.record import Kind
+from worthit.mine.tag.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 
 # Export adds two units to each, for widths that suit the processor.
 WIDTH, HIDDEN = 126, 78

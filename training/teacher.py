@@ -15,7 +15,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from training.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
 from training.loop import HAS_BFLOAT16, batches_by_length, fit, low_precision
-from worthit.mine.tags import Kind, Stance
+from worthit.mine.tag.record import Kind, Stance
 
 BASE = "FacebookAI/roberta-base"
 FROZEN_LAYERS = 3  # the lowest layers change little, and leaving them saves a fifth of the time

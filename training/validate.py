@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from training.example import SENTENCE_HEADS, WORD_HEADS, Example, word_masks, words_of
-from worthit.mine.tags import Kind, Side, Stance
+from worthit.mine.tag.record import Kind, Side, Stance
 
 POLAR = (Stance.POSITIVE, Stance.NEGATIVE)
 

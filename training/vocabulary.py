@@ -9,9 +9,9 @@ from transformers import AutoTokenizer
 
 from training.loop import batches_by_length, low_precision
 from training.teacher import BASE, Teacher
-from worthit.mine.sentences import split_words
-from worthit.mine.terms import plain
-from worthit.mine.vocabulary import FIXED_ROWS, ending
+from worthit.mine.tag.vocabulary import FIXED_ROWS, ending
+from worthit.mine.text.sentences import split_words
+from worthit.mine.text.terms import plain
 
 ENDINGS = 800
 PER_LAYER = 128

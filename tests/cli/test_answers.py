@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from worthit.pipeline import SAMPLE
+from worthit.api.pipeline import SAMPLE
 
 
 def test_json_has_the_promised_keys_and_stdout_nothing_else(run, shop):

@@ -6,7 +6,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import worthit
-from worthit.pipeline import SAMPLE
+from worthit.api.pipeline import SAMPLE
 
 
 @pytest.mark.parametrize("ending", ["jsonl", "csv", "parquet"])
@@ -40,7 +40,7 @@ def test_column_names_the_text(run, write_csv):
 
 
 def test_the_cache_is_shown_and_cleared(run, cache):
-    from worthit.mine.cache import cache_size
+    from worthit.mine.tag.cache import cache_size
 
     run("demo")
     used = cache_size()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from worthit.mine.features import dump_features
+from worthit.mine.features.file import dump_features
 from worthit.tables import Feature
 
 

@@ -2,7 +2,7 @@ import pytest
 
 import worthit
 from worthit.mine import run as mining
-from worthit.mine.cache import clear_cache
+from worthit.mine.tag.cache import clear_cache
 from worthit.tables import Feature
 
 

@@ -11,11 +11,11 @@ import worthit
 from worthit.cli import options as shared
 from worthit.cli.console import Output, progress, summarise, tell
 from worthit.errors import WorthitError
-from worthit.show import endings
-from worthit.show.files import replacing
+from worthit.show.export import endings
+from worthit.show.export.files import replacing
 
 if TYPE_CHECKING:
-    from worthit.ranking import Ranking
+    from worthit.api.ranking import Ranking
 
 NEXT = """
 To try more, copy the sample to a folder:
@@ -71,7 +71,7 @@ def explain(files: tuple[str, ...], product: str, quotes: int, **options: Any) -
     output = Output(options, files, endings.ANSWER)
     ranking = _ranked(files, options)
     why = ranking.explain(product, quotes=quotes)
-    from worthit.show.why import draw_explanation
+    from worthit.show.terminal.why import draw_explanation
 
     _answer(ranking, output, asdict(why) if output.format == "json" else draw_explanation(why))
 
@@ -89,7 +89,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
     output = Output(options, files, endings.ANSWER)
     ranking = _ranked(files, options)
     both = ranking.compare(*pair, quotes=quotes)
-    from worthit.show.why import draw_comparison
+    from worthit.show.terminal.why import draw_comparison
 
     _answer(ranking, output, asdict(both) if output.format == "json" else draw_comparison(both))
 
@@ -102,7 +102,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
 def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     """Measure each method against experts' picks or scores."""
     from worthit.read import read_experts
-    from worthit.show.table import draw_evaluation
+    from worthit.show.terminal.table import draw_evaluation
 
     output = Output(options, (*files, experts), endings.ANSWER)
     theirs = {"score": options["columns"].pop("score")} if "score" in options["columns"] else None
@@ -119,17 +119,17 @@ def _ranked(files: tuple[str, ...], options: dict[str, Any]) -> "Ranking":
 
 def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
     if output.format == "table":
-        from worthit.show.table import draw_ranking
+        from worthit.show.terminal.table import draw_ranking
 
         output.draw(draw_ranking(ranking, top), ranking.study.corpus.files)
     else:
-        from worthit.show.formats import ranking_bytes
+        from worthit.show.export.formats import ranking_bytes
 
         output.write(ranking_bytes(ranking, str(output.format), top), ranking.study.corpus.files)
 
 
 def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:
-    from worthit.show.formats import to_json
+    from worthit.show.export.formats import to_json
 
     summarise(ranking.summary)
     if output.format == "json":
@@ -139,7 +139,7 @@ def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:
 
 
 def _copy_sample(folder: Path) -> None:
-    from worthit.pipeline import SAMPLE
+    from worthit.api.pipeline import SAMPLE
 
     copies = {folder / path.name: path.read_bytes() for path in SAMPLE.glob("*.csv")}
     for target, content in copies.items():

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from worthit.errors import WorthitError
-from worthit.show.files import check_target, format_of, replacing
+from worthit.show.export.files import check_target, format_of, replacing
 from worthit.wording import inert
 
 if TYPE_CHECKING:
-    from worthit.show.sheet import Sheet
-    from worthit.show.summary import Summary
+    from worthit.answer.summary import Summary
+    from worthit.show.terminal.sheet import Sheet
     from worthit.tables import Progress
 
 

@@ -8,7 +8,7 @@ import click
 
 from worthit.cli import options as shared
 from worthit.cli.console import progress, tell
-from worthit.show import endings
+from worthit.show.export import endings
 from worthit.wording import count
 
 

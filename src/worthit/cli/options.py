@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from click import Choice, FloatRange, IntRange
 
-from worthit.choices import METHODS
+from worthit.api.choices import METHODS
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)

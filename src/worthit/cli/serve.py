@@ -23,8 +23,8 @@ def serve(files: tuple[str, ...], host: str, no_open: bool, **options: Any) -> N
 
     Without files, the page takes them by drag and drop, and offers the demo.
     """
-    from worthit.show.web.app.guard import LOOPBACK
-    from worthit.show.web.app.server import opened
+    from worthit.app.guard import LOOPBACK
+    from worthit.app.server import opened
 
     if hasattr(signal, "SIGHUP"):  # closing the terminal must delete the uploads too
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from worthit.choices import Choices
+from worthit.api.choices import Choices
 from worthit.cli import options as shared
 from worthit.cli.console import Output, progress, summarise
-from worthit.show import endings
+from worthit.show.export import endings
 
 if TYPE_CHECKING:
-    from worthit.study import Study
+    from worthit.api.study import Study
     from worthit.tables import Corpus
 
 
@@ -26,13 +26,13 @@ def features(files: tuple[str, ...], wordnet: Path | None, **options: Any) -> No
 
     Pass the edited file back with --features.
     """
-    from worthit.mine.features import dump_features
+    from worthit.mine.features.file import dump_features
 
     output = Output(options, files)
     study = _studied(files, options)
     found = study.mined.features
     if wordnet:
-        from worthit.mine.wordnet import with_opinion_words
+        from worthit.mine.tag.wordnet import with_opinion_words
 
         found = with_opinion_words(study.corpus, study.mined, wordnet)
     output.write([dump_features(found).encode()], study.corpus.files)
@@ -46,8 +46,8 @@ def products(files: tuple[str, ...], **options: Any) -> None:
 
     Add prices and aliases, or merge products by giving them one parent_id. Pass the file back with --products.
     """
-    from worthit.pipeline import catalogue
-    from worthit.show.formats import table_bytes
+    from worthit.api.pipeline import catalogue
+    from worthit.show.export.formats import table_bytes
 
     output = Output(options, files, endings.PRODUCTS)
     corpus = _gathered(files, options | {"need_reviews": False})
@@ -59,8 +59,8 @@ def products(files: tuple[str, ...], **options: Any) -> None:
 @shared.together(shared.output(endings.REVIEWS), shared.reading)
 def read(files: tuple[str, ...], **options: Any) -> None:
     """Print the reviews as understood, as JSON Lines."""
-    from worthit.show.formats import table_bytes
-    from worthit.show.understood import review_batches
+    from worthit.show.export.formats import table_bytes
+    from worthit.show.export.understood import review_batches
 
     output = Output(options, files, endings.REVIEWS)
     corpus = _gathered(files, options)
@@ -76,7 +76,7 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 
     Pass them, or another model's in the same format, back with --opinions.
     """
-    from worthit.mine.lines import write_lines
+    from worthit.mine.opinions_file import write_lines
 
     output, day = Output(options, files), Choices.of(as_of=as_of).as_of
     study = _studied(files, options)
@@ -88,7 +88,7 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 @click.option("--clear", is_flag=True, help="Empty it. That costs only time.")
 def cache(clear: bool) -> None:
     """Show or clear the cache of mined text."""
-    from worthit.mine.cache import cache_folder, cache_limit, cache_size, clear_cache
+    from worthit.mine.tag.cache import cache_folder, cache_limit, cache_size, clear_cache
 
     size = cache_size()
     if clear:
@@ -99,8 +99,8 @@ def cache(clear: bool) -> None:
 
 
 def _gathered(files: tuple[str, ...], options: dict[str, Any]) -> "Corpus":
-    from worthit.pipeline import gather
-    from worthit.show.summary import summary_of
+    from worthit.answer.summary import summary_of
+    from worthit.api.pipeline import gather
 
     with progress() as report:
         corpus = gather(files, progress=report, **options)
@@ -109,8 +109,8 @@ def _gathered(files: tuple[str, ...], options: dict[str, Any]) -> "Corpus":
 
 
 def _studied(files: tuple[str, ...], options: dict[str, Any]) -> "Study":
-    from worthit.pipeline import study
-    from worthit.show.summary import summary_of
+    from worthit.answer.summary import summary_of
+    from worthit.api.pipeline import study
 
     with progress() as report:
         studied = study(files, progress=report, **options)

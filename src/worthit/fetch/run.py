@@ -20,10 +20,10 @@ from worthit.fetch.journal import Journal, Row
 from worthit.fetch.pager import Listing, Pager
 from worthit.fetch.source import Source, in_groups
 from worthit.fetch.woocommerce import WooCommerce
-from worthit.read.clean import plain
-from worthit.show.endings import REVIEWS as ENDINGS
-from worthit.show.files import check_target, format_of, replacing
-from worthit.show.formats import table_bytes
+from worthit.read.values.clean import plain
+from worthit.show.export.endings import REVIEWS as ENDINGS
+from worthit.show.export.files import check_target, format_of, replacing
+from worthit.show.export.formats import table_bytes
 from worthit.tables import PRODUCTS, REVIEWS, Progress, no_progress
 from worthit.wording import count
 

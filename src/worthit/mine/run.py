@@ -11,15 +11,15 @@ from typing import TypeVar
 
 import polars as pl
 
-from worthit.mine.cache import Cache
-from worthit.mine.discover import discover_features
-from worthit.mine.language import foreign_reviews
-from worthit.mine.names import Names
-from worthit.mine.resolve import Found, place, resolve
-from worthit.mine.sentences import split_sentences
-from worthit.mine.taggers import load_tagger
-from worthit.mine.tagging import tag_reviews
-from worthit.mine.terms import Terms
+from worthit.mine.features.discover import discover_features
+from worthit.mine.products.matcher import Names
+from worthit.mine.resolve.run import Found, place, resolve
+from worthit.mine.tag.batch import tag_reviews
+from worthit.mine.tag.cache import Cache
+from worthit.mine.tag.registry import load_tagger
+from worthit.mine.text.language import foreign_reviews
+from worthit.mine.text.sentences import split_sentences
+from worthit.mine.text.terms import Terms
 from worthit.tables import Corpus, Feature, Mined, Progress, Texts, no_progress
 
 BATCH = 2_000_000  # characters: enough to fill the model's batches, and done soon after a Ctrl-C
@@ -60,7 +60,7 @@ def mine(
         cache = stack.enter_context(closing(Cache(tagger.version)))
         last = stack.enter_context(ExitStack())  # threads that wait on a cluster end only once it is closed
         if cluster:
-            from worthit.mine.cluster import Cluster
+            from worthit.mine.tag.cluster import Cluster
 
             tagger = stack.enter_context(closing(Cluster(cluster, miner, model, tagger.version)))
             threads = jobs or tagger.slots

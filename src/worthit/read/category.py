@@ -8,10 +8,11 @@ from difflib import get_close_matches
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import rows, values
+from worthit.read import rows
+from worthit.read.files.parts import FILE
 from worthit.read.ledger import Ledger
-from worthit.read.parts import FILE
 from worthit.read.scan import Input, Scan
+from worthit.read.values import scalars
 from worthit.tables import Progress
 
 col = pl.col
@@ -47,11 +48,11 @@ def select(
         keys += [
             found["product_id"],
             found["parent_id"],
-            found.select(values.items(col("keys"), "")).to_series().explode(),
+            found.select(scalars.items(col("keys"), "")).to_series().explode(),
         ]
         keys.append(found["name"])
         if similar:
-            links.append(found.select(values.items(col("similar"), "|;,")).to_series().explode().drop_nulls().unique())
+            links.append(found.select(scalars.items(col("similar"), "|;,")).to_series().explode().drop_nulls().unique())
         keys = [pl.concat(keys).drop_nulls().unique()]
     if not seen:
         raise WorthitError(

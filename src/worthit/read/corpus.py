@@ -8,15 +8,15 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import catalogue, duplicates, variants
 from worthit.read.category import select
-from worthit.read.dates import ORDERS
+from worthit.read.columns.layout import check_roles, match_column
 from worthit.read.intake import Intake, Options
-from worthit.read.layout import check_roles, match_column
 from worthit.read.ledger import Ledger
-from worthit.read.prices import MARKS
+from worthit.read.merge import catalogue, duplicates, variants
 from worthit.read.scan import Scan, inputs_of
-from worthit.read.values import ROUNDED_ID
+from worthit.read.values.dates import ORDERS
+from worthit.read.values.prices import MARKS
+from worthit.read.values.scalars import ROUNDED_ID
 from worthit.tables import RATINGS, REVIEWS, Corpus, Progress, no_progress
 
 col = pl.col

@@ -8,12 +8,14 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import names, prices, rows, values
-from worthit.read.layout import Layout, match_column
+from worthit.read import rows
+from worthit.read.columns import synonyms
+from worthit.read.columns.layout import Layout, match_column
+from worthit.read.columns.samples import Samples
+from worthit.read.files.parts import Table
 from worthit.read.ledger import Ledger
-from worthit.read.parts import Table
-from worthit.read.samples import Samples
 from worthit.read.scan import Scan, inputs_of
+from worthit.read.values import prices, scalars
 
 col = pl.col
 
@@ -33,7 +35,11 @@ def read_experts(
             where = f"{name}, {table.unit} " + col("place").cast(pl.String)
             cells = cells.select("product_id", "file", raw="rating", where=where, rows=1)
             found.append(cells.select("product_id", score=_scores(cells, decimal) * sign))
-            if table.header == table.header[:1] and not names.is_known(only := table.header[0]) and only != "column 1":
+            if (
+                table.header == table.header[:1]
+                and not synonyms.is_known(only := table.header[0])
+                and only != "column 1"
+            ):
                 found.append(pl.DataFrame({"product_id": [only], "score": [None]}, found[0].schema))  # no header
     if not found or not (experts := pl.concat(found).drop_nulls("product_id")).height:
         raise WorthitError(
@@ -47,7 +53,7 @@ def _scores(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
     if given.is_empty() or not given["raw"].str.contains("[/%★⭐]|out of").all():
         scores = prices.numbers(cells, decimal)
     else:  # each states its own scale
-        scores = values.ratings(cells, None, thumbs=False)
+        scores = scalars.ratings(cells, None, thumbs=False)
     if given.height and scores.is_null().all():
         where, raw = given.select("where", "raw").row(0)
         raise WorthitError(
@@ -62,11 +68,11 @@ def _score_column(table: Table, layout: Layout, wanted: str | None, name: str) -
         if wanted and not match_column(wanted, table.header):
             raise WorthitError(f"{name} has no column {wanted!r}. Its columns: {', '.join(table.header)}.")
         return match_column(wanted, table.header) if wanted else None, 1
-    keys = {names.key(column.removeprefix(table.scope)): column for column in table.header}
-    for sign, listed in ((1, names.EXPERT_SCORES), (-1, names.EXPERT_RANKS)):
+    keys = {synonyms.key(column.removeprefix(table.scope)): column for column in table.header}
+    for sign, listed in ((1, synonyms.EXPERT_SCORES), (-1, synonyms.EXPERT_RANKS)):
         if column := next((keys[key] for key in listed.split() if key in keys), None):
             return column, sign
-    hinted = [column for column in table.header if names.hints("rating", column)]
+    hinted = [column for column in table.header if synonyms.hints("rating", column)]
     if len(hinted) > 1:
         raise WorthitError(f"{name}: the score could be in {' or '.join(hinted)}. Say which with --column score=NAME.")
     samples, taken = Samples(table), {column for columns in layout.roles.values() for column in columns}

@@ -7,14 +7,16 @@ from typing import TypeVar
 
 import polars as pl
 
-from worthit.read import limits, names, prices, rows, values
+from worthit.read import limits, rows
 from worthit.read.category import Selection
-from worthit.read.dates import dates
-from worthit.read.layout import Layout
+from worthit.read.columns import synonyms
+from worthit.read.columns.layout import Layout
+from worthit.read.files.parts import FILE, Table
 from worthit.read.ledger import SHOWN, Ledger
-from worthit.read.parts import FILE, Table
 from worthit.read.scan import Scan
 from worthit.read.texts import Spool
+from worthit.read.values import prices, scalars
+from worthit.read.values.dates import dates
 from worthit.tables import Progress
 
 col = pl.col
@@ -104,7 +106,7 @@ class Intake:
         settled = []
         for (rating, *_), frames in self._reviews.items():
             frame = pl.concat(frames, rechunk=True)
-            thumbs = names.is_thumbs(rating)
+            thumbs = synonyms.is_thumbs(rating)
             frame = self._settle(frame, "rating", pl.Float64, lambda cells: self._ratings(cells, thumbs))  # noqa: B023
             settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
         self._reviews.clear()
@@ -116,7 +118,7 @@ class Intake:
         own = pl.when(in_doubt & (col("rows").sum().over("file") >= 20)).then("file")
         parsed = []
         for group in cells.with_row_index().with_columns(own=own).partition_by("own"):
-            found = values.ratings(group, self.options.scale, thumbs)
+            found = scalars.ratings(group, self.options.scale, thumbs)
             parsed.append(group.select("index", value=found))
         return pl.concat(parsed).sort("index")["value"]
 
@@ -156,12 +158,12 @@ class Intake:
             price=col("price") / col("per_unit"),
             name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
             currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
-            keys=values.items(col("keys"), ""),
-            aliases=values.items(col("aliases"), "|;"),
-            variants=values.items(col("variants")),
-            similar=values.items(col("similar"), "|;,"),
-            sales_rank=values.count(col("sales_rank")),
-            site_reviews=values.count(col("site_reviews")),
+            keys=scalars.items(col("keys"), ""),
+            aliases=scalars.items(col("aliases"), "|;"),
+            variants=scalars.items(col("variants")),
+            similar=scalars.items(col("similar"), "|;,"),
+            sales_rank=scalars.count(col("sales_rank")),
+            site_reviews=scalars.count(col("site_reviews")),
         )  # fmt: skip
 
 

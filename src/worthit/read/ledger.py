@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from worthit.errors import WorthitError
-from worthit.read.parts import Part
+from worthit.read.files.parts import Part
 
 SHOWN = 5  # of each kind of note
 

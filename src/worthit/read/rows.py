@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from worthit.read import clean, names, prices, values
-from worthit.read.dates import day_only
-from worthit.read.layout import PRODUCT_ROLES, ROLES, Layout
-from worthit.read.parts import FILE, JOIN, PLACE, Table
+from worthit.read.columns import synonyms
+from worthit.read.columns.layout import PRODUCT_ROLES, ROLES, Layout
+from worthit.read.files.parts import FILE, JOIN, PLACE, Table
+from worthit.read.values import clean, prices, scalars
+from worthit.read.values.dates import day_only
 from worthit.wording import ONLY_STARS
 
 col = pl.col
@@ -15,7 +16,7 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     """A column for each role, with blanks as null, and `product_id` settled; `by_name` if it is no id."""
 
     def cell(column: str) -> pl.Expr:
-        found = values.present(col(column))
+        found = scalars.present(col(column))
         return found.str.replace(r"^'('*[=+\-@\t\r])", "${1}") if table.guarded else found
 
     def role_of(role: str) -> pl.Expr:
@@ -25,7 +26,9 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
 
     frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame
-    keys = [values.product_in(cell(c)) if "url" in names.key(c) else values.identifier(cell(c)) for c in layout.keys]
+    keys = [
+        scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c)) for c in layout.keys
+    ]
     frame = frame.select(
         *(role_of(role).alias(role) for role in ROLES),
         keys=pl.concat_str(keys, separator=JOIN, ignore_nulls=True) if keys else pl.lit(None, pl.String),
@@ -33,15 +36,15 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         place=col(PLACE),
     )
     if "name" in layout.roles:
-        frame = frame.with_columns(values.first(col("name")).str.normalize("NFC").alias("name"))
-    parent = values.identifier(col("parent_id"))
-    parent = pl.when(~parent.str.to_lowercase().is_in(values.NO_PARENT)).then(parent)
-    stated = pl.coalesce(values.identifier(col("product_id")), parent)
+        frame = frame.with_columns(scalars.first(col("name")).str.normalize("NFC").alias("name"))
+    parent = scalars.identifier(col("parent_id"))
+    parent = pl.when(~parent.str.to_lowercase().is_in(scalars.NO_PARENT)).then(parent)
+    stated = pl.coalesce(scalars.identifier(col("product_id")), parent)
     if "name" in layout.roles:
-        stated = pl.when(col("name").is_null() | ~stated.str.contains(values.ROUNDED_ID)).then(stated)
+        stated = pl.when(col("name").is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated)
     unnamed = not layout.roles.keys() & {"product_id", "parent_id", "name", "url"}
     stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
-    last = stem if unnamed else values.product_in(col("url"))
+    last = stem if unnamed else scalars.product_in(col("url"))
     return frame.with_columns(product_id=pl.coalesce(stated, "name", last), by_name=stated.is_null(), parent_id=parent)
 
 
@@ -66,7 +69,7 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         *(clean.plain(frame[role]) for role in ("name", "brand") if role in layout.roles),
         currency=pl.coalesce(
             prices.currency(col("currency")),
-            values.first(col("currency")).str.to_uppercase(),
+            scalars.first(col("currency")).str.to_uppercase(),
             prices.currency(pl.lit(header)),
         ),
         per_unit=pl.lit(100 if "cents" in header.lower() else 1),
@@ -75,7 +78,7 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
 
 def categories(frame: pl.DataFrame) -> pl.Series:
     """Every level of every path."""
-    levels = [values.items(col("department")).fill_null([]), values.items(col("category"), "|>›,").fill_null([])]
+    levels = [scalars.items(col("department")).fill_null([]), scalars.items(col("category"), "|>›,").fill_null([])]
     joined = pl.concat_list(levels).list.join("\t").str.replace_all(r"\s*[>›]\s+|\s+>\s*", "\t")
     found = clean.plain(frame.select(joined).to_series())
     return found.str.split("\t").list.filter(pl.element() != "").list.unique(maintain_order=True).alias("category")
@@ -100,19 +103,19 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
 
-    rating = values.first(col("rating")) + ("/" + col("scale")).fill_null("")
+    rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
     declared = pl.when(clean.declares_incentive(said, wording)).then(True)
     return frame.select(
         "file", "place", "product_id", "title", "text",
-        given("review_id", values.identifier(col("review_id")), pl.String),
-        given("author", values.author(col("author")), pl.String),
+        given("review_id", scalars.identifier(col("review_id")), pl.String),
+        given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),
-        given("date", day_only(values.first(col("date"))), pl.String),
-        given("verified", values.flag(col("verified")), pl.Boolean),
-        given("helpful_votes", values.count(col("helpful_votes")), pl.Int64),
-        given("badges", values.badges(col("badges")), pl.Int64),
-        given("reviewer_rank", values.count(col("reviewer_rank")), pl.Int64),
-        incentivized=pl.coalesce(declared, given("incentivized", values.flag(col("incentivized")), pl.Boolean)),
+        given("date", day_only(scalars.first(col("date"))), pl.String),
+        given("verified", scalars.flag(col("verified")), pl.Boolean),
+        given("helpful_votes", scalars.count(col("helpful_votes")), pl.Int64),
+        given("badges", scalars.badges(col("badges")), pl.Int64),
+        given("reviewer_rank", scalars.count(col("reviewer_rank")), pl.Int64),
+        incentivized=pl.coalesce(declared, given("incentivized", scalars.flag(col("incentivized")), pl.Boolean)),
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),

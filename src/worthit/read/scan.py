@@ -12,13 +12,14 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import limits, nested, reshaped
-from worthit.read.containers import read_file, read_object
-from worthit.read.documents import too_deep
-from worthit.read.layout import Layout, infer
+from worthit.read import limits
+from worthit.read.columns.layout import Layout, infer
+from worthit.read.files import nested, reshaped
+from worthit.read.files.containers import read_file, read_object
+from worthit.read.files.documents import too_deep
+from worthit.read.files.parts import FILE, PLACE, Part, Table
+from worthit.read.files.sources import ENDINGS, Source, Stray, find
 from worthit.read.ledger import Ledger
-from worthit.read.parts import FILE, PLACE, Part, Table
-from worthit.read.sources import ENDINGS, Source, Stray, find
 
 PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
 

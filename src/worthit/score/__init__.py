@@ -8,7 +8,7 @@ from worthit.score.bands import price_bands
 from worthit.score.evaluate import evaluate
 from worthit.score.flags import FLAGS
 from worthit.score.insight import chance_ahead, discounts, fixes, parts, rivals, stray_complaints, trend
-from worthit.score.ranking import METHODS, Scores, score
+from worthit.score.order import METHODS, Scores, score
 from worthit.score.settings import Settings
 from worthit.score.tally import Tally
 

@@ -6,9 +6,9 @@ lists here hold for anything that is sold.
 
 import polars as pl
 
-from worthit.score.crowd import TINY
+from worthit.score.methods.evidence.prior import TINY
 from worthit.score.tally import Tally, once
-from worthit.score.voice import in_batches
+from worthit.score.votes import in_batches
 
 ANY_PRODUCT = "product item unit device thing purchase buy model deal machine piece one brand gift choice pair set it"
 ANY_TOPIC = """

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.score.ranking import METHODS, PLACES, score
+from worthit.score.order import METHODS, PLACES, score
 from worthit.score.tally import Tally
-from worthit.score.voice import Floats
+from worthit.score.votes import Floats
 
 TOPS = {"top10": 0.1, "top20": 0.2}
 RESAMPLES = 1000

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from worthit.score.bands import on_frontier
-from worthit.score.crowd import TINY, USUAL_NOISE
-from worthit.score.evidence import product_votes
+from worthit.score.methods.evidence.method import product_votes
+from worthit.score.methods.evidence.prior import TINY, USUAL_NOISE
 from worthit.score.tally import Tally, once
 from worthit.score.trend import drift
 

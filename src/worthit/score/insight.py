@@ -10,14 +10,14 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.score.accessories import ANY_PRODUCT, kinds
-from worthit.score.contests import contests
-from worthit.score.crowd import AMOUNTS, Prior, Votes, posterior
-from worthit.score.evidence import product_votes
-from worthit.score.ranking import OVERALL, PLACES, Scores, feature_number, weight_shares
-from worthit.score.reliability import reasons
+from worthit.score.methods.evidence.comparisons import contests
+from worthit.score.methods.evidence.method import product_votes
+from worthit.score.methods.evidence.prior import AMOUNTS, Prior, Votes, posterior
+from worthit.score.methods.verdict import Z90, Part
+from worthit.score.order import OVERALL, PLACES, Scores, feature_number, weight_shares
 from worthit.score.tally import Tally
 from worthit.score.trend import drift, periods
-from worthit.score.verdict import Z90, Part
+from worthit.score.trust.reliability import reasons
 
 S = TypeVar("S", Scores, Tally)
 

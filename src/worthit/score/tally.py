@@ -10,9 +10,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.score.reliability import UNKNOWN, with_reliability
 from worthit.score.settings import Settings
-from worthit.score.voice import Floats, add_up, vote
+from worthit.score.trust.reliability import UNKNOWN, with_reliability
+from worthit.score.votes import Floats, add_up, vote
 
 T = TypeVar("T")
 Indices = NDArray[np.intp]

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from worthit.score.crowd import USUAL_NOISE
-from worthit.score.voice import Floats
+from worthit.score.methods.evidence.prior import USUAL_NOISE
+from worthit.score.votes import Floats
 
 LEAST_DRIFT = 0.12
 LEAST_DAYS = 30  # between the halves' mean dates

@@ -1,0 +1,1 @@
+"""What is said about products, and its wording, as plain data."""

@@ -1,0 +1,245 @@
+"""The sentences behind a number: the telling ones first, short, and not repeating one another."""
+
+import datetime
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import polars as pl
+
+from worthit.api.selection import Evidence
+from worthit.api.study import Study
+from worthit.errors import WorthitError
+from worthit.tables import as_text
+from worthit.wording import shorten
+
+WIDTH = 200  # characters
+POOL = 24  # sentences that are fetched together, and put in order by their wording
+SIDES = {"positive": 1, "negative": -1}
+_FLIPPED = {"better": "worse", "worse": "better"}
+_FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "voice", "digest")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """`text[start:end]` is the term, or the rival's name, if the sentence has one."""
+
+    text: str
+    start: int | None
+    end: int | None
+    side: str | None  # positive or negative; in a comparison better, worse or equal
+    feature: str | None
+    product_id: str  # whose review it is from
+    review_id: str
+    rating: float | None
+    date: datetime.date | None
+    reliability: float
+
+
+@dataclass(frozen=True)
+class Page:
+    total: int
+    quotes: list[Quote]
+
+
+Batch = dict[tuple[str, ...], list[Quote]]
+
+
+class Quotes:
+    """Products are given by id, and features by exact name. The feature `overall` is the product as a whole."""
+
+    def __init__(self, study: Study, evidence: Evidence) -> None:
+        self._study, self._evidence = study, evidence
+
+    def about(
+        self,
+        product_id: str,
+        feature: str | None = None,
+        side: str | None = None,
+        *,
+        term: str | None = None,
+        reviews: pl.Series | None = None,
+        start: int = 0,
+        count: int = 10,
+    ) -> Page:
+        """Opinions on a product: on one feature or all, on one side or both, or on a `term` in no feature.
+
+        `reviews` narrows them to the reviews with these keys.
+        """
+        if side is not None and side not in SIDES:
+            raise WorthitError(f"A quote's side is positive or negative, not {side!r}.")
+        rows = self._opinions([product_id])
+        if feature is not None:
+            rows = rows.filter(pl.col("topic") == feature)
+        if side is not None:
+            rows = rows.filter(pl.col("side") == side)
+        if term is not None:
+            rows = rows.filter(pl.col("feature").is_null(), pl.col("term").str.to_lowercase() == term.lower())
+        if reviews is not None:
+            rows = rows.filter(pl.col("review").is_in(reviews.cast(pl.UInt32).implode()))
+        return self._page(rows, start, count)
+
+    def between(
+        self, product_id: str, other_id: str, side: str | None = None, *, start: int = 0, count: int = 10
+    ) -> Page:
+        """Comparisons from both products' reviews. `side` is the first product's: better, worse or equal."""
+        rows = self._comparisons([product_id]).filter(rival=other_id)
+        return self._page(rows if side is None else rows.filter(side=side), start, count)
+
+    def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
+        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text.
+
+        A review is quoted only for the side that it takes on balance, which is the side that counts it.
+        """
+        balance = (pl.col("polarity") * pl.col("strength")).sum().over("review", "topic").round(9)
+        rows = self._opinions(product_ids).drop_nulls("topic").filter(balance * pl.col("polarity") > 0)
+        return self._best(rows, ["product_id", "topic", "side"], count, pool)
+
+    def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
+        """The same for each (a, b, a's side), where a < b and either is one of these products."""
+        rivals = self._comparisons(product_ids)["rival"].unique()
+        rows = self._comparisons({*product_ids, *rivals}).filter(pl.col("subject") < pl.col("rival"))
+        rows = rows.filter(pl.any_horizontal(pl.col("subject", "rival").is_in(list(product_ids))))
+        return self._best(rows, ["subject", "rival", "side"], count)
+
+    def best_terms(self, pairs: pl.DataFrame, count: int = 1) -> Batch:
+        """The same for complaints that fit no feature, by (`product_id`, `term` in lower case)."""
+        rows = self._opinions(set(pairs["product_id"])).filter(pl.col("feature").is_null(), side="negative")
+        rows = rows.with_columns(pl.col("term").str.to_lowercase()).join(pairs, ["product_id", "term"], "semi")
+        return self._best(rows, ["product_id", "term"], count)
+
+    def best_among(self, groups: pl.DataFrame, count: int = 1) -> Batch:
+        """The same for each (product, group, side), given each `review`'s `group`, such as its period."""
+        groups = groups.select(pl.col("review").cast(pl.UInt32), "group")
+        products = set(self._facts.join(groups, "review", "semi")["product_id"].unique())
+        return self._best(self._opinions(products).join(groups, "review"), ["product_id", "group", "side"], count)
+
+    def openings(self, reviews: pl.Series) -> list[Quote]:
+        """How each of these reviews begins, by key."""
+        rows = (
+            reviews.to_frame("review")
+            .join(self._facts, on="review", maintain_order="left")
+            .join(self._study.corpus.texts.get(reviews), on="review", maintain_order="left")
+        )
+        return [_quote(row | {"quote": row["text"] or row["title"]}) for row in rows.iter_rows(named=True)]
+
+    @cached_property
+    def _facts(self) -> pl.DataFrame:
+        return self._evidence.tally.reviews.select(_FACTS)
+
+    def _reviews(self, product_ids: Collection[str]) -> pl.DataFrame:
+        return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
+
+    def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
+        """A telling sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
+        agrees = _agreement(pl.col("polarity"))
+        focus = (pl.col("polarity").sum().abs() + 1) / (pl.len() + 1) / pl.len() ** 0.25
+        named = pl.coalesce("term", "called").is_not_null()
+        merit = (
+            pl.col("strength") ** 2
+            * (0.5 + pl.col("reliability"))
+            * agrees
+            * focus.over("review", "sentence")
+            * (1 + named)
+        )
+        return as_text(self._evidence.opinions.join(self._reviews(product_ids), on="review")).with_columns(
+            topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
+            side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
+            merit=merit,
+        )
+
+    def _comparisons(self, product_ids: Collection[str]) -> pl.DataFrame:
+        """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either."""
+        lean = pl.col("preference").replace_strict({"better": 1, "worse": -1}, default=0)
+        merit = pl.col("reliability") * (1 + pl.col("feature").is_not_null()) * _agreement(lean) ** 2
+        rows = (
+            self._evidence.comparisons.drop_nulls(["other_product_id", "preference"])
+            .join(self._facts, on="review")
+            .filter(pl.col("product_id") != pl.col("other_product_id"))
+            .with_columns(term="other_name", merit=merit)
+        )
+        ours = rows.with_columns(subject="product_id", rival="other_product_id", side="preference")
+        flipped = pl.col("preference").replace(_FLIPPED)
+        theirs = rows.with_columns(subject="other_product_id", rival="product_id", side=flipped)
+        return pl.concat([ours, theirs]).filter(pl.col("subject").is_in(list(product_ids)))
+
+    def _best(self, rows: pl.DataFrame, group: list[str], count: int, pool: int | None = None) -> Batch:
+        rows = _ordered(rows, group).filter(pl.int_range(pl.len()).over(group) < (pool or 4 * count))
+        found: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+        for row in self._worded(rows):
+            found.setdefault(tuple(row[name] for name in group), []).append(row)
+        return {key: _varied(candidates, count) for key, candidates in found.items()}
+
+    def _page(self, rows: pl.DataFrame, start: int, count: int) -> Page:
+        """Each pool is put in order on its own, so that pages of any size follow one order."""
+        rows, start = _ordered(rows, ["side"]), max(start, 0)
+        first = start // POOL * POOL
+        worded = self._worded(rows[first : -(-(start + max(count, 0)) // POOL) * POOL])
+        quotes = [quote for at in range(0, len(worded), POOL) for quote in _varied(worded[at : at + POOL], POOL)]
+        return Page(rows.height, quotes[start - first : start - first + max(count, 0)])
+
+    def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
+        return self._study.mined.quote(rows).to_dicts() if rows.height else []
+
+
+def _agreement(sign: pl.Expr) -> pl.Expr:
+    """From 1 to 2. A sentence that goes against the rest of its review is more often one that was misread."""
+    return 1.5 + (pl.col("voice").fill_null(0.5) - 0.5) * sign
+
+
+def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:
+    """Each sentence once in a group, by merit; every review has its turn before any speaks twice."""
+    return (
+        rows.sort(-pl.col("merit").round(9), "digest", "review_id", "sentence", "term", "feature", "side")
+        .unique([*group, "review", "sentence"], keep="first", maintain_order=True)
+        .sort(pl.int_range(pl.len()).over(*group, "review"), maintain_order=True)
+    )
+
+
+def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
+    """Picks by merit and length, marking down each sentence by how far it repeats one already picked."""
+    if count == 1 < len(rows):  # nothing to repeat, so skip the costly part
+        rows = [max(rows, key=_worth)]
+    words = [set(re.findall(r"\w{3,}", row["quote"].lower())) for row in rows]
+    worth = [_worth(row) for row in rows]
+    fresh, left = [1.0] * len(rows), list(range(len(rows)))
+    picked: list[int] = []
+    while left and len(picked) < count:
+        picked.append(best := max(left, key=lambda i: worth[i] * fresh[i]))
+        left.remove(best)
+        for i in left:
+            shared = len(words[i] & words[best]) / max(min(len(words[i]), len(words[best])), 1)
+            fresh[i] = min(fresh[i], (1 - shared) ** 2 * (0.2 if rows[i]["review"] == rows[best]["review"] else 1))
+    return [_quote(rows[i]) for i in picked]
+
+
+def _worth(row: dict[str, Any]) -> float:
+    """Best at a line or so: "Great!" tells nothing, and a long sentence must be cut."""
+    length = max(len(row["quote"]), 1)
+    return float(round(row["merit"], 9) * min(length / 50, 1, (120 / length) ** 2))
+
+
+def _quote(row: dict[str, Any]) -> Quote:
+    text = " ".join(row["quote"].split())
+    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.end() > WIDTH - 40:
+        cut = text.find(" ", max(min(term.start() - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start())
+        text = "…" + text[cut + 1 if cut >= 0 else term.start() :]
+    text = shorten(text, WIDTH)
+    term = _term_in(text, row.get("term"))
+    start, end = term.span() if term else (None, None)
+    facts = (row[name] for name in ("product_id", "review_id", "rating", "date", "reliability"))
+    return Quote(text, start, end, row.get("side"), row.get("feature"), *facts)
+
+
+def _term_in(text: str, term: str | None) -> re.Match[str] | None:
+    """The first use as whole words or, failing that, the first inside a word."""
+    uses = list(_pattern(term).finditer(text)) if term else []
+    whole = (use for use in uses if not (text[: use.start()][-1:].isalnum() or text[use.end() :][:1].isalnum()))
+    return next(whole, uses[0] if uses else None)
+
+
+@lru_cache(20_000)  # a report quotes far more terms than `re` remembers
+def _pattern(term: str) -> re.Pattern[str]:
+    return re.compile(re.escape(" ".join(term.split())), re.IGNORECASE)

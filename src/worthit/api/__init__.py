@@ -1,0 +1,1 @@
+"""The public objects, and the pipeline, which alone knows every stage."""

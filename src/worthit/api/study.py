@@ -1,0 +1,85 @@
+"""Reviews that have been read and mined, ready to be ranked in any number of ways."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+
+import polars as pl
+
+from worthit.api.lookup import find_feature
+from worthit.api.selection import Evidence, in_period, without
+from worthit.errors import WorthitError
+from worthit.tables import Corpus, Feature, Mined
+
+KEPT = 4  # periods whose tallies stay in memory
+
+
+class Study:
+    def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame) -> None:
+        self.corpus, self.mined = corpus, mined
+        self._guesses = guesses
+        self._periods: dict[tuple[date | None, date | None], Evidence] = {}
+
+    @cached_property
+    def products(self) -> pl.DataFrame:
+        """The catalogue, with `name_guess` where a product has no name, and a `label` to show."""
+        products = self.corpus.products
+        if products["name"].has_nulls():
+            guesses = self._guesses.select("product_id", name_guess="guess")
+            products = products.join(guesses, on="product_id", how="left")
+        else:
+            products = products.with_columns(name_guess=pl.lit(None, pl.String))
+        guessed = pl.format("{}? ({})", "name_guess", "product_id")
+        return products.with_columns(label=pl.coalesce("name", guessed, "product_id"))
+
+    def evidence(self, since: date | None = None, as_of: date | None = None) -> Evidence:
+        """The tables for a period, without the reviews that aren't in English."""
+        if (since, as_of) not in self._periods:
+            corpus, mined = self.corpus, self.mined
+            names = [feature.name for feature in mined.features]
+            whole = Evidence(
+                corpus.reviews, corpus.ratings, self.products, mined.opinions, mined.comparisons, names, as_of, {}
+            )
+            foreign = pl.col("review").is_in(mined.foreign.implode())
+            stars = corpus.reviews.filter(foreign).select(corpus.ratings.columns).drop_nulls("rating")
+            english = without(replace(whole, ratings=pl.concat([corpus.ratings, stars])), foreign, "not_english")
+            if len(self._periods) == KEPT:
+                del self._periods[next(iter(self._periods))]
+            self._periods[since, as_of] = in_period(english, since, as_of)
+        return self._periods[since, as_of]
+
+    def reliability(self, as_of: date | None = None) -> pl.DataFrame:
+        """`review` and `reliability`, for the reviews in English."""
+        return replace(self.evidence(), as_of=as_of).tally.reviews.select("review", "reliability")
+
+    def edited(self, rename: Mapping[str, str], drop: Collection[str]) -> tuple["Study", dict[str, str | None]]:
+        """The study with features renamed, merged or dropped, and what became of each old name."""
+        old = self.mined.features
+        fate: dict[str, str | None] = {feature.name: feature.name for feature in old}
+        for name, new in rename.items():
+            if not new.strip() or new.strip().casefold() == "overall":
+                raise WorthitError(f"{name!r} can't be renamed {new!r}. A feature needs a name other than 'overall'.")
+            fate[find_feature(old, name)] = new.strip()
+        fate |= {find_feature(old, name): None for name in drop}
+        features = [
+            _merged(new, [f for f in old if fate[f.name] == new]) for new in dict.fromkeys(fate.values()) if new
+        ]
+        feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.String)
+        mined = replace(
+            self.mined,
+            opinions=self.mined.opinions.with_columns(feature=feature.cast(pl.Categorical)),
+            comparisons=self.mined.comparisons.with_columns(feature=feature),
+            features=tuple(features),
+        )
+        study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in features]
+        study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
+        return study, fate
+
+
+def _merged(name: str, features: list[Feature]) -> Feature:
+    def words(kind: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(word for feature in features for word in getattr(feature, kind)))
+
+    weight = max((feature.weight for feature in features if feature.weight is not None), default=None)
+    return Feature(name, words("terms"), words("positive"), words("negative"), weight)

@@ -1,0 +1,190 @@
+"""What the API gives. These models only describe it for OpenAPI; a test holds the real answers to them."""
+
+import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from worthit.app.requests import Reading, Strict, View
+
+
+class Problem(Strict):
+    detail: str
+
+
+class Upload(Strict):
+    source: str
+
+
+class Layout(Strict):
+    files: list[str]
+    columns: dict[str, str] = Field(description="Our name for a column: the files'.")
+    headers: list[str]
+
+
+class Study(Strict):
+    id: str
+    source: str
+    options: Reading
+    state: Literal["working", "ready", "failed"] = "working"
+    stage: str
+    done: int
+    total: int | None
+    problem: str | None = None
+    layouts: tuple[Layout, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Start(Strict):
+    run: str = Field(description="Every study's id starts with this, until the app is restarted.")
+    study: Study | None = Field(description="The files on the command line, if there were any.")
+    view: View = Field(description="The options on the command line.")
+    blank: View
+    upload_limit: int
+
+
+class Quote(Strict):
+    words: tuple[str, str, str] = Field(description="The text before the term, the term, and the text after it.")
+    product: str
+    rating: float | None
+    date: datetime.date | None
+
+
+class Quotes(Strict):
+    total: int
+    quotes: list[Quote]
+
+
+class Phrase(Strict):
+    text: str
+    feature: str | None = None
+    side: str | None = None
+
+
+class Pick(Strict):
+    product: str
+    titles: list[str]
+    why: list[Phrase]
+    quoted: str = Field(description="The feature whose praise the card quotes.")
+
+
+class Estimate(Strict):
+    score: float | None
+    low: float | None
+    high: float | None
+
+
+class Cells(Strict):
+    """Each list follows the order of the overview's features."""
+
+    score: list[float | None]
+    low: list[float | None]
+    high: list[float | None]
+    positive: list[int]
+    negative: list[int]
+    few: list[bool]
+
+
+class Product(Estimate):
+    id: str
+    rank: int
+    label: str
+    named: bool
+    brand: str | None
+    band: str | None
+    price: float | None
+    cost: str = Field(description="The price as it is shown.")
+    market: str | None = Field(description="The currency that the price is compared in.")
+    value: float | None
+    reviews: int
+    stars: float | None
+    flags: list[str]
+    best: str | None
+    worst: str | None
+    features: Cells | None
+
+
+class Feature(Strict):
+    name: str
+    importance: float
+    average: float | None
+    terms: list[str]
+
+
+class Contest(Strict):
+    product: str
+    rival: str
+    wins: int
+    losses: int
+    ties: int
+
+
+class Rival(Strict):
+    id: str
+    label: str
+
+
+class Scale(Strict):
+    factor: int
+    decimals: int
+    meaning: str
+
+
+class Overview(Strict):
+    title: str
+    basis: str
+    picks: list[Pick]
+    caveat: str
+    method: str
+    by: str
+    banded: bool
+    order: str
+    weights: dict[str, float]
+    scale: Scale
+    average: float
+    total: int
+    markets: list[str]
+    flags: dict[str, str]
+    features: list[Feature]
+    products: list[Product]
+    contests: list[Contest]
+    others: list[Rival] = Field(description="Rivals that aren't among the products.")
+    reading: str
+
+
+class Part(Strict):
+    label: str
+    feature: str | None
+    amount: float
+
+
+class Fix(Strict):
+    feature: str
+    score: float
+    rivals: float | None
+    complaints: int
+    trend: str | None
+
+
+class Stray(Strict):
+    term: str
+    complaints: int
+
+
+class Period(Estimate):
+    period: datetime.date
+    reviews: int
+
+
+class Discount(Strict):
+    reason: str
+    reviews: int
+
+
+class Details(Strict):
+    parts: list[Part] = Field(description="The amounts add up to the score.")
+    fixes: list[Fix]
+    strays: list[Stray]
+    trend: list[Period]
+    discounted: int
+    discounts: list[Discount]

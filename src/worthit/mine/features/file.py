@@ -1,0 +1,111 @@
+"""The features file, and which feature takes each implied opinion."""
+
+import json
+import math
+import re
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from worthit.errors import WorthitError
+from worthit.mine.tag.record import IMPLIED
+from worthit.mine.text.terms import inflections
+from worthit.read import decode
+from worthit.tables import Feature
+
+_LISTS = ("terms", "positive", "negative")
+_SPACED_NAME = re.compile(
+    r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
+)  # [ease of use], which TOML wants in quotes
+
+# Other names that a feature may go by and still take an implied opinion, nearest first.
+ALSO_CALLED = {
+    "price": ("cost", "value", "money"),
+    "size": ("portability", "dimensions"),
+    "weight": ("portability", "size"),
+    "reliability": ("durability", "failure", "longevity", "quality"),
+    "quality": ("build", "build quality", "construction", "material"),
+    "ease": ("ease of use", "usability", "setup"),
+    "speed": ("performance",),
+    "performance": ("power", "effectiveness"),
+    "fit": ("sizing", "size"),
+    "looks": ("appearance", "style", "styling", "design"),
+    "noise": ("loudness", "sound"),
+    "battery": ("battery life",),
+    "sound": ("audio", "speaker"),
+    "screen": ("display", "picture"),
+    "taste": ("flavor", "flavour"),
+    "smell": ("scent", "odor"),
+    "service": ("support", "customer service", "staff"),
+    "delivery": ("shipping",),
+}
+
+
+def load_features(path: Path) -> tuple[Feature, ...]:
+    try:
+        text = decode(Path(path).read_bytes()).replace("\xa0", " ")
+        tables = tomllib.loads(_SPACED_NAME.sub(r'["\1"]', text))
+    except OSError as error:
+        raise WorthitError(f"{path}: can't read the features file: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        hint = (
+            'Write straight quotes (").' if re.search("[“”‘’]", line) else "`worthit features` writes a file to edit."
+        )
+        raise WorthitError(f"{path} isn't valid TOML: {error}{f': {line[:60]!r}' if line else ''}. {hint}") from None
+    if not tables:
+        raise WorthitError(f'{path} has no features. Add one, such as [battery] with terms = ["battery"] below it.')
+    return tuple(_feature(f"{path}: [{name}]", name, table) for name, table in tables.items())
+
+
+def _feature(place: str, name: str, table: Any) -> Feature:
+    if not name.strip():
+        raise WorthitError(f"{place} has no name. Write one between the brackets, such as [battery].")
+    if name.strip().lower() == "overall":
+        raise WorthitError(f"{place}: the name 'overall' is kept for the product as a whole. Choose another.")
+    if not isinstance(table, dict):
+        raise WorthitError(f'{place} must be a table: write [{name}] on one line, and terms = ["..."] below it.')
+    table = {key.lower(): value for key, value in table.items()}
+    if unknown := sorted(table.keys() - {*_LISTS, "weight"}):
+        raise WorthitError(f"{place}: unknown key {unknown[0]!r}. A feature has terms, positive, negative and weight.")
+    lists = [[value] if isinstance(value := table.get(key, []), str) else value for key in _LISTS]
+    for key, words in zip(_LISTS, lists, strict=True):
+        if not isinstance(words, list) or not all(isinstance(word, str) and word.strip() for word in words):
+            raise WorthitError(f'{place}: {key} must be a list of words in quotes, such as ["battery", "charge"].')
+    if not lists[0]:
+        raise WorthitError(f'{place} has no terms. Add a line such as terms = ["{name}"].')
+    weight = table.get("weight")
+    if weight is not None and (type(weight) not in (int, float) or not 0 <= weight < math.inf):
+        raise WorthitError(f"{place}: weight must be a number, 0 or more, without quotes.")
+    terms, positive, negative = (tuple(word.strip() for word in words) for words in lists)
+    return Feature(name, terms, positive, negative, weight)
+
+
+def dump_features(features: Sequence[Feature]) -> str:
+    lines = []
+    for feature in features:
+        lines.append(f"[{feature.name if feature.name.isascii() and feature.name.isalnum() else _toml(feature.name)}]")
+        lines += [f"{key} = {_toml(words)}" for key in _LISTS if (words := getattr(feature, key))]
+        lines += [""] if feature.weight is None else [f"weight = {feature.weight}", ""]
+    return "\n".join(lines)
+
+
+def _toml(value: object) -> str:
+    """JSON's strings and lists are TOML's too, but for DEL, which TOML wants escaped. A no-break space must be too."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
+
+
+def implied_features(features: Sequence[Feature]) -> pl.DataFrame:
+    """`implied` and `feature`: each implied word goes to the feature of that name, or else with that term."""
+    owners: dict[str, str] = {}
+    for word, owner in [(f.name, f.name) for f in features] + [(t, f.name) for f in features for t in f.terms]:
+        owners.setdefault(word.lower(), owner)
+    rows = []
+    for word in IMPLIED[1:]:
+        forms = (form for name in (word, *ALSO_CALLED.get(word, ())) for form in (name, *sorted(inflections(name))))
+        rows.append((word, next((owners[form] for form in forms if form in owners), None)))
+    return pl.DataFrame(rows, {"implied": pl.String, "feature": pl.String}, orient="row").drop_nulls()

@@ -1,0 +1,1 @@
+"""Which product a name in a review stands for."""

@@ -1,0 +1,90 @@
+"""Each product's names, with the name proper set apart from the description around it."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+from typing import NamedTuple
+
+import polars as pl
+
+from worthit.mine.products.spelling import fold_each
+
+# Words that make another model of the same line.
+VARIANTS = frozenset(
+    """+ plus pro max mini air lite ultra edge active prime play power force premium compact xl xs xr se hd hdx fhd
+    ii iii iv""".split()  # noqa: SIM905
+)
+_MEASURES = "[kmgt]b|gigs?|[gm]hz|mp|megapixels?|mah|mm|cm|oz|ml|lbs?|watts?|cu|cubic|qt|quarts?|pack|inch(?:es)?"
+UNITS = rf"""(?:{_MEASURES})\b|"|''"""
+SMALL_WORDS = "a|am|an|and|as|at|be|by|do|i|if|in|is|it|me|my|no|of|on|or|so|the|to|up|us|we"
+WORDY_ID = r"(?:^|[ _-])(?:[A-Za-z]{3,}|[a-z]{2,}\d{1,4}[a-z]{0,2})(?:$|[ _-])"
+YEAR = r"\b(?:19|20)\d\d\b"
+
+_WORD = re.compile(r"[a-z0-9+\x80-\xff]+(?:[.'&][a-z0-9]+|(?<=[0-9])-[a-z](?![a-z0-9]))*")
+_FITS = re.compile(r" (?:for|fits|compatible|with|w/|by|from)(?![a-z])")
+_PUFF = re.compile(
+    rf"^(?:{YEAR}|the|\S+ [^!]{{,20}}!) (?=[a-z])|\(tm\)|(?<=[a-z]{{4}})\+(?= [a-z])"
+    r"|\b(?:new|newest|latest|original|genuine|factory|unlocked) (?:model )?"
+)
+_DASHED_MAKER = re.compile(r"^([a-z]+) - (?=.*\d)")
+SIZE = re.compile(r"""(?<![a-z0-9.])(\d\d?(?:\.\d)?) ?-?(?:in\b|inch|"|'')""")
+_SPEC = rf"(?<![a-z0-9.])(?:\d[\d.]* ?-?(?:{UNITS}|in\b)|[345]g\b|\d+x\d+|\d+-\d/\d|\d+(?:st|nd|rd|th)\b)"
+_BREAK = re.compile(rf"{_SPEC}|[,(\[|:;!/]| -+ |- ")
+
+
+class Title(NamedTuple):
+    product: int
+    text: str
+    about: str  # the part before any "for …" or "with …"
+    head: list[str]  # its first words, up to a comma, a bracket or a specification
+    rest: str  # what follows those
+    brand: str
+    stated: bool  # it is a name or an alias, not an id
+
+
+def read_titles(products: pl.DataFrame) -> list[Title]:
+    key = pl.col("product_id")
+    rows = products.with_row_index("product")
+    ids = rows.filter(pl.col("name").is_null(), key.str.contains(WORDY_ID))
+    ids = ids.select("product", "brand", text=key.str.replace_all("[_-]", " "), stated=False)
+    # Ids often share a prefix, such as the city of every hotel.
+    prefix = commonprefix(ids["text"].to_list()).rpartition(" ")[0] if len(ids) > 2 else ""  # noqa: RUF071
+    names = rows.select("product", "brand", text=pl.concat_list("name", pl.col("aliases").fill_null([])), stated=True)
+    names = names.explode("text", empty_as_null=False).drop_nulls("text")
+    rows = pl.concat([names, ids]).unique(["product", "text"], maintain_order=True)
+    titles = []
+    for product, text, brand, stated in zip(
+        rows["product"], fold_each(rows["text"]), fold_each(rows["brand"]), rows["stated"], strict=True
+    ):
+        about = _FITS.split(text if stated else text[len(prefix) :].lstrip(), 1)[0]
+        titles.append(Title(product, text, about, *_head(about), brand, stated))
+    return titles
+
+
+def _head(about: str) -> tuple[list[str], str]:
+    text, start = _DASHED_MAKER.sub(r"\1 ", _PUFF.sub("", about)), 0
+    for stop in _BREAK.finditer(text):
+        if words := _WORD.findall(text, start, stop.start()):
+            return words, text[stop.start() :]
+        start = stop.end()
+    return _WORD.findall(text, start), ""
+
+
+def shared_words(titles: Sequence[Title]) -> tuple[set[str], set[str], set[str]]:
+    """Words that describe ("black"), those among them for the kind of product ("tablet"), and all that titles share.
+
+    A word describes if several makers use it, and mostly late in a title.
+    """
+    frame = pl.DataFrame(
+        [(title.product, title.text, "".join(title.head[:1])) for title in titles],
+        {"product": pl.UInt32, "text": pl.String, "maker": pl.String},
+        orient="row",
+    )
+    word = pl.col("word")
+    words = frame.lazy().with_columns(word=pl.col("text").str.extract_all("[a-z0-9.]+").list.head(20)).drop("text")
+    words = words.with_columns(place=pl.int_ranges(word.list.len())).explode("word", "place", empty_as_null=False)
+    every = words.group_by("word").agg(pl.col("maker", "product").n_unique(), late=(pl.col("place") > 2).mean())
+    counts = every.filter(pl.col("product") > 1).collect(engine="streaming")
+    generic = counts.filter(pl.col("maker") >= 3, pl.col("late") > 0.5, word.str.contains("^[a-z]{2,}$"))
+    kinds = generic.filter(3 * pl.col("product") >= frame["product"].n_unique())
+    return set(generic["word"]) - VARIANTS, set(kinds["word"]), set(counts["word"])

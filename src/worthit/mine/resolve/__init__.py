@@ -1,0 +1,1 @@
+"""The cheap step of mining: tags meet the features and the catalogue."""

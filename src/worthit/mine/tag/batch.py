@@ -1,0 +1,74 @@
+"""The first step of mining: a batch of reviews is split, and tagged unless the cache has it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.mine.tag.cache import Cache
+from worthit.mine.tag.record import SENTENCE_FIELDS, WORD_FIELDS, Packed, Tagger, unpack
+from worthit.mine.text.sentences import split_sentences, split_words
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """Sentences with their tags as columns, and all their words end to end with theirs as arrays."""
+
+    sentences: pl.DataFrame  # review, sentence, text, heading, size, and the sentence fields
+    words: pl.Series
+    marks: dict[str, NDArray[np.uint8]]
+
+    @cached_property
+    def rows(self) -> NDArray[np.uint32]:
+        """For each word, its row in `sentences`."""
+        return np.repeat(np.arange(len(self.sentences), dtype=np.uint32), self.sentences["size"].to_numpy())
+
+    @cached_property
+    def edges(self) -> NDArray[np.int64]:
+        """Where each word starts, and the last one ends, in characters from the start of the batch."""
+        return _edges(self.words.str.len_chars().to_numpy())
+
+    @cached_property
+    def origins(self) -> NDArray[np.int64]:
+        """Where each sentence starts, on the same scale."""
+        return self.edges[_edges(self.sentences["size"].to_numpy())[:-1]]
+
+    def text(self, first: NDArray[np.int64], stop: NDArray[np.int64]) -> pl.Series:
+        """The text of each run of words."""
+        rows, start = self.rows[first], self.edges[first]
+        offset, length = pl.Series(start - self.origins[rows]), pl.Series(self.edges[stop] - start)
+        return self.sentences["text"].gather(rows).str.slice(offset, length).str.strip_chars()
+
+
+def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
+    """`texts` has `review`, `title`, `text` and `digest`."""
+    sentences = split_sentences(texts).with_columns(words=split_words(pl.col("text")))
+    sentences = sentences.with_columns(size=pl.col("words").list.len())
+    reviews = sentences.group_by("review", maintain_order=True).agg(pl.len(), pl.col("size").sum())
+    digests = reviews.join(texts, on="review", maintain_order="left")["digest"].to_numpy()
+    # A review's record is each sentence's number followed by those of its words.
+    slots = (reviews["len"] + reviews["size"]).to_numpy()
+    stored = cache.get(digests.tolist())
+    known = np.array([len(record or b"") for record in stored]) == 2 * slots
+    is_sentence = np.zeros(slots.sum(), bool)
+    is_sentence[_edges(sentences["size"].to_numpy() + 1)[:-1]] = True
+    is_known = np.repeat(known, slots)
+    records: Packed = np.empty(len(is_known), np.uint16)
+    records[is_known] = np.frombuffer(b"".join(r for r, ok in zip(stored, known, strict=True) if ok and r), np.uint16)
+    if not known.all():
+        tags = tagger.tag(sentences["words"].filter(np.repeat(~known, reviews["len"].to_numpy())))
+        records[~is_known & is_sentence], records[~is_known & ~is_sentence] = tags.sentences, tags.words
+        fresh = records[~is_known].tobytes()
+        cache.put(digests[~known].tolist(), [fresh[a:b] for a, b in pairwise(_edges(2 * slots[~known]).tolist())])
+    return Tagged(
+        sentences.drop("words").hstack(pl.DataFrame(unpack(SENTENCE_FIELDS, records[is_sentence]))),
+        sentences["words"].explode(empty_as_null=False),
+        unpack(WORD_FIELDS, records[~is_sentence]),
+    )
+
+
+def _edges(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])

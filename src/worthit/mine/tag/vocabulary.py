@@ -1,0 +1,63 @@
+"""Words as the model reads them: three rows of its table, which add up to the word's vector."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.mine.text.terms import plain
+
+UNKNOWN, NO_ENDING, ODD_ENDING = "<unknown>", "<no ending>", "<odd ending>"
+_SHAPES = {"<code>": r"\d\p{L}|\p{L}\d", "<capitals>": r"\p{Lu}{2}", "<capital>": r"\p{Lu}", "<lower>": ""}
+FIXED_ROWS = (UNKNOWN, NO_ENDING, ODD_ENDING, *_SHAPES)
+_STEM_LENGTHS = range(9, 3, -1)
+
+
+def ending(word: pl.Expr) -> pl.Expr:
+    """The name of the row for how an unknown word ends."""
+    return "<-" + word.str.tail(3).str.replace_all(r"\d", "0") + ">"
+
+
+class Speller:
+    """An unknown word is read as the longest known word that it starts with, and its last letters."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._vocabulary = pl.DataFrame({"name": vocabulary}).with_row_index("row")
+        self._the, self._full_stop = vocabulary.index("the"), vocabulary.index(".")
+
+    def spell(self, sentences: pl.Series) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
+        """The rows of all the words, the places of those that the model reads, and their number in each sentence.
+
+        It skips "the" and a closing full stop, which are a tenth of all words and tell it next to nothing.
+        """
+        sizes = sentences.list.len().to_numpy().astype(np.int64)
+        rows, ends = self._rows(sentences.explode(empty_as_null=False)), np.cumsum(sizes)
+        is_read = rows[0] != self._the
+        is_read[ends - 1] &= rows[0, ends - 1] != self._full_stop
+        is_read[ends - sizes] = True
+        return rows, np.flatnonzero(is_read), np.add.reduceat(is_read, ends - sizes, dtype=np.int64)
+
+    def _rows(self, words: pl.Series) -> NDArray[np.int32]:
+        """The stem, ending and shape of each word, in three rows."""
+        word, form = pl.col("word"), pl.col("form")
+        places = words.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+        examples = np.zeros(places.max() + 1, np.uint32)
+        examples[places] = np.arange(len(places), dtype=np.uint32)
+        distinct = words.gather(examples).to_frame("word").with_columns(form=plain(word))
+        shapes = (pl.when(word.str.contains(p)).then(FIXED_ROWS.index(name)) for name, p in _SHAPES.items())
+        table = np.empty((3, len(distinct)), np.int32)
+        table[0], table[1] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
+        table[2] = distinct.select(pl.coalesce(shapes)).to_series()
+        unknown = table[0] < 0
+        stems = (form.str.head(length).alias(str(length)) for length in _STEM_LENGTHS)
+        names = distinct.filter(unknown).select(ending(form), *stems)
+        endings, *longest_first = self._find(pl.concat(names.get_columns())).reshape(names.width, -1)
+        table[0, unknown] = np.select([rows >= 0 for rows in longest_first], longest_first, FIXED_ROWS.index(UNKNOWN))
+        table[1, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
+        return np.take(table, places, axis=1)
+
+    def _find(self, names: pl.Series) -> NDArray[np.int32]:
+        """Each name's row, or -1."""
+        found = names.rename("name").to_frame().join(self._vocabulary, on="name", how="left", maintain_order="left")
+        return found["row"].cast(pl.Int32).fill_null(-1).to_numpy()

@@ -1,0 +1,1 @@
+"""Reviews as sentences and words."""

@@ -1,0 +1,220 @@
+"""Finds the reviews and products in nested records, and lays them out as tables of strings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from worthit.read import limits
+from worthit.read.columns import synonyms
+from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table
+from worthit.read.files.reshaped import as_rows, is_keyed
+
+NONE = type(None)
+MANY_KEYS = 80  # past this, as in a table of specifications, only keys with known names are kept
+
+
+@dataclass(eq=False)
+class Level:
+    """The records of one list, wherever it occurs."""
+
+    path: str
+    columns: dict[str, Sequence[Any]]
+    parent: "Level | None"
+    owners: list[int]  # the parent's row for each of ours
+
+    def lineage(self) -> list["Level"]:
+        return [*self.parent.lineage(), self] if self.parent else [self]
+
+
+def shape(value: Any, depth: int = 3) -> Any:
+    """Files of one shape are laid out together, which makes a folder of small files quick."""
+    if isinstance(value, dict) and depth:
+        return tuple((key, shape(item, depth - 1)) for key, item in value.items())
+    return (shape(value[0], depth - 1),) if isinstance(value, list) and value and depth else None
+
+
+def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[Table]:
+    """`origin` has FILE and PLACE for each record. Raises RecursionError past the limit on nesting."""
+    levels = [Level("", {}, None, [])]
+    _spread([as_rows(record) for record in records], "", levels[0], levels, 0)
+    fits = [_fit(level) for level in levels]
+    best = levels[fits.index(max(fits))]
+    if max(fits):
+        chosen = [best] + [
+            level
+            for level, fit in zip(levels, fits, strict=True)
+            if fit >= max(3, max(fits) - 2) and best not in level.lineage() and level not in best.lineage()
+        ]
+    else:  # no name tells: take the list with the most words in it, unless the records themselves are products
+        roles = [_roles(level, synonyms.OF_PRODUCT) for level in levels]
+        listed = [level for level in levels[1:] if _last_word(level) == "review"]
+        chosen = [max(listed or levels, key=lambda level: _word_count(level) * (not _is_aside(level)))]
+        if (
+            not listed
+            and len(max(roles, key=len)) > 1
+            and not _roles(chosen[0], synonyms.OF_REVIEW) & {"rating", "date"}
+        ):
+            chosen = [levels[roles.index(max(roles, key=len))]]
+    for level in chosen:
+        yield Table(_frame(level, levels, chosen, origin, True), unit, level.path)
+        if level.parent and len(chosen) == 1 and _roles(level.parent, synonyms.OF_PRODUCT) & {"product_id", "name"}:
+            unreviewed = _frame(level.parent, levels, chosen, origin, False)
+            unreviewed = unreviewed.filter(~pl.int_range(pl.len()).is_in(level.owners))
+            if unreviewed.height:
+                yield Table(unreviewed, unit, level.parent.path, products=True)
+    for level in levels[1:]:
+        apart = all(level not in other.lineage() and other not in level.lineage()[1:] for other in chosen)
+        beside = len(records) == origin[FILE].n_unique() or chosen[0].parent
+        if (
+            apart
+            and beside
+            and _last_word(level) == "product"
+            and not synonyms.SIMILAR & set(synonyms.words(level.path))
+        ):
+            yield Table(_frame(level, levels, chosen, origin, False), unit, level.path, products=True)
+
+
+def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Level], depth: int) -> None:
+    """Adds the records' fields to `level`, a whole column at a time; a list of records becomes a level of its own."""
+    if depth > limits.NESTING:
+        raise RecursionError
+    keys = list(dict.fromkeys(chain.from_iterable(records)))
+    if len(keys) > MANY_KEYS * (1 if prefix != level.path else 5):
+        keys = [key for key in keys if synonyms.is_known(f"{prefix}{key}") or synonyms.is_known(str(key))]
+    for key in keys:
+        path, cells = f"{prefix}{key}".removesuffix("."), [record.get(key) for record in records]
+        kinds = set(map(type, cells))
+        if any(hasattr(kind, "tolist") for kind in kinds):  # NumPy's arrays and numbers
+            cells = [cell.tolist() if hasattr(cell, "tolist") else cell for cell in cells]
+            kinds = set(map(type, cells))
+        if key == "" and prefix == level.path:  # an XML element's own text
+            path += ".text"
+        if kinds & {list, dict} and not any(cells):
+            continue
+        if dict in kinds and synonyms.key(str(key)) in ("badges", "salesrank"):  # their keys are data
+            side = dict.keys if synonyms.key(str(key)) == "badges" else dict.values
+            level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]
+            continue
+        if list in kinds and str(key).lower().endswith("reviews"):  # each may be nothing but its text
+            cells = [[{"text": r} if type(r) is str else r for r in c] if type(c) is list else c for c in cells]
+        filled = next((cell for cell in cells if cell), None) if dict in kinds else None
+        keyed = type(filled) is dict and is_keyed(filled)
+        if keyed or (list in kinds and any(type(c) is list and c and type(c[0]) is dict for c in cells)):
+            items = [_items(cell, keyed) for cell in cells]
+            child = Level(f"{path}.", {}, level, [row for row, found in enumerate(items) for _ in found])
+            levels.append(child)
+            _spread(list(chain.from_iterable(items)), child.path, child, levels, depth + 1)
+            if synonyms.key(str(key)) == "badges":
+                level.columns[path] = [len(found) for found in items]
+        elif dict in kinds:
+            _spread(
+                [c if type(c) is dict else {"": c} if c else {} for c in cells], f"{path}.", level, levels, depth + 1
+            )
+        else:
+            level.columns[path] = cells
+
+
+def _items(cell: Any, keyed: bool) -> list[Record]:
+    if type(cell) is not dict:
+        return [item for item in cell if type(item) is dict] if type(cell) is list else []
+    if not keyed:
+        return [cell]
+    return [
+        {"key": key, **value} if type(value) is dict else {"key": None if _is_group(key) else key, "reviews": value}
+        for key, value in cell.items()
+    ]
+
+
+def _is_group(key: str) -> bool:
+    return bool(synonyms.GROUPS.intersection(re.findall("[a-z]+", str(key).lower().replace("reviews", "review"))))
+
+
+def _last_word(level: Level) -> str:
+    return (synonyms.words(level.path) or ("",))[-1]
+
+
+def _is_aside(level: Level) -> bool:
+    return bool((synonyms.REPLIES | {"opinions", "comparisons"}).intersection(synonyms.words(level.path)))
+
+
+def _roles(level: Level, table: synonyms.Ranks) -> set[str]:
+    own = [column.removeprefix(level.path) for column in level.columns]
+    return {role for role, ranks in table.items() if any(synonyms.rank(ranks, name) is not None for name in own)}
+
+
+def _fit(level: Level) -> int:
+    """How much a level looks like reviews, by its names."""
+    roles = _roles(level, synonyms.OF_REVIEW) & synonyms.REVIEW_NAMES.keys()
+    texts = {
+        synonyms.key(name)
+        for column, cells in level.columns.items()
+        for name in [column.removeprefix(level.path)]
+        if any(synonyms.rank(synonyms.OF_REVIEW[role], name) is not None for role in ("text", "pros")) and any(cells)
+    }
+    called = "review" in synonyms.words(level.path)[-2:]
+    if _is_aside(level) or not texts or (texts == {"description"} and not called and not roles & {"author", "date"}):
+        return 0
+    return len(roles - {"product_id", "name", "url", "review_id"}) + ("rating" in roles) + 4 * called
+
+
+def _word_count(level: Level) -> int:
+    return sum(cell.count(" ") for cells in level.columns.values() for cell in cells if type(cell) is str)
+
+
+def _frame(level: Level, levels: list[Level], chosen: list[Level], origin: pl.DataFrame, outer: bool) -> pl.DataFrame:
+    """A level's rows, beside those of the levels that they are nested in."""
+    lineage = level.lineage()
+    frame = origin
+    for step in lineage:
+        if step.parent:
+            frame = frame[step.owners]
+        if not outer and step is not level:
+            continue
+        columns = dict(step.columns)
+        for child in levels:  # a list that isn't the one wanted, such as offers, becomes lists in cells
+            if child.parent is step and not any(child in other.lineage() for other in (level, *chosen)):
+                columns |= _gathered(child, frame.height)
+        frame = frame.with_columns(_strings(name, cells) for name, cells in columns.items())
+    if level.parent and len(origin) == origin[FILE].n_unique():  # each file is one document: number its reviews
+        frame = frame.with_columns(pl.int_range(1, pl.len() + 1).over(FILE).alias(PLACE))
+    return frame
+
+
+def _gathered(child: Level, height: int) -> dict[str, Sequence[Any]]:
+    parent = child.parent.path if child.parent else ""
+    gathered: dict[str, Sequence[Any]] = {}
+    if _last_word(child) == "product" and len(child.owners) > height and not parent:
+        return gathered  # a catalogue beside the reviews
+    for name, cells in child.columns.items():
+        if synonyms.is_known(name.removeprefix(parent)):
+            lists: list[list[Any]] = [[] for _ in range(height)]
+            for owner, cell in zip(child.owners, cells, strict=True):
+                lists[owner].append(cell)
+            gathered[name] = lists
+    return gathered
+
+
+def _string(cell: Any, depth: int = 0) -> str | None:
+    if cell is None or type(cell) is str:
+        return cell
+    if depth > limits.NESTING:
+        raise RecursionError
+    if isinstance(cell, list | tuple | set):
+        return JOIN.join(filter(None, (_string(item, depth + 1) for item in cell))) or None
+    if isinstance(cell, float):
+        return None if cell != cell else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))
+    return cell.decode(errors="windows") if isinstance(cell, bytes) else str(cell)
+
+
+def _strings(name: str, cells: Sequence[Any]) -> pl.Series:
+    if not set(map(type, cells)) <= {str, NONE}:
+        cells = [_string(cell) for cell in cells]
+    try:
+        return pl.Series(name, cells, pl.String)
+    except (UnicodeError, TypeError):  # half of an emoji, where a scraper cut the text
+        whole = [cell and cell.encode("utf-16", "surrogatepass").decode("utf-16", "ignore") for cell in cells]
+        return pl.Series(name.encode(errors="ignore").decode(), whole, pl.String)

@@ -1,0 +1,61 @@
+"""Undoes the odd shapes that tools give a list of records."""
+
+import re
+
+import polars as pl
+
+from worthit.read.columns import synonyms
+from worthit.read.files.documents import literal
+from worthit.read.files.parts import JOIN, Record
+
+NUMBERED = re.compile(r"(?i)reviews?[./\[](\d+)\]?[./](.+)")  # "reviews/0/text"
+
+
+def unfolded(frame: pl.DataFrame) -> list[Record]:
+    """The records of a table with a row for each product, and its reviews in one cell or in numbered columns."""
+    numbered = {column: found.groups() for column in frame.columns if (found := NUMBERED.fullmatch(column))}
+    listed = [column for column in frame.columns if column.lower().endswith("reviews") and _holds_lists(frame[column])]
+    records = frame.to_dicts() if numbered or listed else []
+    for record in records:
+        reviews: dict[str, Record] = {}
+        for column, (number, field) in numbered.items():
+            if cell := record.pop(column):
+                reviews.setdefault(number, {})[field] = cell
+        cell = record.pop(listed[0]) if listed else None
+        found = cell and ((literal(cell) if cell.startswith("[") else None) or cell.removeprefix("[]").split(JOIN))
+        record["reviews"] = [review for review in found if review] if found else list(reviews.values())
+    return records
+
+
+def _holds_lists(column: pl.Series) -> bool:
+    return bool(column.head(100).str.contains(rf"""^\[\s*[{{'"]|{JOIN}""").any())
+
+
+def as_rows(record: Record) -> Record:
+    """Undoes the ways in which pandas and spreadsheets' APIs write a whole table as one object."""
+    values = list(record.values())
+    if not values or (type(values[-1]) is str and "columns" not in record):
+        return record
+    if isinstance(record.get("columns"), list) and isinstance(rows := record.get("data", record.get("rows")), list):
+        header = [str(name) for name in record["columns"]]
+        return {"rows": [dict(zip(header, row, strict=False)) if isinstance(row, list) else row for row in rows]}
+    if any(synonyms.is_known(str(key)) for key in record):
+        if all(isinstance(v, dict) and v and v.keys() == values[0].keys() for v in values):
+            values = [list(v.values()) for v in values] if all(str(k).isdigit() for k in values[0]) else values
+        if all(isinstance(v, list) and v and len(v) == len(values[0]) and type(v[0]) is not dict for v in values):
+            return {"rows": [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]}
+    return {"rows": record} if is_keyed(record) else record
+
+
+def is_keyed(value: Record) -> bool:
+    """Its keys are ids or names, not fields: {"B01": {...}, "B02": {...}}."""
+    items = list(value.values())
+    if not items or not (all(type(v) is dict for v in items) or all(type(v) is list for v in items)):
+        return False
+    firsts = [v[0] if type(v) is list else v for v in items[:20] if v]
+    if firsts and all(type(first) is str and first.count(" ") > 1 for first in firsts):  # each name's reviews
+        return not any(synonyms.is_known(str(key)) for key in value)
+    if not firsts or any(type(first) is not dict for first in firsts) or any(synonyms.is_known(str(k)) for k in value):
+        return False
+    alike = len(firsts) > 1 and all(len(f.keys() & firsts[0].keys()) > len(f) / 2 for f in firsts)
+    return alike or all(re.search(r"\d", str(key)) for key in value)

@@ -1,0 +1,1 @@
+"""Each review once, and each product once."""

@@ -1,0 +1,1 @@
+"""Text, ratings, dates and prices as people write them."""

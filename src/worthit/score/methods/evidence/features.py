@@ -1,0 +1,100 @@
+"""A product's strengths and weaknesses: its score on each feature, and how much each feature matters."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from worthit.score.methods.evidence.prior import TINY, Prior, Votes, fit_prior, level, posterior
+from worthit.score.methods.verdict import Estimate, shifted
+from worthit.score.tally import Indices, Tally, once_for_features
+from worthit.score.trust.reliability import UNKNOWN
+from worthit.score.votes import Floats
+
+BORROWED_ERROR = 1.5  # of what is expected of a feature, in errors of its product's score
+EVEN_REVIEWS = 20  # evenly split, they soften the ceiling on a faulted feature
+
+
+@once_for_features
+def feature_votes(tally: Tally) -> Votes:
+    return Votes.summed(partial(tally.sum_by_feature, tally.mentions))
+
+
+@once_for_features
+def sides(tally: Tally) -> tuple[Floats, Floats]:
+    """How many reviews are, on balance, for and against each feature of each product."""
+    lead = (pl.col("praise") - pl.col("fault")).round(9)
+    return tally.sum_by_feature(tally.mentions, lead > 0), tally.sum_by_feature(tally.mentions, lead < 0)
+
+
+@once_for_features
+def _praise(tally: Tally) -> tuple[Floats, Floats]:
+    """How much praise each feature of each product draws, and how many reviews could have given it."""
+    trust, praise = pl.col("reliability") / UNKNOWN, pl.col("praise")
+    drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), trust * praise / (praise + 1))
+    return drawn, tally.sum_by_product(tally.reviews, trust)[:, None]
+
+
+def _singled_out(tally: Tally, chosen: Indices) -> Floats:
+    """Praise per review, beyond the share of the product's praise that the feature gets in this category.
+
+    Silence tells something: owners of a car that sips fuel say so, and owners of a thirsty one praise other things.
+    """
+    drawn, reviews = (sums[chosen] for sums in _praise(tally))
+    usual = drawn.sum(axis=1, keepdims=True) * drawn.sum(axis=0) / max(drawn.sum(), TINY)
+    beyond: Floats = (drawn - usual) / (reviews + tally.settings.few_reviews)
+    return beyond
+
+
+def _heavy_tailed(prior: Prior, votes: Votes, freedom: float) -> Prior:
+    """As Student's t does, the prior gives way to reviewers who plainly contradict it."""
+    variance = prior.unit * prior.noise * (1 / prior.reviews + 1 / np.maximum(votes.n, TINY))
+    surprise = (votes.mean - prior.mean) ** 2 / variance
+    return prior._replace(reviews=prior.reviews * np.minimum(1, (freedom + 1) / (freedom + surprise)))
+
+
+def _ceiling(tally: Tally, chosen: Indices, votes: Votes) -> Floats:
+    """Whatever was expected, a feature that most of its reviewers fault lies below the middle."""
+    positive, negative = (counts[chosen] for counts in sides(tally))
+    faulted = (negative > positive) & (negative >= tally.settings.few_mentions) & (votes.mean < 0.5)
+    return np.where(faulted, (positive + EVEN_REVIEWS / 2) / (positive + negative + EVEN_REVIEWS), 1)
+
+
+def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: float) -> Estimate:
+    """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
+    settings, votes, whole = tally.settings, feature_votes(tally).of(chosen), overall.score[:, None]
+    lead = np.log(whole / (1 - whole) * (1 - crowd) / crowd)
+    expected = shifted(level(votes, settings, crowd), settings.feature_prior * lead)
+    expected += settings.silence * settings.silence_weight * _singled_out(tally, chosen)
+    prior = _heavy_tailed(fit_prior(votes, expected.clip(0.02, 0.98), settings), votes, settings.prior_tails)
+    score, error = posterior(votes, prior)
+    assert error is not None and overall.error is not None
+    # What is expected rests on the same reviews, so its error counts too.
+    error = np.hypot(error, BORROWED_ERROR * prior.reviews / (prior.reviews + votes.n) * overall.error[:, None])
+    # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
+    score += settings.feature_prior * settings.unsaid_share * (whole - score)
+    return Estimate(np.minimum(score, _ceiling(tally, chosen, votes)), error)
+
+
+@once_for_features
+def _sway(tally: Tally) -> Floats:
+    """Each vote on a feature, from -1 to 1, times how far its review lies from its product's others."""
+    weight, voice = pl.col("weight"), pl.col("voice")
+    reviews = tally.reviews
+    means = tally.sum_by_product(reviews, weight * voice) / tally.sum_by_product(reviews, weight).clip(TINY)
+    mentions = tally.beside(tally.mentions, whole="voice")
+    lean = tally.sum_by_feature(mentions, weight * (2 * voice - 1))
+    sway: Floats = tally.sum_by_feature(mentions, weight * (2 * voice - 1) * pl.col("whole")) - lean * means[:, None]
+    return sway
+
+
+def importance(tally: Tally, chosen: Indices) -> Floats:
+    """Each feature's share of the covariance between votes on features and the voices of their reviews.
+
+    Silence is a vote of 0, so a feature that comes up only when it fails counts by how far it drags reviews down.
+    """
+    mentions = feature_votes(tally).n[chosen].sum(axis=0)
+    # Where nobody disagrees, how often a feature comes up is all there is to go by.
+    moves = np.maximum(_sway(tally)[chosen].sum(axis=0), 0) + 0.01 * mentions + TINY
+    shares: Floats = moves / moves.sum()
+    return shares

@@ -1,0 +1,73 @@
+"""The default method: subjective logic over one reliability-weighted vote a review, shrunk toward the crowd."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from worthit.score.methods.evidence.comparisons import net_wins, owners_edge
+from worthit.score.methods.evidence.features import feature_scores
+from worthit.score.methods.evidence.prior import TINY, Prior, Votes, fit_prior, level, posterior
+from worthit.score.methods.verdict import Estimate, Part, Verdict, shifted
+from worthit.score.tally import Indices, Tally, once, once_for_features
+from worthit.score.votes import Floats
+
+
+@once
+def product_votes(tally: Tally) -> Votes:
+    return Votes.summed(partial(tally.sum_by_product, tally.reviews))
+
+
+def category_prior(tally: Tally, chosen: Indices) -> tuple[Prior, float]:
+    """All that is fitted to the category: the crowd, and how far owners favour their purchase."""
+    votes, settings = product_votes(tally).of(chosen), tally.settings
+    return fit_prior(votes, level(votes, settings, settings.prior_mean), settings), owners_edge(tally, chosen)
+
+
+def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None = None) -> Verdict:
+    settings, votes = tally.settings, product_votes(tally).of(chosen)
+    prior, edge = fitted or category_prior(tally, chosen)
+    crowd, own = float(prior.mean), posterior(votes, prior)
+    score = own.score
+    if settings.comparisons:
+        spread = min(float(np.sqrt(prior.unit * prior.noise / prior.reviews)), settings.prior_spread * 2)
+        lead = net_wins(tally, chosen, shifted(0.5, (own.score - crowd) / spread), edge)
+        score = shifted(own.score, settings.comparison_limit * spread / (crowd * (1 - crowd)) * lead)
+
+    def parts() -> list[Part]:
+        said = _against_category(tally, chosen, crowd).T
+        weighed = np.where(votes.n > 0, votes.mean, crowd)
+        return [
+            Part("Category average", None, crowd),
+            *(Part(name, name, amount) for name, amount in zip(tally.features, said, strict=False)),
+            Part("The product as a whole, and the rest", None, said[-1]),
+            Part("Weighing reviews by reliability", None, weighed - crowd - said.sum(axis=0)),
+            Part("Pull toward the category", None, own.score - weighed),
+            Part("Comparisons with rivals", None, score - own.score),
+        ]
+
+    return Verdict(Estimate(score, own.error), parts, feature_scores(tally, chosen, own, crowd), average=crowd)
+
+
+@once_for_features
+def _shares(tally: Tally) -> tuple[Floats, Floats]:
+    """Each product's votes for and against, at face value, shared out over the features that they speak of."""
+    mentions = tally.beside(tally.mentions, "mass", whole="voice")
+
+    def share(side: str, vote: pl.Expr) -> Floats:
+        part = (pl.col(side) / pl.col(side).sum().over("review")).fill_nan(0.0)
+        return tally.sum_by_feature(mentions, pl.col("mass") * vote * part, other=True)
+
+    return share("praise", pl.col("whole")), share("fault", 1 - pl.col("whole"))
+
+
+def _against_category(tally: Tally, chosen: Indices, crowd: float) -> Floats:
+    """How far each feature moves each product's plain mean from the crowd's, beyond what it does for all products."""
+    r, s = (sums[chosen] for sums in _shares(tally))
+    n = (r + s).sum(axis=1, keepdims=True)
+    moved = (r - crowd * (r + s)) / np.maximum(n, TINY)
+    known = n / (n + tally.settings.few_reviews)
+    usual = (known * moved).sum(axis=0) / max(known.sum(), TINY)
+    usual[-1] -= usual.sum()
+    beyond: Floats = (n > 0) * (moved - usual)
+    return beyond

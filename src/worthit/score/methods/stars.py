@@ -1,0 +1,22 @@
+"""The plain star average, for contrast."""
+
+import numpy as np
+
+from worthit.errors import WorthitError
+from worthit.score.methods.verdict import Estimate, Part, Verdict
+from worthit.score.tally import Indices, Tally
+
+
+def stars(tally: Tally, chosen: Indices) -> Verdict:
+    averages = tally.products["stars"].to_numpy()[chosen]
+    if np.isnan(averages).all():
+        raise WorthitError(
+            "--method stars needs ratings, and these reviews have none. "
+            "Name their column with --column rating=NAME, or use --method evidence."
+        )
+    crowd = float(np.nanmean(averages))
+
+    def parts() -> list[Part]:
+        return [Part("Category average", None, crowd), Part("Its own stars", None, averages - crowd)]
+
+    return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])

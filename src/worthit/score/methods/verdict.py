@@ -1,0 +1,57 @@
+"""What a method returns. A method is a function of a tally and the numbers of the products to rank."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from worthit.score.tally import Indices, Tally
+from worthit.score.votes import Floats
+
+Z90 = 1.6448536269514722
+
+
+class Estimate(NamedTuple):
+    """Scores, NaN where there is none, and their standard errors if the method knows them."""
+
+    score: Floats
+    error: Floats | None = None
+
+    def columns(self) -> dict[str, pl.Series]:
+        """`score`, and its 90% interval: Wilson's, for as many coin flips as would give the same error."""
+        low = high = np.full_like(self.score, np.nan)
+        if self.error is not None:
+            z2_over_n = (Z90 * self.error) ** 2 / np.maximum(self.score * (1 - self.score), 1e-12)
+            reach = np.sqrt((Z90 * self.error) ** 2 + z2_over_n**2 / 4)
+            low, high = (np.clip((self.score + z2_over_n / 2 + r) / (1 + z2_over_n), 0, 1) for r in (-reach, reach))
+        columns = {"score": self.score, "low": np.minimum(low, self.score), "high": np.maximum(high, self.score)}
+        return {name: pl.Series(name, values.ravel(), nan_to_null=True) for name, values in columns.items()}
+
+
+def shifted(score: Floats | float, log_odds: Floats) -> Floats:
+    raised = score * np.exp(np.clip(log_odds, -30, 30))
+    return raised / (raised + 1 - score)
+
+
+class Part(NamedTuple):
+    label: str
+    feature: str | None
+    amount: Floats | float  # for each product, or for all alike
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Arrays follow the order of the products asked for."""
+
+    overall: Estimate
+    parts: Callable[[], list[Part]]  # a starting point, and the steps from there to the score
+    features: Estimate | None = None  # products by features
+    average: float | None = None  # the category's, if it isn't the mean of the scores
+    tie_break: Floats | None = None  # higher is better
+    details: Mapping[str, np.ndarray] = field(default_factory=dict)
+    edges: pl.DataFrame | None = None
+
+
+Method = Callable[[Tally, Indices], Verdict]

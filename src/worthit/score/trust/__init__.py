@@ -1,0 +1,1 @@
+"""How far each review can be trusted."""

@@ -1,0 +1,77 @@
+"""How far a review can be trusted: Xu's five properties (§6.1), and four more grounds for a discount."""
+
+from datetime import date
+
+import polars as pl
+
+from worthit.score.settings import Settings
+from worthit.score.trust.bursts import find_bursts
+
+UNKNOWN = 0.5  # a property that the file lacks, and so the reliability of a review of which nothing is known
+
+
+def age_property(as_of: date | None) -> pl.Expr:
+    def within(months: int) -> pl.Expr:
+        return pl.col("date") >= pl.lit(as_of, pl.Date).dt.offset_by(f"-{months}mo")
+
+    return pl.when(within(3)).then(1.0).when(within(6)).then(0.7).when(within(12)).then(0.4).when(~within(12)).then(0.1)
+
+
+def xu_reliability(as_of: date | None) -> pl.Expr:
+    """Equation 6, with the floors of Table 2."""
+    votes, rank = pl.col("helpful_votes"), pl.col("reviewer_rank")
+    properties = (
+        (votes / votes.max().over("product").clip(1)).clip(0.5),
+        pl.col("verified").cast(pl.Float64),
+        age_property(as_of),
+        (0.5 + pl.col("badges") / 30).clip(0.5, 1),
+        pl.when(rank < 1_000).then(1.0).when(rank <= 10_000).then(0.7).otherwise(0.5),
+    )
+    return pl.mean_horizontal(value.fill_null(UNKNOWN) for value in properties)
+
+
+def with_reliability(reviews: pl.DataFrame, as_of: date | None, settings: Settings) -> pl.DataFrame:
+    """Adds Xu's reliability as `properties`, the worth left by each other ground, and their product."""
+    fullness = (pl.col("length") / settings.short_review).clip(upper_bound=1)
+    factors = {
+        "length_worth": (settings.length, settings.shortest_worth + (1 - settings.shortest_worth) * fullness),
+        "copy_worth": (settings.copies, 1 / _copies(reviews, settings)),
+        "incentive_worth": (settings.incentives, pl.when("incentivized").then(settings.incentive_worth)),
+    }
+    reviews = reviews.with_columns(
+        *find_bursts(reviews, settings),
+        properties=xu_reliability(as_of),
+        **{name: worth.fill_null(1.0) if on else pl.lit(1.0) for name, (on, worth) in factors.items()},
+    )
+    reliability = (pl.col("properties") if settings.properties else UNKNOWN) * pl.col("burst_worth")
+    for name in factors:
+        reliability *= pl.col(name)
+    return reviews.with_columns(reliability=reliability)
+
+
+def _copies(reviews: pl.DataFrame, settings: Settings) -> pl.Expr:
+    """How many authors share each long text. They share one voice, since nothing says which of them wrote it."""
+    long, author = pl.col("length") >= settings.short_review, pl.col("author")
+    shared = (
+        reviews.select("wording", "author", "length")
+        .filter(long & pl.col("wording").is_duplicated())
+        .group_by("wording")
+        .agg(authors=author.drop_nulls().n_unique() + author.null_count())
+    )
+    authors = pl.col("wording").replace_strict(shared["wording"], shared["authors"], default=1, return_dtype=pl.UInt32)
+    return pl.when(long).then(authors)
+
+
+def reasons(as_of: date | None, settings: Settings) -> pl.Expr:
+    """Each review's list of endings for "discounted, because ...", the gravest first."""
+    burst = pl.col("burst_worth") < 1
+    grounds = {
+        "of a burst of unverified reviews": burst & pl.col("burst_unverified"),
+        "of a burst of reviews far from what other reviewers say": burst & ~pl.col("burst_unverified"),
+        "the same text appears under another author": pl.col("copy_worth") < 1,
+        "the text declares a free product or another incentive": pl.col("incentive_worth") < 1,
+        "the purchase is not verified": ~pl.col("verified") & settings.properties,
+        "the text is very short": pl.col("length_worth") < (1 + settings.shortest_worth) / 2,
+        "the text is over a year old": (age_property(as_of) == 0.1) & settings.properties,
+    }
+    return pl.concat_list(pl.when(holds).then(pl.lit(words)) for words, holds in grounds.items()).list.drop_nulls()

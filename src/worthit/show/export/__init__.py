@@ -1,0 +1,1 @@
+"""Answers and tables written as JSON, CSV and Parquet."""

@@ -1,0 +1,41 @@
+"""What the page says of one product up close, worked out for many at once."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from worthit.answer.explanation import LISTED
+from worthit.score import discounts, fixes, parts, stray_complaints, trend
+
+if TYPE_CHECKING:
+    from worthit.api.ranking import Ranking
+
+FIXES = 3
+
+
+def details(ranking: "Ranking", ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+    scores = ranking.scores
+    discounted = discounts(scores.tally, ids)
+    reasons = by_reason(discounted).group_by("product_id", "reason").len("reviews")
+    place = pl.int_range(pl.len()).over("product_id")
+    tables = {
+        "parts": parts(scores, ids),
+        "fixes": fixes(scores, ids).filter(place < FIXES).drop("priority", "importance"),
+        "strays": stray_complaints(scores, ids).filter(place < LISTED),
+        "trend": trend(scores, ids).select("product_id", "period", "reviews", "score", "low", "high"),
+        "discounts": reasons.sort("reviews", "reason", descending=[True, False]),
+    }
+    counts = dict(discounted["product_id"].value_counts().iter_rows())
+    found: dict[str, dict[str, Any]] = {
+        key: {"discounted": counts.get(key, 0)} | {name: [] for name in tables} for key in ids
+    }
+    for name, table in tables.items():
+        for row in table.with_columns(pl.col(pl.Float64).round(8 if name == "parts" else 4)).to_dicts():
+            found[row.pop("product_id")][name].append(row)
+    return found
+
+
+def by_reason(discounted: pl.DataFrame) -> pl.DataFrame:
+    """A row for each review and `reason`, the least trusted first."""
+    return discounted.explode("reasons").rename({"reasons": "reason"})

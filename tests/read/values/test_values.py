@@ -1,0 +1,153 @@
+from datetime import date
+
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from worthit.errors import WorthitError
+from worthit.read import read
+from worthit.read.values.clean import plain
+
+
+@pytest.fixture
+def column(rows):
+    def column(name, cells, **options):
+        records = [{"product_id": f"p{i}", "text": f"Review {i}", name: cell} for i, cell in enumerate(cells)]
+        return [row[name] for row in rows(records, **options)]
+
+    return column
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["4.0 out of 5 stars", "4,5 von 5 Sternen", "8/10", "★★★☆☆", "Two stars", "80%"], [4, 4.5, 4, 3, 2, 4]),
+        (["10", "8", "3", "0"], [5, 4, 1.5, 1]),
+        (["100", "80", "35"], [5, 4, 1.75]),
+        (["50", "40", "10"], [5, 4, 1]),
+        (["5", "4", "3", "9", "0", "None", "-1"], [5, 4, 3, None, None, None, None]),
+        (["Recommended", "Not Recommended", True, "👎"], [5, 1, 5, 1]),
+    ],
+)
+def test_ratings(cells, expected, column):
+    assert column("rating", cells) == expected
+
+
+def test_an_unclear_scale_needs_the_flag(column):
+    cells = ["4"] * 18 + ["7", "8"]
+    with pytest.raises(WorthitError, match="--scale 10"):
+        column("rating", cells)
+    assert column("rating", cells, scale=10)[-3:] == [2, 3.5, 4]
+
+
+def test_dates_in_every_spelling(column):
+    cells = ["2020-05-27", "2020-05-27T23:10:00-07:00", "2020/5/27", "20200527", "05 27, 2020", "May 27th, 2020"]
+    cells += ["Reviewed in the United States on May 27, 2020", "27 May 2020", "27-May-20", "Wed, 27 May 2020 10:00 GMT"]
+    cells += ["Wed May 27 10:00:00 +0000 2020", "1590580800", "1590580800000", 1590580800.0, "43978", "27.05.2020"]
+    cells += ["Rezension aus Deutschland vom 27. Mai 2020", "27 de mayo de 2020", "2020年5月27日"]
+    assert column("date", cells) == [date(2020, 5, 27)] * len(cells)
+
+
+def test_one_date_settles_the_order_for_its_column(column):
+    assert column("date", ["01/02/2024", "13/02/2024"])[0] == date(2024, 2, 1)
+    assert column("date", ["1/2/24 9:05 PM", "2/13/24 9:05 PM"])[0] == date(2024, 1, 2)
+
+
+def test_an_open_day_order_needs_the_flag(column):
+    with pytest.raises(WorthitError, match=r"record 2: the date 01/02/2024 .* --dates day-first"):
+        column("date", ["03/03/2024", "01/02/2024"])
+    assert column("date", ["01/02/2024"], dates="day-first") == [date(2024, 2, 1)]
+
+
+def test_an_unreadable_value_is_noted():
+    corpus = read([[{"text": "Fine", "date": "2 months ago"}]])
+    assert corpus.reviews["date"].to_list() == [None]
+    assert "record 1: the date '2 months ago' can't be read" in corpus.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["$1,299.00", "$1,299", "$5.99 - $9.99", "Unavailable", "0", "$.99"], [1299, 1299, 5.99, None, None, 0.99]),
+        (["1.299,00 €", "1 299,50 €", "1.299 €", "12,5"], [1299, 1299.5, 1299, 12.5]),
+        (["1,299", "999"], [1299, 999]),
+        (["1.299", "12,50"], [1299, 12.5]),
+        (["Rs. 1,29,999", "₹999"], [129999, 999]),
+        ([12.999, 5], [12.999, 5]),
+        (
+            ['[{"amount": 9, "currency": "USD"}, {"amount": 7, "currency": "USD"}, {"amount": 6, "currency": "GBP"}]'],
+            [7],
+        ),
+    ],
+)
+def test_prices(cells, expected, column):
+    assert column("price", cells) == expected
+
+
+def test_an_open_decimal_mark_needs_the_flag(column):
+    with pytest.raises(WorthitError, match=r"1\.299 could be 1299 .* --decimal comma"):
+        column("price", ["1.299", "45"])
+    assert column("price", ["1.299"], decimal="comma") == [1299]
+
+
+def test_currencies_are_kept_apart():
+    prices = {"a": "$5", "b": "5 €", "c": "CDN$ 5", "d": "GBP 5", "e": "5"}
+    corpus = read([[{"sku": sku, "text": "Fine", "price": price} for sku, price in prices.items()]])
+    assert corpus.products["currency"].to_list() == ["USD", "EUR", "CAD", "GBP", None]
+    assert "never compared" in corpus.notes[0]
+
+
+def test_votes_and_flags(column):
+    cells = ["[8, 9]", [8, 900], "8/9", "12 people found this helpful", "One person found this helpful", "1,204", "3.0"]
+    assert column("helpful_votes", [*cells, "1.2K", "-1"]) == [8, 8, 8, 12, 1, 1204, 3, 1200, None]
+    cells = ["Y", "Verified Purchase", "TRUE", 1, "no", "Not verified", 0, ""]
+    assert column("verified", cells) == [True] * 4 + [False] * 3 + [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("One<br />two<BR>three", "One\ntwo\nthree"),
+        ('<p class="x">A <b>bold</b> &amp; &#34;fine&#34;&nbsp;one</p>', 'A bold & "fine" one'),
+        ("Twice &amp;amp; &lt;br&gt;over", "Twice &\nover"),
+        ("a\r\nb\0<script>var x;</script>", "a\nb"),
+        *((text, text) for text in ["I <3 it, a < b > c", "AT&T &notes; <sarcasm>", "if a<b and c>d", "'=quoted"]),
+    ],
+)
+def test_text_is_plain(text, expected, column):
+    assert column("text", [text]) == [expected]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(["<b>", "<br>", "&amp;", "lt;", "&gt;", "b", "<", " ", "\n", "\r"]), max_size=8))
+def test_cleaning_twice_changes_nothing(pieces):
+    once = plain(pl.Series(["".join(pieces)]))
+    assert plain(once).equals(once)
+
+
+def test_half_an_emoji_is_dropped(write, rows):
+    assert rows(write("r.json", '[{"text": "Nice \\ud83d"}]'))[0]["text"] == "Nice"
+
+
+@pytest.mark.parametrize(
+    ("text", "declared"),
+    [
+        ("I got this at a discount in exchange for my honest and unbiased review.", True),
+        ("It doesn't leak. I received it free for review.", True),
+        ("I was not paid but received it in exchange for an honest review.", True),
+        ("[This review was collected as part of a promotion.] Good.", True),
+        ("I did not receive this in exchange for my honest review.", None),
+        ("I wasn't given a discount in exchange for a review.", None),
+        ("Here is my honest review: I sent it back in exchange for a new one.", None),
+    ],
+)
+def test_a_declared_incentive(text, declared, rows):
+    assert rows([{"text": text}])[0]["incentivized"] is declared
+
+
+def test_wording_ignores_case_and_punctuation_and_the_digest_does_not(rows):
+    first, second, third = rows([{"text": text} for text in ["It’s GREAT, Élan!", "its great élan", "its grate"]])
+    assert first["wording"] == second["wording"] != third["wording"]
+    assert first["digest"] != second["digest"]
+    assert second["length"] == 14

@@ -1,0 +1,158 @@
+import csv
+import io
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+
+import httpx
+import pytest
+
+from worthit.app import responses
+
+REVIEWS = b"product_id,text\nA,The battery is great.\nB,The battery is terrible.\n"
+
+
+def test_answers_are_as_openapi_describes_them(serve):
+    app = serve(miner="lexicon")
+    study = app.study(source="demo")
+    for view in ({}, {"method": "belief", "by": "value"}, {"method": "graph"}, {"method": "stars", "group": "brand"}):
+        overview = responses.Overview.model_validate(app.ask(study, "overview", view).json())
+        product = overview.products[0].id
+        responses.Details.model_validate(app.ask(study, "details", view, product=product).json())
+        assert responses.Quotes.model_validate(app.ask(study, "quotes", view, topic={"product": product}).json()).quotes
+
+
+def test_the_manual_lists_every_address(serve):
+    manual = (Path(__file__).parents[3] / "docs" / "web.md").read_text("utf-8")
+    paths = serve().get("openapi.json").json()["paths"]
+    offered = {f"{verb.upper()} {path}" for path, verbs in paths.items() for verb in verbs}
+    assert set(re.findall(r"^\| `((?:GET|POST) \S+)`", manual, re.MULTILINE)) == offered
+
+
+def test_scores_are_those_of_the_python_api(kettles, shop):
+    view = {"weights": {"lid": 3}, "price": [20, 50], "exclude": ["k1"]}
+    expected = shop.rank(**view).products
+    products = kettles.ask(kettles.given, "overview", view).json()["products"]
+    assert [product["id"] for product in products] == expected["product_id"].to_list()
+    assert [product["score"] for product in products] == pytest.approx(expected["score"].to_list(), abs=1e-6)
+
+
+def test_command_line_options_are_the_first_view(serve, shop):
+    app = serve(shop.reviews, opinions=shop.opinions, weights={"LID": 2}, since="2024-03")
+    view = app.get("api/start").json()["view"]
+    assert (view["weights"], view["since"]) == ({"overall": 1, "lid": 2}, "2024-03-01")
+    assert "since 2024-03-01" in app.ask(app.given, "overview", view).json()["basis"]
+
+
+def test_paging_gives_every_quote_once(kettles):
+    topic = {"product": "k1", "kind": "feature", "name": "speed", "side": "positive"}
+    pages = [kettles.ask(kettles.given, "quotes", topic=topic, start=at, count=4).json() for at in (0, 4, 8)]
+    texts = ["".join(quote["words"]) for page in pages for quote in page["quotes"]]
+    assert sorted(texts) == sorted(f"It boils fast on day {n}." for n in range(11))
+    assert pages[0]["total"] == 11
+
+
+def test_edits_reach_the_features_file(kettles):
+    edits = [{"feature": "lid", "to": "cover"}, {"feature": "speed", "to": "cover"}]
+    features = tomllib.loads(kettles.ask(kettles.given, "downloads/features.toml", {"edits": edits}).text)
+    assert list(features) == ["cover"]
+    assert {"lid", "boils"} <= set(features["cover"]["terms"])
+
+
+def test_an_edit_scores_as_if_the_features_had_been_so_from_the_start(kettles, shop):
+    shop.opinions.write_text(shop.opinions.read_text().replace('"feature": "lid"', '"feature": "speed"'))
+    expected = shop.rank(weights={"speed": 2}).products["score"].to_list()
+    view = {"edits": [{"feature": "lid", "to": "speed"}], "weights": {"speed": 2}}
+    products = kettles.ask(kettles.given, "overview", view).json()["products"]
+    assert [product["score"] for product in products] == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_formula_stays_text_in_the_csv(serve):
+    app = serve(miner="lexicon")
+    study = app.study([("r.csv", b"product_id,product_name,text\nA,=1+1,The battery is great.\n")])
+    assert next(csv.DictReader(io.StringIO(app.ask(study, "downloads/ranking.csv").text)))["name"] == "'=1+1"
+
+
+def test_a_folder_may_hold_strays_and_a_features_file_is_used(serve):
+    app = serve(miner="lexicon")
+    features = ("mine.toml", b'[power]\nterms = ["battery"]\n')
+    study = app.study([("shop/reviews.csv", REVIEWS), ("shop/logo.png", b"\x89PNG\0\0\0"), features])
+    assert any("logo.png" in note and "worthit-uploads" not in note for note in study["notes"]), study["notes"]
+    assert [feature["name"] for feature in app.ask(study, "overview").json()["features"]] == ["power"]
+
+
+def test_mistakes_get_one_message(kettles):
+    given = kettles.given
+    for answer, status, words in [
+        (kettles.ask(given, "overview", {"weights": {"spout": 1}}), 400, "no feature 'spout'"),
+        (kettles.ask(given, "overview", {"method": "magic"}), 422, "view.method"),
+        (kettles.ask(given, "details", product="nothing"), 400, "No product"),
+        (kettles.ask({"id": "gone"}, "overview"), 404, "restarted"),
+        (kettles.post("api/uploads"), 400, "No file"),
+        (kettles.post("api/uploads", files=[("files", ("a.csv", REVIEWS))] * 2), 400, "another file has that name"),
+    ]:
+        assert (answer.status_code, words in answer.json()["detail"]) == (status, True), answer.text
+
+
+def test_it_reads_only_what_it_was_given(kettles, shop):
+    assert kettles.post("api/studies", json={"source": str(shop.reviews)}).status_code == 404
+    asked = {"source": "demo", "options": {"features": str(shop.products)}}
+    assert kettles.post("api/studies", json=asked).status_code == 422
+
+
+def test_it_answers_only_its_own_host_and_origin(kettles):
+    own = kettles.url.rstrip("/")
+    for headers in ({"origin": own}, {"host": "localhost:9", "origin": "http://localhost:9"}):
+        assert kettles.get("api/start", headers=headers).status_code == 200
+    for headers in (
+        {"host": "shop.example"},
+        {"host": "localhost.shop.example"},
+        {"origin": "http://shop.example"},
+        {"origin": "http://127.0.0.1:9"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+    ):
+        assert kettles.get("api/start", headers=headers).status_code == 403, headers
+    assert "frame-ancestors 'none'" in kettles.get("").headers["content-security-policy"]
+
+
+def test_uploads_are_capped_and_stay_in_their_folder(serve, tmp_path, monkeypatch):
+    (temporary := tmp_path / "a" / "b").mkdir(parents=True)
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    app = serve(upload_limit=1000)
+    assert app.post("api/uploads", files={"files": ("big.csv", b"x" * 1001)}).status_code == 413
+    assert app.post("api/uploads", content=iter([b"x"])).status_code == 411
+    source = app.post("api/uploads", files={"files": ("../../../up.csv", b"x" * 700)}).json()["source"]
+    assert [path.parent.name for path in tmp_path.rglob("up.csv")] == [source]
+    more = [app.post("api/uploads", files={"files": ("r.csv", b"x" * 700)}).status_code for _ in range(5)]
+    assert more == [200, 200, 200, 200, 400]
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_the_command_listens_on_loopback_and_deletes_uploads_when_it_stops(tmp_path, stop):
+    command = [sys.executable, "-m", "worthit", "serve", "--port", "0", "--no-open"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as app:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+/", app.stderr.readline())[0]
+            httpx.post(f"{url}api/uploads", files={"files": ("r.csv", REVIEWS)}, trust_env=False, timeout=30)
+            assert list(tmp_path.rglob("r.csv"))
+            app.send_signal(getattr(signal, stop))
+            assert (app.wait(30), app.stderr.read()) == (0, "")
+        finally:
+            app.kill()
+    assert not list(tmp_path.glob("worthit-*"))
+
+
+def test_the_command_names_a_mistake_before_it_starts(run, tmp_path):
+    assert "no such file" in run("serve", tmp_path / "gone.csv", "--port", 0, ok=False).stderr
+    assert "there are none" in run("serve", "--weight", "lid=2", ok=False).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "Choose another --port" in run("serve", "--port", taken.getsockname()[1], ok=False).stderr
