@@ -20,7 +20,9 @@ from benchmarks.measure import print_table
 from tests.score.tables import simulate
 from worthit.api.pipeline import study
 from worthit.api.selection import Evidence
-from worthit.score import Scores, Settings, Tally, score
+from worthit.score.order import Scores, score
+from worthit.score.settings import Settings
+from worthit.score.tally import Tally
 
 Figures = dict[str, float]
 LARGE, PLANTED = 80, 25  # reviews

@@ -2,8 +2,8 @@ from datetime import date, datetime
 
 import pytest
 
-from worthit import WorthitError, score
-from worthit.api.choices import METHODS, Choices
+from worthit import WorthitError
+from worthit.api.choices import Choices
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,3 @@ def test_mistakes_are_named(given, message):
 def test_value_implies_bands_unless_there_is_one_price_range():
     assert Choices.of(by="value").banded
     assert not Choices.of(by="value", price="1-2").banded
-
-
-def test_every_method_is_offered():
-    assert list(METHODS) == list(score.METHODS)

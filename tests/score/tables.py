@@ -6,7 +6,8 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from worthit.score import Tally, score
+from worthit.score.order import score
+from worthit.score.tally import Tally
 from worthit.tables import COMPARISONS, OPINIONS, PRODUCTS, RATINGS, REVIEWS
 
 FEATURES = ("battery", "screen", "sound")

@@ -6,8 +6,7 @@ from scipy.stats import spearmanr
 
 from tests.score.tables import Shop, order, simulate
 from worthit.errors import WorthitError
-from worthit.score import evaluate
-from worthit.score.evaluate import overlap, spearman
+from worthit.score.evaluate import evaluate, overlap, spearman
 
 
 def test_zhangs_overlap_for_cameras():

@@ -4,7 +4,8 @@ from polars.testing import assert_frame_equal
 from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, simulate, than
-from worthit.score import METHODS, chance_ahead, fixes, parts, rivals, stray_complaints, trend
+from worthit.score.insight import chance_ahead, fixes, parts, rivals, stray_complaints, trend
+from worthit.score.methods.registry import METHODS
 
 
 @pytest.fixture(scope="module")

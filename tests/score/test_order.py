@@ -7,7 +7,10 @@ from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, flagged, order, simulate
 from worthit.errors import WorthitError
-from worthit.score import METHODS, fixes, parts, score, trend, votes
+from worthit.score import votes
+from worthit.score.insight import fixes, parts, trend
+from worthit.score.methods.registry import METHODS
+from worthit.score.order import score
 
 
 @pytest.fixture(scope="module")

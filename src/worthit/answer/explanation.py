@@ -7,7 +7,8 @@ import polars as pl
 
 from worthit.answer.quotes import POOL, Quote
 from worthit.errors import WorthitError
-from worthit.score import FLAGS, chance_ahead, discounts, fixes, parts, rivals, stray_complaints, trend
+from worthit.score.flags import FLAGS
+from worthit.score.insight import chance_ahead, discounts, fixes, parts, rivals, stray_complaints, trend
 
 if TYPE_CHECKING:
     from worthit.api.ranking import Ranking

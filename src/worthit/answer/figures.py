@@ -3,21 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
+from worthit.score.methods.registry import method_named
+
 NONE = "–"
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
 
-# For each method: the factor and the decimals that its scores are shown with, and what they mean.
-SCALES = {
-    "evidence": (100, 0, "Score is out of 100, from what reviewers write and not from their stars."),
-    "belief": (1, 3, "Score is Xu's effectiveness, from 0 to 1. It favours the most reviewed product."),
-    "graph": (100, 3, "Score is Zhang's PageRank: each product's share of 100, won in comparisons."),
-    "stars": (1, 2, "Score is the star average. The text plays no part in it."),
-}
-
 
 def points(score: float | None, method: str) -> str:
-    factor, decimals, _ = SCALES[method]
-    return NONE if score is None else f"{score * factor:.{decimals}f}"
+    scale = method_named(method)
+    return NONE if score is None else f"{score * scale.factor:.{scale.decimals}f}"
 
 
 def interval(row: Mapping[str, Any], method: str) -> str:

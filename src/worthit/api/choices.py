@@ -9,8 +9,7 @@ from datetime import date, datetime
 from typing import Any, Self
 
 from worthit.errors import WorthitError
-
-METHODS = ("evidence", "belief", "graph", "stars")
+from worthit.score.methods.registry import method_named
 
 PriceRange = tuple[float | None, float | None]
 
@@ -40,8 +39,7 @@ class Choices:
         """None means the default."""
         values = {name: _PARSERS.get(name, lambda same: same)(v) for name, v in given.items() if v is not None}
         self = cls(**values)
-        if self.method not in METHODS:
-            raise WorthitError(f"There is no method {self.method!r}. Choose from {', '.join(METHODS)}.")
+        method_named(self.method)
         if self.group not in (None, "brand"):
             raise WorthitError(f"Products can't be grouped by {self.group!r}, only by brand.")
         if self.since and self.as_of and self.since > self.as_of:
@@ -52,7 +50,7 @@ class Choices:
 
     @property
     def scores_features(self) -> bool:
-        return self.method in ("evidence", "belief")
+        return method_named(self.method).scores_features
 
     @property
     def banded(self) -> bool:

@@ -18,7 +18,9 @@ from worthit.api.lookup import find_feature, find_product, with_ids
 from worthit.api.selection import select
 from worthit.api.study import Study
 from worthit.read import read_experts
-from worthit.score import Scores, evaluate, rivals, score
+from worthit.score.evaluate import evaluate
+from worthit.score.insight import rivals
+from worthit.score.order import Scores, score
 from worthit.tables import Feature
 
 

@@ -9,8 +9,8 @@ import polars as pl
 from worthit.api.choices import Choices, PriceRange
 from worthit.api.lookup import answers_to
 from worthit.errors import WorthitError
-from worthit.score import Tally
 from worthit.score.accessories import accessories
+from worthit.score.tally import Tally
 from worthit.tables import PRODUCTS
 from worthit.wording import count
 

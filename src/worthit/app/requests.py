@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from worthit.score.methods.registry import METHODS
+
 Price = Annotated[float, Field(ge=0)] | None
 
 
@@ -30,9 +32,9 @@ class Edit(Strict):
 
 
 class View(Strict):
-    """The options of `worthit rank`. Under `graph` and `stars`, features' weights and order are ignored."""
+    """The options of `worthit rank`. A method that scores no features ignores their weights and order."""
 
-    method: Literal["evidence", "belief", "graph", "stars"] = "evidence"
+    method: str = Field(default="evidence", json_schema_extra={"enum": [*METHODS]})
     weights: dict[str, float] = {}
     by: str = "score"
     price: tuple[Price, Price] | None = None

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from click import Choice, FloatRange, IntRange
 
-from worthit.api.choices import METHODS
+from worthit.score.methods.registry import METHODS
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -73,7 +73,7 @@ out = click.option("-o", "--output", metavar="PATH", type=PATH, help="Write to t
 top = _plain("--top N", "Only the best N. By default the table shows 10, and other formats all.", type=IntRange(1))
 
 scoring = together(
-    _score("--method", "How evidence is scored.", type=Choice(METHODS), default=METHODS[0], show_default=True),
+    _score("--method", "How evidence is scored.", type=Choice(METHODS), default="evidence", show_default=True),
     _score(
         "--weight FEATURE=N", "How much a feature matters; overall is 1.", "weights", multiple=True, callback=_pairs
     ),

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from worthit.api.choices import Choices
 from worthit.cli import options as shared
 from worthit.cli.console import Output, progress, summarise
 from worthit.show.export import endings
@@ -76,6 +75,7 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 
     Pass them, or another model's in the same format, back with --opinions.
     """
+    from worthit.api.choices import Choices
     from worthit.mine.opinions_file import write_lines
 
     output, day = Output(options, files), Choices.of(as_of=as_of).as_of

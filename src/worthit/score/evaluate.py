@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.score.order import METHODS, PLACES, score
+from worthit.score.methods.registry import METHODS
+from worthit.score.order import PLACES, score
 from worthit.score.tally import Tally
 from worthit.score.votes import Floats
 

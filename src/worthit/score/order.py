@@ -12,15 +12,11 @@ from worthit.errors import WorthitError
 from worthit.score.accessories import kinds
 from worthit.score.bands import price_bands, value
 from worthit.score.flags import warnings, with_flags
-from worthit.score.methods.belief import belief
 from worthit.score.methods.evidence.features import importance, sides
-from worthit.score.methods.evidence.method import evidence
-from worthit.score.methods.graph import graph
-from worthit.score.methods.stars import stars
-from worthit.score.methods.verdict import Estimate, Method, Verdict
+from worthit.score.methods.registry import method_named
+from worthit.score.methods.verdict import Estimate, Verdict
 from worthit.score.tally import Indices, Tally
 
-METHODS: dict[str, Method] = {"evidence": evidence, "belief": belief, "graph": graph, "stars": stars}
 OVERALL = "overall"
 SHARED_ERROR = 0.5  # the correlation between the errors of one product's scores, which come from the same reviews
 PLACES = 10  # scores that agree this far are tied
@@ -56,15 +52,13 @@ def score(
     bands: bool = False,
 ) -> Scores:
     """Ranks the products `among` these ids, as if there were no others. With `bands`, ranks restart in each band."""
-    if method not in METHODS:
-        raise WorthitError(f"There is no method {method!r}. Choose one of: {', '.join(METHODS)}.")
     products = tally.products.with_columns(*kinds(tally), *warnings(tally))
     if among is not None:
         products = products.filter(pl.col("product_id").is_in(pl.Series(list(among), dtype=pl.String).implode()))
     if products.is_empty():
         raise WorthitError("No product with a review is left to rank. Loosen the filters.")
     chosen = products["product"].to_numpy().astype(np.intp)
-    verdict = METHODS[method](tally, chosen)
+    verdict = method_named(method).run(tally, chosen)
     weights = _checked({OVERALL: 1.0, **(weights or {})}, tally)
     features = _features(tally, chosen, verdict)
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.score.tables import TODAY, Shop, column, days_ago
-from worthit.score import score
 from worthit.score.bands import value
 from worthit.score.methods.belief import combine, effectiveness, feature_mass, popularity_mass
+from worthit.score.order import score
 
 # E, price and CE, as printed in Xu's Tables 4 and 6.
 CAMERAS = [

@@ -6,8 +6,9 @@ from pytest import approx
 from scipy.stats import spearmanr
 
 from tests.score.tables import FEATURES, Shop, column, order, simulate, than
-from worthit.score import Settings, score
 from worthit.score.methods.evidence.method import category_prior, evidence
+from worthit.score.order import score
+from worthit.score.settings import Settings
 
 strengths = st.floats(0.01, 1)
 opinions = st.tuples(st.sampled_from([None, *FEATURES]), strengths | strengths.map(lambda x: -x))

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from tests.score.tables import Shop, column, order, superlative, than
-from worthit.score import score
+from worthit.score.order import score
 
 
 def example(praises_a, faults_a):

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, flagged
-from worthit.score import discounts
+from worthit.score.insight import discounts
 
 
 def steady(shop=None, product="a", verified=True, likes=3):

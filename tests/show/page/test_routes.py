@@ -91,7 +91,7 @@ def test_mistakes_get_one_message(kettles):
     given = kettles.given
     for answer, status, words in [
         (kettles.ask(given, "overview", {"weights": {"spout": 1}}), 400, "no feature 'spout'"),
-        (kettles.ask(given, "overview", {"method": "magic"}), 422, "view.method"),
+        (kettles.ask(given, "overview", {"method": "magic"}), 400, "no method 'magic'"),
         (kettles.ask(given, "details", product="nothing"), 400, "No product"),
         (kettles.ask({"id": "gone"}, "overview"), 404, "restarted"),
         (kettles.post("api/uploads"), 400, "No file"),

@@ -5,7 +5,7 @@ from itertools import accumulate
 import numpy as np
 import polars as pl
 
-from worthit.score.methods.verdict import Estimate, Part, Verdict
+from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
 from worthit.score.tally import Indices, Tally, once_for_features
 from worthit.score.votes import Floats
 
@@ -64,3 +64,13 @@ def belief(tally: Tally, chosen: Indices) -> Verdict:
         features=Estimate(effectiveness(features)),
         details={"mass_for": mass[0], "mass_against": mass[1], "mass_unsure": mass[2]},
     )
+
+
+METHOD = Method(
+    belief,
+    title="Belief (Xu)",
+    meaning="Score is Xu's effectiveness, from 0 to 1. It favours the most reviewed product.",
+    factor=1,
+    decimals=3,
+    scores_features=True,
+)

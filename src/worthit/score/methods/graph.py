@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from worthit.score.methods.verdict import Estimate, Part, Verdict
+from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
 from worthit.score.tally import Indices, Tally, once
 from worthit.score.votes import Floats, in_batches
 
@@ -109,3 +109,11 @@ def graph(tally: Tally, chosen: Indices) -> Verdict:
         details={name: values[: len(chosen)] for name, values in details.items()},
         edges=pairs.select(source="rival", target="product_id", weight=weights, better="pc", worse="nc"),
     )
+
+
+METHOD = Method(
+    graph,
+    title="Graph (Zhang)",
+    meaning="Score is Zhang's PageRank: each product's share of 100, won in comparisons.",
+    decimals=3,
+)

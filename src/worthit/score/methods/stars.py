@@ -3,7 +3,7 @@
 import numpy as np
 
 from worthit.errors import WorthitError
-from worthit.score.methods.verdict import Estimate, Part, Verdict
+from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
 from worthit.score.tally import Indices, Tally
 
 
@@ -20,3 +20,12 @@ def stars(tally: Tally, chosen: Indices) -> Verdict:
         return [Part("Category average", None, crowd), Part("Its own stars", None, averages - crowd)]
 
     return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])
+
+
+METHOD = Method(
+    stars,
+    title="Star average",
+    meaning="Score is the star average. The text plays no part in it.",
+    factor=1,
+    decimals=2,
+)

@@ -1,4 +1,4 @@
-"""What a method returns. A method is a function of a tally and the numbers of the products to rank."""
+"""What a method is, and what it returns for a tally and the numbers of the products to rank."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -54,4 +54,13 @@ class Verdict:
     edges: pl.DataFrame | None = None
 
 
-Method = Callable[[Tally, Indices], Verdict]
+@dataclass(frozen=True)
+class Method:
+    """A way of scoring, and all that the rest of worthit needs to know of it."""
+
+    run: Callable[[Tally, Indices], Verdict]
+    title: str  # in the app's menu
+    meaning: str  # a sentence that tells readers what its scores are
+    factor: int = 100  # scores are shown times this,
+    decimals: int = 0  # and with this many decimals
+    scores_features: bool = False  # whether its verdicts have `features`, so that they can be weighted

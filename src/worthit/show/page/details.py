@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from worthit.answer.explanation import LISTED
-from worthit.score import discounts, fixes, parts, stray_complaints, trend
+from worthit.score.insight import discounts, fixes, parts, stray_complaints, trend
 
 if TYPE_CHECKING:
     from worthit.api.ranking import Ranking

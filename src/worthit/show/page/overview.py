@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from worthit.answer.figures import SCALES, money
-from worthit.score import FLAGS
+from worthit.answer.figures import money
+from worthit.score.flags import FLAGS
+from worthit.score.methods.registry import method_named
 from worthit.show.export.formats import FEATURE_KEYS
 from worthit.show.page.labels import known_by_id, page_labels
 from worthit.show.page.picks import choose, reasons
@@ -37,7 +38,7 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
     listed = products.filter((col("rank").rank("ordinal") <= most) | wanted)
     contests = _contests(ranking, listed["product_id"])
     others = sorted({*contests["product"], *contests["rival"]} - {*listed["product_id"]})
-    factor, decimals, meaning = SCALES[ranking.method]
+    method = method_named(ranking.method)
     terms = {feature.name: feature.terms for feature in ranking.features}
     averages = dict(ranking.feature_scores.select("feature", col("average").round(4)).unique("feature").iter_rows())
     return {
@@ -50,7 +51,7 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
         "banded": ranking.choices.banded,
         "order": _order(ranking),
         "weights": ranking.scores.weights,
-        "scale": {"factor": factor, "decimals": decimals, "meaning": meaning},
+        "scale": {"factor": method.factor, "decimals": method.decimals, "meaning": method.meaning},
         "average": round(ranking.scores.average, PLACES),
         "total": products.height,
         "markets": markets["market"].to_list(),

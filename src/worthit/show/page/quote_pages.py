@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from worthit.answer.quotes import Page, Quote
-from worthit.score import discounts, trend
+from worthit.score.insight import discounts, trend
 from worthit.show.page.details import by_reason
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 
 from worthit.answer import figures
-from worthit.score import FLAGS
+from worthit.score.flags import FLAGS
+from worthit.score.methods.registry import METHODS, method_named
 from worthit.show.export.formats import to_json
 from worthit.show.page.details import details
 from worthit.show.page.overview import overview
@@ -54,6 +55,7 @@ def app_page() -> str:
     script = _joined("scripts", f"{SCRIPTS} {APP_SCRIPTS}", "js")
     return _templates.get_template("app.html").render(
         title="worthit",
+        methods={name: method_named(name) for name in METHODS},
         policy=f"script-src 'self' {_digest(script.encode())}; connect-src 'self'",
         style=_joined("styles", f"{STYLES} app", "css"),
         script=script,

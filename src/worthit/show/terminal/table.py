@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from worthit.answer.explanation import Evaluation
-from worthit.answer.figures import NONE, SCALES, money, percent, scored, stars
-from worthit.score import FLAGS
+from worthit.answer.figures import NONE, money, percent, scored, stars
+from worthit.score.flags import FLAGS
+from worthit.score.methods.registry import method_named
 from worthit.show.terminal.sheet import BAD, GOOD, NOTE, QUIET, Piece, Row, Sheet
 from worthit.wording import count, shorten
 
@@ -122,7 +123,7 @@ def _remarks(row: dict[str, Any]) -> list[Piece]:
 
 
 def _legend(ranking: "Ranking", shown: pl.DataFrame) -> str:
-    sentences = [SCALES[ranking.method][2]]
+    sentences = [method_named(ranking.method).meaning]
     if shown["low"].is_not_null().any():
         sentences.append("In brackets is where it lies with 90% chance.")
     if set(weights := ranking.scores.weights) != {"overall"}:

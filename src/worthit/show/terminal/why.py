@@ -4,8 +4,9 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from worthit.answer.explanation import LISTED, Comparison, Explanation
-from worthit.answer.figures import SCALES, money, odds, percent, points, scored, stars
-from worthit.score import FLAGS
+from worthit.answer.figures import money, odds, percent, points, scored, stars
+from worthit.score.flags import FLAGS
+from worthit.score.methods.registry import method_named
 from worthit.show.terminal.sheet import BAD, GOOD, NOTE, QUIET, Piece, Row, Sheet
 from worthit.wording import count, shorten
 
@@ -18,7 +19,7 @@ def draw_explanation(why: Explanation) -> Sheet:
         section(sheet, why)
     sheet.line()
     brackets = " In brackets is where a score lies with 90% chance." if why.product["low"] is not None else ""
-    sheet.line((SCALES[why.method][2] + brackets, QUIET))
+    sheet.line((method_named(why.method).meaning + brackets, QUIET))
     return sheet
 
 
@@ -102,8 +103,7 @@ def _standing(sheet: Sheet, why: Explanation) -> None:
 def _parts(sheet: Sheet, why: Explanation) -> None:
     if len(why.parts) < 2 or any(part["amount"] is None for part in why.parts):
         return
-    factor, decimals, _ = SCALES[why.method]
-    decimals = max(decimals, 1)
+    factor, decimals = method_named(why.method).factor, max(method_named(why.method).decimals, 1)
     # Rounding the running total, and not each part, keeps the printed parts adding up.
     totals = [round(total * factor, decimals) for total in accumulate(part["amount"] for part in why.parts)]
     steps = [after - before for before, after in pairwise(totals)]

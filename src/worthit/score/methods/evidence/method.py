@@ -8,7 +8,7 @@ import polars as pl
 from worthit.score.methods.evidence.comparisons import net_wins, owners_edge
 from worthit.score.methods.evidence.features import feature_scores
 from worthit.score.methods.evidence.prior import TINY, Prior, Votes, fit_prior, level, posterior
-from worthit.score.methods.verdict import Estimate, Part, Verdict, shifted
+from worthit.score.methods.verdict import Estimate, Method, Part, Verdict, shifted
 from worthit.score.tally import Indices, Tally, once, once_for_features
 from worthit.score.votes import Floats
 
@@ -71,3 +71,11 @@ def _against_category(tally: Tally, chosen: Indices, crowd: float) -> Floats:
     usual[-1] -= usual.sum()
     beyond: Floats = (n > 0) * (moved - usual)
     return beyond
+
+
+METHOD = Method(
+    evidence,
+    title="Evidence (recommended)",
+    meaning="Score is out of 100, from what reviewers write and not from their stars.",
+    scores_features=True,
+)

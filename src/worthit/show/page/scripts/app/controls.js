@@ -1,6 +1,6 @@
 // The app's side panel. Each control changes the view, and Python scores it.
 
-const scoresFeatures = (method) => ["evidence", "belief"].includes(method);
+const scoresFeatures = (method) => "scoresFeatures" in $("method").querySelector(`[value="${method}"]`).dataset;
 const lookUp = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
 
 /** Brings the controls into line with the view on the page. */
