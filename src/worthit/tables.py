@@ -34,6 +34,12 @@ REVIEWS = pl.Schema(
     }
 )
 
+# The columns that `worthit read` writes, before any of `Corpus.extras`. The last four are written only where known.
+READ_COLUMNS = (
+    "review_id", "product_id", "title", "text", "rating", "date", "verified", "helpful_votes", "author", "badges",
+    "reviewer_rank", "incentivized", "name", "brand", "price", "currency",
+)  # fmt: skip
+
 # Ratings that came with no usable text. They count in the star average only.
 RATINGS = pl.Schema({"product_id": pl.String, "rating": pl.Float64, "date": pl.Date})
 
@@ -108,6 +114,9 @@ class Corpus:
     columns: dict[str, dict[str, str]] = field(default_factory=dict)  # file: {our name: its column}
     headers: dict[str, list[str]] = field(default_factory=dict)  # file: every column that it has
     notes: list[str] = field(default_factory=list)  # stray files, and where bad rows are
+    # `review`, and the files' other short columns (variant, country) as text under their own names. Where listings
+    # were merged, `listing` is the one that a review came from, or null if it stood under several.
+    extras: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema={"review": pl.UInt32}))
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ def read(
     rows = duplicates.group_copies(rows)
     merged = variants.merge(listings, rows)
     reviews, ratings = _count_once(rows, merged, ledger)
+    extras = duplicates.agreed_extras(rows, intake.extras, reviews)
     found = catalogue.products(listings, merged)
     _note_gaps(listings, found, ledger)
     _note_ids(found["product_id"], ledger)
@@ -70,9 +71,8 @@ def read(
             + (f"{notes[0]}." if notes else "Check the file, or name its text column with --column text=NAME.")
         )
     files = list(ledger.columns)
-    return Corpus(
-        reviews, ratings, found, intake.texts, ledger.rows, skipped, files, ledger.columns, ledger.headers, notes
-    )
+    account = ledger.rows, skipped, files, ledger.columns, ledger.headers, notes
+    return Corpus(reviews, ratings, found, intake.texts, *account, extras)
 
 
 def _check(columns: Mapping[str, str], options: Options, category: str | None, similar: bool) -> None:

@@ -37,6 +37,7 @@ class Intake:
         self.ledger: Ledger = scan.ledger
         self.texts = Spool()
         self.review_files: set[int] = set()
+        self.extras: list[pl.DataFrame] = []
         self._stems = pl.Series([given.stem for given in scan.inputs])
         self._origins: dict[tuple[int, str], int] = {}  # each file and unit, since a workbook has a unit for each sheet
         self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating and date
@@ -98,6 +99,9 @@ class Intake:
             self.ledger.skipped["no_text"] += (~orphans["has_text"]).sum()  # type: ignore[assignment]
             found = found.drop_nulls("product_id")
         found = found.with_columns(self.texts.add(found)).drop("title", "text")
+        if layout.extras:
+            self.extras.append(_compact(found.select("review", col("extras").struct.unnest())))
+        found = found.drop("extras")
         kind = tuple(" ".join(layout.roles.get(role, ())) for role in ("rating", "date", "text"))
         self._reviews.setdefault(kind, []).append(_compact(found))
         return said

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from worthit.read.columns import synonyms
+from worthit.read.columns import extras, synonyms
 from worthit.read.columns.layout import PRODUCT_ROLES, ROLES, Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
 from worthit.read.values import clean, prices, scalars
@@ -29,9 +29,11 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     keys = [
         scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c)) for c in layout.keys
     ]
+    kept = [extras.cell(cell(column), name).alias(name) for column, name in layout.extras.items()]
     frame = frame.select(
         *(role_of(role).alias(role) for role in ROLES),
         keys=pl.concat_str(keys, separator=JOIN, ignore_nulls=True) if keys else pl.lit(None, pl.String),
+        extras=pl.struct(kept) if kept else pl.lit(None),
         file=col(FILE),
         place=col(PLACE),
     )
@@ -106,7 +108,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
     declared = pl.when(clean.declares_incentive(said, wording)).then(True)
     return frame.select(
-        "file", "place", "product_id", "title", "text",
+        "file", "place", "product_id", "title", "text", "extras",
         given("review_id", scalars.identifier(col("review_id")), pl.String),
         given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),

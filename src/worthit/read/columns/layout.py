@@ -8,8 +8,10 @@ from difflib import get_close_matches
 from worthit.errors import WorthitError
 from worthit.read.columns import synonyms
 from worthit.read.columns.evidence import Guess
+from worthit.read.columns.extras import extra_columns
 from worthit.read.files.parts import Table
 from worthit.read.files.sources import Stray
+from worthit.tables import READ_COLUMNS
 
 ROLES = (*synonyms.OF_REVIEW, "similar")
 PRODUCT_ROLES = (*synonyms.OF_PRODUCT, "similar")
@@ -24,6 +26,7 @@ class Layout:
     roles: dict[str, list[str]]
     keys: list[str] = field(default_factory=list)  # a product's other ids, which reviews may know it by
     doubts: list[str] = field(default_factory=list)
+    extras: dict[str, str] = field(default_factory=dict)  # other columns that stay with each review, and their names
 
 
 def check_roles(columns: Mapping[str, str]) -> None:
@@ -50,6 +53,9 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     if not table.marked and synonyms.is_result(table.header):
         raise Stray(f"{file} is a result that worthit wrote. Give the files that it was made from.")
     guess = Guess(table, file)
+    if set(READ_COLUMNS[:12]) <= set(table.header) and "listing" in table.header:  # worthit's own output
+        del guess.own["listing"]
+        guess.outer["listing"] = "variant"
     for role, wanted in given.items():
         column = wanted and (match_column(wanted, list(guess.own)) or match_column(wanted, table.header))
         if column is not None and role in (PRODUCT_ROLES if table.products else ROLES):
@@ -60,7 +66,11 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     stated = dict(guess.roles)
     if not table.products and (earlier is None or earlier.reviews):
         if _as_reviews(guess, certain=earlier is not None):
-            return Layout(True, guess.found(), doubts=guess.doubts)
+            extras = extra_columns(guess.samples, guess.free(guess.own), guess.free(guess.outer))
+            extras |= {"listing": "listing"} if "listing" in extras else {}
+            if earlier:
+                extras |= {column: name for column, name in earlier.extras.items() if column in table.header}
+            return Layout(True, guess.found(), doubts=guess.doubts, extras=extras)
         guess.roles = {role: found for role, found in stated.items() if role in PRODUCT_ROLES}
     if _as_products(guess, certain=table.products or earlier is not None):
         keys = [

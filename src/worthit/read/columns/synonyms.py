@@ -155,6 +155,18 @@ INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
+# What findings are often split by.
+FACETS = _set(
+    """variant variation color colour size style flavor flavour scent version country territory region locale language
+    marketplace platform os source channel gender age trip room plan edition format"""
+)
+PRIVATE = _set(
+    """email mail telephone tel mobile cell fax contact address street zip zipcode postcode postal ip lat latitude lng
+    lon longitude coordinates birth birthday dob order account token password url link avatar firstname lastname
+    surname nickname username"""
+)
+BOOKKEEPING = _set("count votes vote total helpful date time timestamp nanos seconds index id images image photos")
+
 # The columns of a ranking and of a quote, which people save beside their reviews.
 RESULTS = (_set("rank score name_guess best worst"), _set("text start end review_id reliability"))
 
@@ -226,6 +238,22 @@ def rules_out(role: str, column: str) -> bool:
     """A survey's question may hold any word."""
     is_question = column.count(" ") > 3 and role in ("text", "rating") and REPLIES.isdisjoint(words(column))
     return not is_question and not NOT.get(role, frozenset()).isdisjoint(words(column))
+
+
+def is_facet(column: str) -> bool:
+    return not FACETS.isdisjoint(words(column))
+
+
+def is_private(column: str) -> bool:
+    found = set(words(column))
+    a_name = "name" in found and not found.isdisjoint({"author", "first", "last", "full", "display"})
+    return (
+        a_name or found == {"name"} or not PRIVATE.isdisjoint(found) or bool(re.search(r"(?i)phone(?!.?model)", column))
+    )
+
+
+def is_bookkeeping(column: str) -> bool:
+    return not BOOKKEEPING.isdisjoint(words(column))
 
 
 def is_thumbs(column: str) -> bool:

@@ -54,6 +54,24 @@ def one_each(rows: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([rows.filter(~copied), merged.select(rows.columns)])
 
 
+def agreed_extras(rows: pl.DataFrame, extras: list[pl.DataFrame], reviews: pl.DataFrame) -> pl.DataFrame:
+    """Each review's other columns and its `listing`. A value on which its copies disagree is left blank."""
+    found = rows.select("review", "same", read_under="product_id")
+    found = found.join(pl.concat([found.select("review").clear(), *extras], how="diagonal"), "review", "left")
+    listing = pl.coalesce(col("^listing$"), "read_under")  # worthit's own output has the column already
+    found = found.with_columns(listing=listing).drop("read_under")
+    values = pl.exclude("review", "same")
+    copied = col("same").is_duplicated()
+    agreed = found.filter(copied).group_by("same").agg(pl.when(values.min() == values.max()).then(values.min()))
+    agreed = found.select("review", "same").join(agreed, "same")
+    found = pl.concat([found.filter(~copied), agreed]).drop("same")
+    found = reviews.select("review").join(found, "review", maintain_order="left")
+    unmerged = found["listing"].eq_missing(reviews["product_id"]).all()
+    return found.drop(["listing"] * unmerged).select(
+        "review", *sorted(set(found.columns) - {"review", "listing"}), col("^listing$")
+    )
+
+
 def newest_edits(rows: pl.DataFrame) -> pl.DataFrame:
     keys = ["review_id", "product_id", "author"]
     edited = col("review_id").is_not_null() & col("author").is_not_null() & col("review_id").is_duplicated()

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from worthit.tables import Corpus
+from worthit.tables import PRODUCTS, READ_COLUMNS, Corpus
 
-REVIEW_COLUMNS = (
-    "review_id", "product_id", "title", "text", "rating", "date", "verified", "helpful_votes", "author", "badges",
-    "reviewer_rank", "incentivized",
-)  # fmt: skip
-RIDING_ALONG = ("name", "brand", "price", "currency")
+REVIEW_COLUMNS = tuple(name for name in READ_COLUMNS if name == "product_id" or name not in PRODUCTS)
+PRODUCT_COLUMNS = tuple(name for name in READ_COLUMNS if name not in REVIEW_COLUMNS)
 
 
 def review_batches(corpus: Corpus) -> Iterator[pl.DataFrame]:
     """A few megabytes at a time, in the order read; there is always at least one frame."""
-    known = [name for name in RIDING_ALONG if corpus.products[name].is_not_null().any()]
+    known = [name for name in PRODUCT_COLUMNS if corpus.products[name].is_not_null().any()]
     reviews = corpus.reviews.join(corpus.products.select("product_id", *known), on="product_id", how="left")
-    reviews = reviews.sort("review")
+    reviews = reviews.select("review", *(name for name in READ_COLUMNS if name in reviews.columns))
+    reviews = reviews.join(corpus.extras, on="review", how="left").sort("review")
+    known += corpus.extras.columns[1:]
     keys = reviews["review"]
     if keys.is_empty():
         yield reviews.with_columns(title=pl.lit(""), text=pl.lit("")).select(REVIEW_COLUMNS)
