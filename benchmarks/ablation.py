@@ -19,7 +19,7 @@ from scipy.stats import rankdata, spearmanr
 from benchmarks.measure import print_table
 from tests.score.tables import simulate
 from worthit.api.pipeline import study
-from worthit.api.selection import Evidence
+from worthit.api.selection import Dataset
 from worthit.score.order import Scores, score
 from worthit.score.settings import Settings
 from worthit.score.tally import Tally
@@ -33,13 +33,13 @@ class Way:
     method: str = "evidence"
     settings: Settings | None = None
 
-    def rank(self, data: Evidence, reviews: pl.DataFrame) -> Scores:
+    def rank(self, data: Dataset, reviews: pl.DataFrame) -> Scores:
         kept = pl.col("review").is_in(reviews["review"].implode())
         said = data.opinions.filter(kept), data.comparisons.filter(kept)
         tally = Tally(reviews, data.ratings.clear(), data.products, *said, data.features, settings=self.settings)
         return score(tally, self.method)
 
-    def table(self, data: Evidence, reviews: pl.DataFrame) -> pl.DataFrame:
+    def table(self, data: Dataset, reviews: pl.DataFrame) -> pl.DataFrame:
         return self.rank(data, reviews).products.sort("product_id")
 
 
@@ -48,7 +48,7 @@ def correlation(a: object, b: object) -> float:
     return float(spearmanr(np.ravel(a), np.ravel(b)).statistic) if np.ptp(np.ravel(a)) else 0.0
 
 
-def against_owners(way: Way, data: Evidence, truth: pl.DataFrame) -> Figures:
+def against_owners(way: Way, data: Dataset, truth: pl.DataFrame) -> Figures:
     scores, truth = way.rank(data, data.reviews), truth.sort("product_id")
     overall = truth.join(scores.products.select("product_id", "score"), on="product_id")
     figures = {"overall": correlation(overall["score"], overall["overall"])}
@@ -70,12 +70,12 @@ def star_means(reviews: pl.DataFrame) -> np.ndarray:
     return reviews.group_by("product_id").agg(pl.col("rating").mean()).sort("product_id")["rating"].to_numpy()
 
 
-def large_and_rest(data: Evidence) -> tuple[pl.DataFrame, pl.DataFrame]:
+def large_and_rest(data: Dataset) -> tuple[pl.DataFrame, pl.DataFrame]:
     rated = data.reviews.drop_nulls("rating").with_columns(large=pl.len().over("product_id") >= LARGE)
     return rated.filter("large"), rated.filter(~pl.col("large"))
 
 
-def against_stars(way: Way, data: Evidence, trials: int = 16) -> Figures:
+def against_stars(way: Way, data: Dataset, trials: int = 16) -> Figures:
     """Can the text of a few reviews predict other people's stars as well as their own stars do?"""
     large, _ = large_and_rest(data)
     ids, turn, figures = large["product_id"].unique().sort(), pl.col("turn"), {}
@@ -100,7 +100,7 @@ def against_stars(way: Way, data: Evidence, trials: int = 16) -> Figures:
     return figures
 
 
-def tampered(way: Way, data: Evidence, seed: int) -> Figures:
+def tampered(way: Way, data: Dataset, seed: int) -> Figures:
     """The places that planted reviews move a product, over the places that they move its star average."""
     large, rest = large_and_rest(data)
     honest = shuffled(large, seed).filter(pl.col("turn") < LARGE)
@@ -143,10 +143,10 @@ def simulated(way: Way, seed: int) -> Figures:
 
 def trials(folder: Path, miner: str) -> Iterator[tuple[str, Callable[[Way], Figures]]]:
     for path in sorted((folder / "rated").iterdir()):
-        data = study(path / "reviews.csv.gz", features=path / "features.toml", miner=miner).evidence()
+        data = study(path / "reviews.csv.gz", features=path / "features.toml", miner=miner).dataset()
         yield path.name, partial(against_owners, data=data, truth=pl.read_csv(path / "ratings.csv"))
     for path in sorted((folder / "starred").iterdir()):
-        data = study(path, miner=miner).evidence()
+        data = study(path, miner=miner).dataset()
         yield "", partial(against_stars, data=data)
         yield "", lambda way, data=data: averaged(partial(tampered, way, data), 4)
 
@@ -175,7 +175,7 @@ def main() -> None:
         {label: measure("neural", way) | averaged(partial(simulated, way), 40) for label, way in ways.items()}
     )
     if options.more:
-        print_figures({path.name: against_stars(Way(), study(path).evidence()) for path in options.more})
+        print_figures({path.name: against_stars(Way(), study(path).dataset()) for path in options.more})
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ from click.testing import CliRunner
 import worthit
 from worthit.cli import cli
 
+pytest_plugins = ["tests.browser"]
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):
@@ -99,3 +101,34 @@ def shop(tmp_path, write_csv):
     files.args = (files.reviews, "--products", files.products, "--opinions", files.opinions)
     files.rank = partial(worthit.rank, files.reviews, products=files.products, opinions=files.opinions)
     return files
+
+
+@pytest.fixture
+def ranked(tmp_path):
+    """Ranks made-up products, each given as (name, price, reviews, the share of them that praise it)."""
+
+    def rank(products, feature="motor", sentence="The motor is {verdict}, test {n}.", currencies=(), **options):
+        reviews, lines, listed = [], [], []
+        for at, (name, price, count, share) in enumerate(products):
+            currency = currencies[at] if currencies else None
+            listed.append({"product_id": f"P{at}", "name": name, "price": price, "currency": currency})
+            for n in range(count):
+                good, key = n < count * share, f"r{at}-{n}"
+                text = sentence.format(verdict="good" if good else "bad", n=f"{at}.{n}", author=f"Quillfeather{at}x{n}")
+                day = f"2024-{n * 5 % 12 + 1:02}-{n % 28 + 1:02}"
+                reviews.append(
+                    {
+                        "review_id": key,
+                        "product_id": f"P{at}",
+                        "text": text,
+                        "date": day,
+                        "author": f"Quillfeather{at}x{n}",
+                    }
+                )
+                polarity = "positive" if good else "negative"
+                opinion = {"feature": feature, "term": "motor", "polarity": polarity, "sentence": text}
+                lines.append(json.dumps({"review_id": key, "opinions": [opinion], "comparisons": []}))
+        (tmp_path / "given.jsonl").write_text("\n".join(lines))
+        return worthit.rank(reviews, products=listed, opinions=tmp_path / "given.jsonl", **options)
+
+    return rank

@@ -9,7 +9,7 @@ import click
 import pytest
 
 import worthit
-from worthit.api.choices import Choices
+from worthit.answer.choices import Choices
 from worthit.api.pipeline import SAMPLE
 from worthit.cli import cli
 

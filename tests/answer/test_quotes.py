@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import worthit
-from worthit.answer.quotes import WIDTH
+from worthit.answer.quotes.finder import WIDTH
 
 
 @pytest.fixture

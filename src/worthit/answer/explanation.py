@@ -1,17 +1,15 @@
 """Why a product ranks where it does, as plain data for the terminal and the web page to draw."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from worthit.answer.quotes import POOL, Quote
+from worthit.answer.quotes.finder import POOL, Quote
+from worthit.answer.ranked import Ranked
 from worthit.errors import WorthitError
 from worthit.score.flags import FLAGS
 from worthit.score.insight import chance_ahead, discounts, fixes, parts, rivals, stray_complaints, trend
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 Row = dict[str, Any]
 
@@ -20,7 +18,7 @@ LISTED = 5  # rivals, stray complaints and discounted reviews that get a quote
 SPARE = 3  # quotes held in reserve, for when the best is already used
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Explanation:
     method: str
     product: Row  # its row in `Ranking.products`
@@ -38,13 +36,8 @@ class Explanation:
     discounted: int  # reviews
     discounts: list[Row]  # reason, reviews, quotes
 
-    def __repr__(self) -> str:
-        from worthit.show.terminal.why import draw_explanation
 
-        return draw_explanation(self).plain().rstrip()
-
-
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Comparison:
     """Counts, chances and the quotes' sides are the first product's."""
 
@@ -59,24 +52,14 @@ class Comparison:
     ties: int
     quotes: list[Quote]  # from people who tried both
 
-    def __repr__(self) -> str:
-        from worthit.show.terminal.why import draw_comparison
 
-        return draw_comparison(self).plain().rstrip()
-
-
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class Evaluation:
     rankings: list[Row]  # ranking (a method, or sales_rank), products, top10, top20, spearman, low, high, bands
     unknown: list[str]  # the experts' products that fit none of ours, or several
 
-    def __repr__(self) -> str:
-        from worthit.show.terminal.table import draw_evaluation
 
-        return draw_evaluation(self).plain().rstrip()
-
-
-def explain(ranking: "Ranking", product_id: str, count: int) -> Explanation:
+def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
     scores, quotes = ranking.scores, ranking.quotes
     product = _row(ranking, product_id)
     peers = ranking.products
@@ -116,7 +99,7 @@ def explain(ranking: "Ranking", product_id: str, count: int) -> Explanation:
     )
 
 
-def compare(ranking: "Ranking", first: str, second: str, count: int) -> Comparison:
+def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
     if first == second:
         raise WorthitError(f"Both names are the same product, {ranking.labels[first]}. Give two different ones.")
 
@@ -150,11 +133,11 @@ def compare(ranking: "Ranking", first: str, second: str, count: int) -> Comparis
     )
 
 
-def _row(ranking: "Ranking", product_id: str) -> Row:
+def _row(ranking: Ranked, product_id: str) -> Row:
     return ranking.products.row(by_predicate=pl.col("product_id") == product_id, named=True)
 
 
-def _features(ranking: "Ranking", product_id: str) -> dict[str, Row]:
+def _features(ranking: Ranked, product_id: str) -> dict[str, Row]:
     """A product's feature rows by name, the most important first."""
     rows = ranking.feature_scores.filter(pl.col("product_id") == product_id).drop("product_id").to_dicts()
     named = {row["feature"]: row for row in rows}
@@ -173,7 +156,7 @@ def _is_tie(chance: float | None, score: float | None, other: float | None) -> b
     return abs((score or 0) - (other or 0)) < 1e-9 if chance is None else 1 - SURE < chance < SURE
 
 
-def _neighbours(ranking: "Ranking", product: Row, peers: pl.DataFrame) -> list[Row]:
+def _neighbours(ranking: Ranked, product: Row, peers: pl.DataFrame) -> list[Row]:
     rows = peers.filter((pl.col("rank").cast(pl.Int64) - product["rank"]).abs() == 1)
     rows = rows.filter(pl.col("flags").list.contains("accessory") == ("accessory" in product["flags"]))
     neighbours = rows.select("product_id", "label", "rank", "score").to_dicts()
@@ -183,7 +166,7 @@ def _neighbours(ranking: "Ranking", product: Row, peers: pl.DataFrame) -> list[R
     return neighbours
 
 
-def _rivals(ranking: "Ranking", product_id: str, count: int) -> list[Row]:
+def _rivals(ranking: Ranked, product_id: str, count: int) -> list[Row]:
     records = rivals(ranking.scores, product_id).select("wins", "losses", "ties", product_id="other_product_id")
     rows: list[Row] = records.to_dicts()
     for place, row in enumerate(rows):
@@ -194,7 +177,7 @@ def _rivals(ranking: "Ranking", product_id: str, count: int) -> list[Row]:
     return rows
 
 
-def _reasons(ranking: "Ranking", discounted: pl.DataFrame, count: int) -> list[Row]:
+def _reasons(ranking: Ranked, discounted: pl.DataFrame, count: int) -> list[Row]:
     """The commonest reason first. The rarest picks its example first, as it has the fewest to pick from."""
     each = discounted.select("review", reason="reasons").explode("reason").drop_nulls()
     reasons = each.group_by("reason").agg("review", reviews=pl.len()).sort("reviews", "reason")

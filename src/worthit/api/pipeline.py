@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from worthit.api.choices import Choices
+from worthit.answer.choices import Choices
 from worthit.api.ranking import Ranking
 from worthit.api.study import Study
 from worthit.errors import WorthitError

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from worthit.api.choices import Choices, PriceRange
+from worthit.answer.choices import Choices, PriceRange
 from worthit.api.lookup import answers_to
 from worthit.errors import WorthitError
 from worthit.score.accessories import accessories
@@ -16,7 +16,7 @@ from worthit.wording import count
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Dataset:
     """The tables that scoring takes, and a count of the reviews left out of them, by reason."""
 
     reviews: pl.DataFrame
@@ -38,7 +38,7 @@ class Evidence:
         """The products that have a review, with the number as `reviews`."""
         return self.products.join(self.reviews.group_by("product_id").len("reviews"), on="product_id")
 
-    def with_features(self, feature: pl.Expr, names: list[str]) -> "Evidence":
+    def with_features(self, feature: pl.Expr, names: list[str]) -> "Dataset":
         """With each opinion's feature rewritten. The reviews needn't be weighed again."""
         opinions = self.opinions.with_columns(feature=feature.cast(pl.Categorical))
         comparisons = self.comparisons.with_columns(feature=feature)
@@ -47,66 +47,66 @@ class Evidence:
         return other
 
 
-def select(evidence: Evidence, choices: Choices) -> tuple[Evidence, pl.DataFrame, list[str]]:
-    """The evidence to score, the products to rank, and notes for the user."""
+def select(dataset: Dataset, choices: Choices) -> tuple[Dataset, pl.DataFrame, list[str]]:
+    """The dataset to score, the products to rank, and notes for the user."""
     notes: list[str] = []
-    chosen = evidence.reviewed
+    chosen = dataset.reviewed
     if chosen.is_empty():
-        cause = "none is in English, the only language that worthit reads" if evidence.skipped else "no row has text"
+        cause = "none is in English, the only language that worthit reads" if dataset.skipped else "no row has text"
         raise WorthitError(f"There are no reviews to rank: {cause}. `worthit read` shows what was found.")
     if choices.match:
-        wanted = pl.any_horizontal(answers_to(evidence.products, text) for text in choices.match)
+        wanted = pl.any_horizontal(answers_to(dataset.products, text) for text in choices.match)
         named = " or ".join(map(repr, choices.match))
         chosen = _left(chosen.filter(wanted), f"--match leaves nothing: no reviewed product's name has {named}")
     for text in choices.exclude:
-        unwanted = answers_to(evidence.products, text)
-        if evidence.products.filter(unwanted).is_empty():
+        unwanted = answers_to(dataset.products, text)
+        if dataset.products.filter(unwanted).is_empty():
             notes.append(f"--exclude {text!r} matches no product.")
         chosen = _left(chosen.filter(~unwanted), f"--exclude {text!r} leaves nothing to rank")
     if choices.price:
         chosen = _priced(chosen, choices.price, notes)
     if choices.group:
-        evidence, chosen = _by_brand(evidence, chosen, notes)
+        dataset, chosen = _by_brand(dataset, chosen, notes)
     most = count(chosen.sort("reviews")["reviews"][-1], "review")
     enough = chosen.filter(pl.col("reviews") >= choices.min_reviews)
     if enough.is_empty():
         raise WorthitError(f"--min-reviews {choices.min_reviews} leaves nothing: the most is {most}. Lower it.")
-    return evidence, enough, notes
+    return dataset, enough, notes
 
 
-def without(evidence: Evidence, unwanted: pl.Expr, reason: str) -> Evidence:
+def without(dataset: Dataset, unwanted: pl.Expr, reason: str) -> Dataset:
     """Leaves out some reviews, and counts them."""
-    gone = evidence.reviews.filter(unwanted)["review"]
+    gone = dataset.reviews.filter(unwanted)["review"]
     if gone.is_empty():
-        return evidence
+        return dataset
     kept = ~pl.col("review").is_in(gone.implode())
     return replace(
-        evidence,
-        reviews=evidence.reviews.filter(kept),
-        opinions=evidence.opinions.filter(kept),
-        comparisons=evidence.comparisons.filter(kept),
-        skipped=evidence.skipped | {reason: gone.len()},
+        dataset,
+        reviews=dataset.reviews.filter(kept),
+        opinions=dataset.opinions.filter(kept),
+        comparisons=dataset.comparisons.filter(kept),
+        skipped=dataset.skipped | {reason: gone.len()},
     )
 
 
-def in_period(evidence: Evidence, since: date | None, as_of: date | None) -> Evidence:
+def in_period(dataset: Dataset, since: date | None, as_of: date | None) -> Dataset:
     """An undated review can't be shown to be recent, so `since` leaves it out; `as_of` alone keeps it."""
-    if not (since or as_of) or evidence.reviews.is_empty():
-        return evidence
-    day, dates = pl.col("date"), evidence.reviews["date"].drop_nulls().sort()
+    if not (since or as_of) or dataset.reviews.is_empty():
+        return dataset
+    day, dates = pl.col("date"), dataset.reviews["date"].drop_nulls().sort()
     if since and dates.is_empty():
         raise WorthitError(
             "--since needs dates, and no review has one. If a column holds them, add --column date=NAME."
         )
     outside = ~day.is_between(since or date.min, as_of or date.max).fill_null(True)
     undated = day.is_null() & bool(since)
-    evidence = without(without(evidence, outside, "outside_period"), undated, "no_date")
-    if evidence.reviews.is_empty():
+    dataset = without(without(dataset, outside, "outside_period"), undated, "no_date")
+    if dataset.reviews.is_empty():
         period = " ".join(f"{flag} {end}" for flag, end in (("--since", since), ("--as-of", as_of)) if end)
         raise WorthitError(
             f"{period} leaves nothing: the reviews run from {dates[0]} to {dates[-1]}. Widen the period."
         )
-    return replace(evidence, ratings=evidence.ratings.filter(~outside, ~undated))
+    return replace(dataset, ratings=dataset.ratings.filter(~outside, ~undated))
 
 
 def _left(products: pl.DataFrame, cause: str) -> pl.DataFrame:
@@ -136,7 +136,7 @@ def _priced(products: pl.DataFrame, ends: PriceRange, notes: list[str]) -> pl.Da
     return inside
 
 
-def _by_brand(evidence: Evidence, chosen: pl.DataFrame, notes: list[str]) -> tuple[Evidence, pl.DataFrame]:
+def _by_brand(dataset: Dataset, chosen: pl.DataFrame, notes: list[str]) -> tuple[Dataset, pl.DataFrame]:
     """Each brand becomes one product, at the median price of its own. The others stay as unranked rivals."""
     branded = chosen.drop_nulls("brand")
     if branded.is_empty():
@@ -146,7 +146,7 @@ def _by_brand(evidence: Evidence, chosen: pl.DataFrame, notes: list[str]) -> tup
         )
     if unbranded := chosen.height - branded.height:
         notes.append(f"--group brand left out {count(unbranded, 'product')} with no brand.")
-    proper = branded.filter(~pl.col("product_id").is_in(accessories(evidence.tally).implode()))
+    proper = branded.filter(~pl.col("product_id").is_in(accessories(dataset.tally).implode()))
     if 0 < proper.height < branded.height:
         apart = count(branded.height - proper.height, "product")
         notes.append(f"--group brand left out {apart} that may be a part or accessory.")
@@ -161,22 +161,20 @@ def _by_brand(evidence: Evidence, chosen: pl.DataFrame, notes: list[str]) -> tup
         variants=pl.col("product_id").sort(),
     )
     brands = brands.with_columns(product_id="brand", name="brand", label="brand")
-    others = evidence.products.join(
-        pl.concat([branded["product_id"], brands["brand"]]).to_frame(), "product_id", "anti"
-    )
+    others = dataset.products.join(pl.concat([branded["product_id"], brands["brand"]]).to_frame(), "product_id", "anti")
     products = pl.concat([others, brands], how="diagonal").with_columns(pl.col(pl.List(pl.String)).fill_null([]))
 
     def pooled(column: str) -> pl.Expr:
         return pl.col(column).replace(branded["product_id"], branded["brand"])
 
-    reviews = evidence.reviews.with_columns(pooled("product_id"))
+    reviews = dataset.reviews.with_columns(pooled("product_id"))
     rival = pooled("other_product_id")
     comparisons = (  # a brand is not its own rival
-        evidence.comparisons.join(reviews.select("review", "product_id"), on="review")
+        dataset.comparisons.join(reviews.select("review", "product_id"), on="review")
         .filter(rival.ne_missing(pl.col("product_id")))
         .with_columns(rival)
         .drop("product_id")
     )
-    ratings = evidence.ratings.with_columns(pooled("product_id"))
-    evidence = replace(evidence, reviews=reviews, ratings=ratings, products=products, comparisons=comparisons)
-    return evidence, evidence.reviewed.join(brands.select("product_id"), on="product_id")
+    ratings = dataset.ratings.with_columns(pooled("product_id"))
+    dataset = replace(dataset, reviews=reviews, ratings=ratings, products=products, comparisons=comparisons)
+    return dataset, dataset.reviewed.join(brands.select("product_id"), on="product_id")

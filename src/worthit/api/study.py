@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from worthit.api.lookup import find_feature
-from worthit.api.selection import Evidence, in_period, without
+from worthit.api.selection import Dataset, in_period, without
 from worthit.errors import WorthitError
 from worthit.tables import Corpus, Feature, Mined
 
@@ -19,7 +19,7 @@ class Study:
     def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame) -> None:
         self.corpus, self.mined = corpus, mined
         self._guesses = guesses
-        self._periods: dict[tuple[date | None, date | None], Evidence] = {}
+        self._periods: dict[tuple[date | None, date | None], Dataset] = {}
 
     @cached_property
     def products(self) -> pl.DataFrame:
@@ -33,12 +33,12 @@ class Study:
         guessed = pl.format("{}? ({})", "name_guess", "product_id")
         return products.with_columns(label=pl.coalesce("name", guessed, "product_id"))
 
-    def evidence(self, since: date | None = None, as_of: date | None = None) -> Evidence:
+    def dataset(self, since: date | None = None, as_of: date | None = None) -> Dataset:
         """The tables for a period, without the reviews that aren't in English."""
         if (since, as_of) not in self._periods:
             corpus, mined = self.corpus, self.mined
             names = [feature.name for feature in mined.features]
-            whole = Evidence(
+            whole = Dataset(
                 corpus.reviews, corpus.ratings, self.products, mined.opinions, mined.comparisons, names, as_of, {}
             )
             foreign = pl.col("review").is_in(mined.foreign.implode())
@@ -51,7 +51,7 @@ class Study:
 
     def reliability(self, as_of: date | None = None) -> pl.DataFrame:
         """`review` and `reliability`, for the reviews in English."""
-        return replace(self.evidence(), as_of=as_of).tally.reviews.select("review", "reliability")
+        return replace(self.dataset(), as_of=as_of).tally.reviews.select("review", "reliability")
 
     def edited(self, rename: Mapping[str, str], drop: Collection[str]) -> tuple["Study", dict[str, str | None]]:
         """The study with features renamed, merged or dropped, and what became of each old name."""

@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.datastructures import UploadFile
 
+from worthit.answer.quotes.topics import quote_page
 from worthit.app import responses as out
 from worthit.app.guard import Guard
 from worthit.app.requests import AskDetails, AskQuotes, AskStudy, AskView, View
@@ -16,11 +17,11 @@ from worthit.app.studies import Job, Missing, Studies
 from worthit.app.uploads import FILES, Uploads
 from worthit.errors import WorthitError
 from worthit.mine.features.file import dump_features
-from worthit.show.export.formats import ranking_bytes, to_json
+from worthit.show.export.formats import to_json
 from worthit.show.page import render
 from worthit.show.page.details import details
 from worthit.show.page.overview import overview
-from worthit.show.page.quote_pages import quote_page
+from worthit.show.ranking_file import ranking_bytes
 
 Download = Literal["report.html", "ranking.csv", "ranking.json", "features.toml"]
 TYPES = {"html": "text/html", "csv": "text/csv", "json": "application/json", "toml": "application/toml"}

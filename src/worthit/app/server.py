@@ -2,7 +2,7 @@
 
 import socket
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,8 +10,8 @@ from typing import Any
 
 import uvicorn
 
+from worthit.answer.choices import Choices
 from worthit.api import pipeline
-from worthit.api.choices import Choices
 from worthit.api.ranking import Ranking
 from worthit.app.requests import View
 from worthit.app.routes import create_app
@@ -35,15 +35,6 @@ class App:
 
     def run(self) -> None:
         self.server.run([self.listener])
-
-
-def serve(
-    files: Sequence[Any] = (), *, ready: Callable[[App], object] = lambda app: print(app.url), **options: Any
-) -> None:
-    """Runs the app until it is interrupted. The options are those of `opened`."""
-    with opened(files, **options) as app:
-        ready(app)
-        app.run()
 
 
 @contextmanager

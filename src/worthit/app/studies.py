@@ -12,8 +12,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from worthit.answer.choices import Choices
 from worthit.api import pipeline
-from worthit.api.choices import Choices
 from worthit.api.ranking import Ranking
 from worthit.api.study import Study
 from worthit.app.requests import Edit, Reading, View

@@ -123,7 +123,7 @@ def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
 
         output.draw(draw_ranking(ranking, top), ranking.study.corpus.files)
     else:
-        from worthit.show.export.formats import ranking_bytes
+        from worthit.show.ranking_file import ranking_bytes
 
         output.write(ranking_bytes(ranking, str(output.format), top), ranking.study.corpus.files)
 

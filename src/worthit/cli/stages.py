@@ -75,7 +75,7 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 
     Pass them, or another model's in the same format, back with --opinions.
     """
-    from worthit.api.choices import Choices
+    from worthit.answer.choices import Choices
     from worthit.mine.opinions_file import write_lines
 
     output, day = Output(options, files), Choices.of(as_of=as_of).as_of
@@ -114,6 +114,6 @@ def _studied(files: tuple[str, ...], options: dict[str, Any]) -> "Study":
 
     with progress() as report:
         studied = study(files, progress=report, **options)
-    evidence = studied.evidence()
-    summarise(summary_of(studied.corpus, evidence.reviewed, evidence.skipped, evidence.comparisons))
+    dataset = studied.dataset()
+    summarise(summary_of(studied.corpus, dataset.reviewed, dataset.skipped, dataset.comparisons))
     return studied

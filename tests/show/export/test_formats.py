@@ -4,7 +4,7 @@ import json
 
 import polars as pl
 
-from worthit.show.export import formats
+from worthit.show.export import formats, json_and_csv
 
 
 def test_csv_cells_are_never_formulas_and_numbers_stay_numbers():
@@ -20,8 +20,8 @@ def test_csv_cells_are_never_formulas_and_numbers_stay_numbers():
 def test_json_written_in_slices_is_the_whole_ranking(shop, monkeypatch):
     ranking = shop.rank()
     whole = ranking.to_dict()
-    monkeypatch.setattr(formats, "SLICE", 3)
-    assert json.loads(b"".join(formats.ranking_bytes(ranking, "json"))) == whole
+    monkeypatch.setattr(json_and_csv, "SLICE", 3)
+    assert json.loads(b"".join(json_and_csv.ranking_json(ranking))) == whole
 
 
 def test_the_papers_methods_give_their_workings(shop):

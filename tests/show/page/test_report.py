@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
-from worthit.show.page import compact, report
+from worthit.show.page.render import compact, report
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>bold</b> &amp; <!--"
 
@@ -92,7 +92,7 @@ def test_no_reviewer_and_no_local_path_is_in_the_file(ranked, shop, tmp_path):
 
 
 def test_writing_a_report_needs_no_web_server():
-    code = "import sys, worthit.show.page; print({'fastapi', 'uvicorn', 'pydantic'} & set(sys.modules))"
+    code = "import sys, worthit.show.page.render; print({'fastapi', 'uvicorn', 'pydantic'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 

@@ -1,20 +1,19 @@
 """What the page says of one product up close, worked out for many at once."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
 from worthit.answer.explanation import LISTED
+from worthit.answer.quotes.topics import by_reason
+from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, fixes, parts, stray_complaints, trend
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 FIXES = 3
 
 
-def details(ranking: "Ranking", ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
     scores = ranking.scores
     discounted = discounts(scores.tally, ids)
     reasons = by_reason(discounted).group_by("product_id", "reason").len("reviews")
@@ -34,8 +33,3 @@ def details(ranking: "Ranking", ids: Sequence[str]) -> dict[str, dict[str, Any]]
         for row in table.with_columns(pl.col(pl.Float64).round(8 if name == "parts" else 4)).to_dicts():
             found[row.pop("product_id")][name].append(row)
     return found
-
-
-def by_reason(discounted: pl.DataFrame) -> pl.DataFrame:
-    """A row for each review and `reason`, the least trusted first."""
-    return discounted.explode("reasons").rename({"reasons": "reason"})

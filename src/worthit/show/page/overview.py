@@ -1,20 +1,18 @@
 """All that the page draws at once: the picks, the products with their features, and who beats whom."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
 from worthit.answer.figures import money
+from worthit.answer.labels import known_by_id, page_labels
+from worthit.answer.picks import choose, reasons
+from worthit.answer.ranked import Ranked
 from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import method_named
-from worthit.show.export.formats import FEATURE_KEYS
-from worthit.show.page.labels import known_by_id, page_labels
-from worthit.show.page.picks import choose, reasons
+from worthit.show.export.json_and_csv import FEATURE_KEYS
 from worthit.wording import count
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 LISTED = 1_000  # products; more would make the file too large to mail
 CONTESTS = 3_000
@@ -28,7 +26,7 @@ VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one",
 col = pl.col
 
 
-def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
+def overview(ranking: Ranked, most: int = LISTED) -> dict[str, Any]:
     """Of the `most` products that rank highest, and those that are picked or on the frontier."""
     labels = page_labels(ranking)
     products = _shown(ranking, labels)
@@ -67,7 +65,7 @@ def overview(ranking: "Ranking", most: int = LISTED) -> dict[str, Any]:
     }
 
 
-def _shown(ranking: "Ranking", labels: dict[str, str]) -> pl.DataFrame:
+def _shown(ranking: Ranked, labels: dict[str, str]) -> pl.DataFrame:
     """The products with `named`, and `market`, the currency that a price is compared in."""
     currencies = ranking.products.drop_nulls("price")["currency"].drop_nulls().unique()
     market = col("currency").fill_null(currencies[0] if len(currencies) == 1 else "")
@@ -78,7 +76,7 @@ def _shown(ranking: "Ranking", labels: dict[str, str]) -> pl.DataFrame:
     )
 
 
-def _entries(ranking: "Ranking", listed: pl.DataFrame) -> list[dict[str, Any]]:
+def _entries(ranking: Ranked, listed: pl.DataFrame) -> list[dict[str, Any]]:
     place = col("feature").replace_strict({name: at for at, name in enumerate(ranking.importance)}, default=None)
     cells = (
         ranking.feature_scores.join(listed, on="product_id", how="semi")
@@ -96,14 +94,14 @@ def _entries(ranking: "Ranking", listed: pl.DataFrame) -> list[dict[str, Any]]:
     return entries
 
 
-def _contests(ranking: "Ranking", ids: pl.Series) -> pl.DataFrame:
+def _contests(ranking: Ranked, ids: pl.Series) -> pl.DataFrame:
     """Each pair once, the most compared first."""
     pairs = ranking.rivals.rename({"product_id": "product", "other_product_id": "rival"})
     listed = pl.any_horizontal(col("product", "rival").is_in(ids.implode()))
     return pairs.filter(listed, col("product") < col("rival")).head(CONTESTS)
 
 
-def _title(ranking: "Ranking") -> str:
+def _title(ranking: Ranked) -> str:
     """Reviewers' own noun for the products, if most of them agree on one."""
     nouns = ranking.products.drop_nulls("called").filter(~col("called").is_in(VAGUE))
     nouns = nouns.group_by("called").agg(col("reviews").sum()).sort("reviews", "called", descending=[True, False])
@@ -114,7 +112,7 @@ def _title(ranking: "Ranking") -> str:
     return "What’s worth buying, by the reviews"
 
 
-def _basis(ranking: "Ranking") -> str:
+def _basis(ranking: Ranked) -> str:
     summary, choices = ranking.summary, ranking.choices
     things = count(summary.products, "brand" if choices.group else "product")
     if choices.price:
@@ -128,7 +126,7 @@ def _basis(ranking: "Ranking") -> str:
     return text if set(weights) == {"overall"} else f"{text} What matters: {weighed}."
 
 
-def _order(ranking: "Ranking") -> str:
+def _order(ranking: Ranked) -> str:
     by = {"score": "", "value": "The order is by value for money."}
     order = by.get(ranking.by, f"The order is by {ranking.by.removeprefix('feature:')}.")
     return f"{order} Each price band is ranked on its own.".strip() if ranking.choices.banded else order

@@ -5,20 +5,18 @@ import gzip
 import hashlib
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
 from worthit.answer import figures
+from worthit.answer.quotes.topics import saved_quotes
+from worthit.answer.ranked import Ranked
 from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import METHODS, method_named
 from worthit.show.export.formats import to_json
 from worthit.show.page.details import details
 from worthit.show.page.overview import overview
-from worthit.show.page.quote_pages import saved_quotes
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 HERE = Path(__file__).parent
 COMPACT = 10  # products in a notebook
@@ -34,7 +32,7 @@ _templates = jinja2.Environment(
 _templates.filters["flag"] = FLAGS.get
 
 
-def report(ranking: "Ranking") -> str:
+def report(ranking: Ranked) -> str:
     """One HTML file that needs nothing else. Its data is packed, so that nothing in a review can be read as markup."""
     data, charts = overview(ranking), plotly()
     explained = details(ranking, [product["id"] for product in data["products"]])
@@ -62,7 +60,7 @@ def app_page() -> str:
     )
 
 
-def compact(ranking: "Ranking") -> str:
+def compact(ranking: Ranked) -> str:
     """The picks and the top of the ranking. It has no script and no style sheet, as notebooks strip those."""
     return _compact(overview(ranking, COMPACT))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.console import Console
 from rich.text import Text
 
-from worthit.answer.quotes import Quote
+from worthit.answer.quotes.finder import Quote
 from worthit.wording import inert
 
 GOOD, BAD, NOTE, QUIET = "green", "red", "yellow", "dim"

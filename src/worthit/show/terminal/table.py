@@ -1,23 +1,21 @@
 """The ranking and its evaluation as tables for the terminal."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
 from worthit.answer.explanation import Evaluation
 from worthit.answer.figures import NONE, money, percent, scored, stars
+from worthit.answer.ranked import Ranked
 from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import method_named
 from worthit.show.terminal.sheet import BAD, GOOD, NOTE, QUIET, Piece, Row, Sheet
 from worthit.wording import count, shorten
 
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
-
 TOP, TOP_OF_BAND, ACCESSORIES = 10, 3, 3
 
 
-def draw_ranking(ranking: "Ranking", top: int | None = None) -> Sheet:
+def draw_ranking(ranking: Ranked, top: int | None = None) -> Sheet:
     sheet, banded = Sheet(), ranking.choices.banded
     sheet.line((_title(ranking), "bold"))
     apart = pl.col("flags").list.contains("accessory")
@@ -82,7 +80,7 @@ def draw_evaluation(evaluation: Evaluation) -> Sheet:
     return sheet
 
 
-def _title(ranking: "Ranking") -> str:
+def _title(ranking: Ranked) -> str:
     summary, by = ranking.summary, ranking.by
     things = count(summary.products, summary.noun)
     order = {"score": "", "value": " by value for money"}.get(by, f" by {by.removeprefix('feature:')}")
@@ -91,7 +89,7 @@ def _title(ranking: "Ranking") -> str:
     return f"{things} ranked{order} from {count(summary.reviews, 'review')}{period}"
 
 
-def _rows(sheet: Sheet, ranking: "Ranking", products: pl.DataFrame, remarks: bool = True) -> None:
+def _rows(sheet: Sheet, ranking: Ranked, products: pl.DataFrame, remarks: bool = True) -> None:
     method, rows = ranking.method, products.to_dicts()
     columns: dict[str, list[Piece]] = {
         ">#": [str(row["rank"]) if remarks else "" for row in rows],
@@ -122,7 +120,7 @@ def _remarks(row: dict[str, Any]) -> list[Piece]:
     return features + [(FLAGS[flag], QUIET if flag == "frontier" else NOTE) for flag in row["flags"]]
 
 
-def _legend(ranking: "Ranking", shown: pl.DataFrame) -> str:
+def _legend(ranking: Ranked, shown: pl.DataFrame) -> str:
     sentences = [method_named(ranking.method).meaning]
     if shown["low"].is_not_null().any():
         sentences.append("In brackets is where it lies with 90% chance.")

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
+from worthit.answer.ranked import Ranked
 
 SLUG = re.compile(r"(?=.*[a-z]{3})[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
 
 
-def page_labels(ranking: "Ranking") -> dict[str, str]:
+def page_labels(ranking: Ranked) -> dict[str, str]:
     """By id. No two are alike, so that two products can be told apart in a list."""
     labels = ranking.labels
     if known_by_id(ranking) and all(map(SLUG.fullmatch, labels)):
@@ -19,9 +17,9 @@ def page_labels(ranking: "Ranking") -> dict[str, str]:
     return {key: label if uses[label] == 1 else f"{label} ({key})" for key, label in labels.items()}
 
 
-def known_by_id(ranking: "Ranking") -> bool:
+def known_by_id(ranking: Ranked) -> bool:
     """Where no product has a name, the ids are what people know them by."""
-    return not ranking.choices.group and ranking.study.products["name"].is_null().all()
+    return not ranking.choices.group and ranking.catalogue["name"].is_null().all()
 
 
 def _spelled_out(slugs: list[str]) -> list[str]:

@@ -1,4 +1,5 @@
-import json
+"""Fixtures for the page and the app: a real browser, and a real server."""
+
 import os
 import shutil
 import threading
@@ -9,13 +10,12 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-import worthit
 from worthit.app.server import opened
 
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = os.environ.get("WORTHIT_BROWSER") or next(filter(None, map(shutil.which, names)), None)
@@ -94,34 +94,3 @@ def serve():
 @pytest.fixture
 def kettles(serve, shop):
     return serve(shop.reviews, products=[shop.products], opinions=shop.opinions)
-
-
-@pytest.fixture
-def ranked(tmp_path):
-    """Ranks made-up products, each given as (name, price, reviews, the share of them that praise it)."""
-
-    def rank(products, feature="motor", sentence="The motor is {verdict}, test {n}.", currencies=(), **options):
-        reviews, lines, listed = [], [], []
-        for at, (name, price, count, share) in enumerate(products):
-            currency = currencies[at] if currencies else None
-            listed.append({"product_id": f"P{at}", "name": name, "price": price, "currency": currency})
-            for n in range(count):
-                good, key = n < count * share, f"r{at}-{n}"
-                text = sentence.format(verdict="good" if good else "bad", n=f"{at}.{n}", author=f"Quillfeather{at}x{n}")
-                day = f"2024-{n * 5 % 12 + 1:02}-{n % 28 + 1:02}"
-                reviews.append(
-                    {
-                        "review_id": key,
-                        "product_id": f"P{at}",
-                        "text": text,
-                        "date": day,
-                        "author": f"Quillfeather{at}x{n}",
-                    }
-                )
-                polarity = "positive" if good else "negative"
-                opinion = {"feature": feature, "term": "motor", "polarity": polarity, "sentence": text}
-                lines.append(json.dumps({"review_id": key, "opinions": [opinion], "comparisons": []}))
-        (tmp_path / "given.jsonl").write_text("\n".join(lines))
-        return worthit.rank(reviews, products=listed, opinions=tmp_path / "given.jsonl", **options)
-
-    return rank

@@ -7,16 +7,13 @@ day of a period of the trend, or a reason for a discount; the kind `all` takes n
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from worthit.answer.quotes import Page, Quote
+from worthit.answer.quotes.finder import Page, Quote
+from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, trend
-from worthit.show.page.details import by_reason
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 Row = dict[str, Any]
 
@@ -27,7 +24,7 @@ HIDDEN = "[…]"
 col = pl.col
 
 
-def quote_page(ranking: "Ranking", product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Row:
+def quote_page(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Row:
     quotes, paging = ranking.quotes, {"start": start, "count": count}
     if kind == "rival":
         page = quotes.between(product, name, side, **paging)
@@ -46,7 +43,7 @@ def quote_page(ranking: "Ranking", product: str, kind: str, name: str, side: str
     return {"total": page.total, "quotes": _anonymous(ranking, page.quotes)}
 
 
-def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, list[Row]]:
+def saved_quotes(ranking: Ranked, details: Mapping[str, Row]) -> dict[str, list[Row]]:
     """For the products in `details`, best first. The key is product, kind, name and side, a line each."""
     quotes, ids = ranking.quotes, list(details)
     found: dict[tuple[str, ...], list[Quote]] = {}
@@ -66,9 +63,9 @@ def saved_quotes(ranking: "Ranking", details: Mapping[str, Row]) -> dict[str, li
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
 
 
-def _anonymous(ranking: "Ranking", quotes: Sequence[Quote]) -> list[Row]:
+def _anonymous(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
     """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
-    signed = ranking.study.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
+    signed = ranking.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
     authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())
     return [_shown(quote, authors.get(quote.review_id, ())) for quote in quotes]
 
@@ -84,10 +81,15 @@ def _shown(quote: Quote, authors: Sequence[str]) -> Row:
     return {"words": words, "product": quote.product_id, "rating": quote.rating, "date": quote.date}
 
 
-def _periods(ranking: "Ranking", ids: Sequence[str]) -> pl.DataFrame:
+def _periods(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
     periods = trend(ranking.scores, ids).filter(pl.len().over("product_id") > 1)
     return periods.select(review="keys", group=col("period").cast(pl.String)).explode("review")
 
 
-def _discounted(ranking: "Ranking", ids: Sequence[str]) -> pl.DataFrame:
+def _discounted(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
     return by_reason(discounts(ranking.scores.tally, ids))
+
+
+def by_reason(discounted: pl.DataFrame) -> pl.DataFrame:
+    """A row for each review and `reason`, the least trusted first."""
+    return discounted.explode("reasons").rename({"reasons": "reason"})

@@ -1,15 +1,13 @@
 """The answer on the first screen: the best product, the best for the money and the best cheap one, and why."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
 from worthit.answer.figures import money, percent, points
+from worthit.answer.ranked import Ranked
 from worthit.wording import count
-
-if TYPE_CHECKING:
-    from worthit.api.ranking import Ranking
 
 Row = dict[str, Any]
 
@@ -34,7 +32,7 @@ class Title(NamedTuple):
 Picks = dict[str, list[Title]]  # by product, since one may earn several
 
 
-def choose(ranking: "Ranking", products: pl.DataFrame, market: object) -> tuple[Picks, str]:
+def choose(ranking: Ranked, products: pl.DataFrame, market: object) -> tuple[Picks, str]:
     """The picks, and what a reader should know about any that is missing. Prices are those in one `market`."""
     products = products.drop_nulls("score").filter(~_flagged("accessory"))
     products = products.sort(-col("score").round(10), maintain_order=True)
@@ -70,7 +68,7 @@ def _flagged(flag: str) -> pl.Expr:
     return col("flags").list.contains(flag)
 
 
-def _by_price(ranking: "Ranking", best: Row, frontier: list[Row], prices: pl.Series) -> Iterator[Title]:
+def _by_price(ranking: Ranked, best: Row, frontier: list[Row], prices: pl.Series) -> Iterator[Title]:
     """`frontier` runs from the best and dearest to the cheapest."""
     average = ranking.scores.average
     bar = min(average + KEPT_LEAD * (best["score"] - average), best["score"])
@@ -93,7 +91,7 @@ def _by_price(ranking: "Ranking", best: Row, frontier: list[Row], prices: pl.Ser
         yield Title(pick["product_id"], BUDGET, claim)
 
 
-def _spares(ranking: "Ranking", eligible: pl.DataFrame) -> Iterator[Title]:
+def _spares(ranking: Ranked, eligible: pl.DataFrame) -> Iterator[Title]:
     """For cards that are left over: the runner-up, then good products that lead on what matters most."""
     good = eligible.filter(col("score") > ranking.scores.average)["product_id"]
     if len(good) > 1:
@@ -106,7 +104,7 @@ def _spares(ranking: "Ranking", eligible: pl.DataFrame) -> Iterator[Title]:
             yield Title(leaders[feature], f"Best for {feature}", f"It leads on {feature}.", feature)
 
 
-def reasons(ranking: "Ranking", products: pl.DataFrame, picks: Picks) -> list[Row]:
+def reasons(ranking: Ranked, products: pl.DataFrame, picks: Picks) -> list[Row]:
     """Each pick's card. `why` is in phrases, so that each count can open its quotes."""
     cards = []
     for key, titles in picks.items():

@@ -29,7 +29,7 @@ def test_answers_are_as_openapi_describes_them(serve):
 
 
 def test_the_manual_lists_every_address(serve):
-    manual = (Path(__file__).parents[3] / "docs" / "web.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "web.md").read_text("utf-8")
     paths = serve().get("openapi.json").json()["paths"]
     offered = {f"{verb.upper()} {path}" for path, verbs in paths.items() for verb in verbs}
     assert set(re.findall(r"^\| `((?:GET|POST) \S+)`", manual, re.MULTILINE)) == offered

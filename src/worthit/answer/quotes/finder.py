@@ -9,10 +9,9 @@ from typing import Any
 
 import polars as pl
 
-from worthit.api.selection import Evidence
-from worthit.api.study import Study
 from worthit.errors import WorthitError
-from worthit.tables import as_text
+from worthit.score.tally import Tally
+from worthit.tables import Corpus, Mined, as_text
 from worthit.wording import shorten
 
 WIDTH = 200  # characters
@@ -50,8 +49,8 @@ Batch = dict[tuple[str, ...], list[Quote]]
 class Quotes:
     """Products are given by id, and features by exact name. The feature `overall` is the product as a whole."""
 
-    def __init__(self, study: Study, evidence: Evidence) -> None:
-        self._study, self._evidence = study, evidence
+    def __init__(self, tally: Tally, corpus: Corpus, mined: Mined) -> None:
+        self._tally, self._corpus, self._mined = tally, corpus, mined
 
     def about(
         self,
@@ -121,13 +120,13 @@ class Quotes:
         rows = (
             reviews.to_frame("review")
             .join(self._facts, on="review", maintain_order="left")
-            .join(self._study.corpus.texts.get(reviews), on="review", maintain_order="left")
+            .join(self._corpus.texts.get(reviews), on="review", maintain_order="left")
         )
         return [_quote(row | {"quote": row["text"] or row["title"]}) for row in rows.iter_rows(named=True)]
 
     @cached_property
     def _facts(self) -> pl.DataFrame:
-        return self._evidence.tally.reviews.select(_FACTS)
+        return self._tally.reviews.select(_FACTS)
 
     def _reviews(self, product_ids: Collection[str]) -> pl.DataFrame:
         return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
@@ -144,7 +143,7 @@ class Quotes:
             * focus.over("review", "sentence")
             * (1 + named)
         )
-        return as_text(self._evidence.opinions.join(self._reviews(product_ids), on="review")).with_columns(
+        return as_text(self._tally.opinions.join(self._reviews(product_ids), on="review")).with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
             side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
             merit=merit,
@@ -155,7 +154,7 @@ class Quotes:
         lean = pl.col("preference").replace_strict({"better": 1, "worse": -1}, default=0)
         merit = pl.col("reliability") * (1 + pl.col("feature").is_not_null()) * _agreement(lean) ** 2
         rows = (
-            self._evidence.comparisons.drop_nulls(["other_product_id", "preference"])
+            self._tally.comparisons.drop_nulls(["other_product_id", "preference"])
             .join(self._facts, on="review")
             .filter(pl.col("product_id") != pl.col("other_product_id"))
             .with_columns(term="other_name", merit=merit)
@@ -181,7 +180,7 @@ class Quotes:
         return Page(rows.height, quotes[start - first : start - first + max(count, 0)])
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
-        return self._study.mined.quote(rows).to_dicts() if rows.height else []
+        return self._mined.quote(rows).to_dicts() if rows.height else []
 
 
 def _agreement(sign: pl.Expr) -> pl.Expr:

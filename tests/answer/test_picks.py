@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import worthit
-from worthit.show.page.labels import page_labels
+from worthit.answer.labels import page_labels
 from worthit.show.page.overview import overview
 
 

@@ -3,7 +3,7 @@ from datetime import date, datetime
 import pytest
 
 from worthit import WorthitError
-from worthit.api.choices import Choices
+from worthit.answer.choices import Choices
 
 
 @pytest.mark.parametrize(

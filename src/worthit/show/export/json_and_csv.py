@@ -1,0 +1,83 @@
+"""A ranking as JSON and as CSV."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from worthit.answer.ranked import Ranked
+from worthit.show.export.formats import table_bytes, to_json
+
+SLICE = 2_000  # products
+PLACES = 12  # beyond these, sums vary with the order of adding
+PRODUCT_KEYS = (
+    "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low",
+    "high", "overall", "value", "reviews", "stars", "flags", "best", "worst",
+)  # fmt: skip
+FEATURE_KEYS = ("score", "low", "high", "positive", "negative", "few")
+
+
+def ranking_dict(ranking: Ranked, top: int | None = None) -> dict[str, Any]:
+    return _head(ranking) | {"products": [entry for entries in _entries(ranking, top) for entry in entries]}
+
+
+def ranking_json(ranking: Ranked, top: int | None = None) -> Iterator[bytes]:
+    """The same, a piece at a time, with a line for each product."""
+    head = "".join(f"{to_json(key)}: {to_json(value)},\n " for key, value in _head(ranking).items())
+    yield f'{{{head}"products": ['.encode()
+    for place, entries in enumerate(_entries(ranking, top)):
+        yield (("," if place else "") + ",".join(f"\n  {to_json(entry)}" for entry in entries)).encode()
+    yield b"\n ]}\n"
+
+
+def ranking_csv(ranking: Ranked, top: int | None = None) -> Iterator[bytes]:
+    return table_bytes([_wide(ranking, top)], "csv")
+
+
+def _head(ranking: Ranked) -> dict[str, Any]:
+    summary, edges = ranking.summary, ranking.scores.edges
+    terms = {feature.name: list(feature.terms) for feature in ranking.features}
+    return {
+        "method": ranking.method,
+        "miner": ranking.miner,
+        "as_of": ranking.as_of and ranking.as_of.isoformat(),
+        "by": ranking.by,
+        "weights": dict(ranking.scores.weights),
+        "summary": {
+            key: getattr(summary, key) for key in ("rows", "reviews", "skipped", "products", "notes", "unlinked")
+        },
+        "features": {
+            name: {"importance": round(share, PLACES), "terms": terms[name]}
+            for name, share in ranking.importance.items()
+        },
+    } | ({} if edges is None else {"edges": edges.to_dicts()})
+
+
+def _listed(ranking: Ranked, top: int | None) -> pl.DataFrame:
+    products = ranking.products if top is None else ranking.products.filter(pl.col("rank") <= top)
+    return _rounded(products.select(*PRODUCT_KEYS, *ranking.scores.details)).rename({"product_id": "id"})
+
+
+def _rounded(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.col(pl.Float64).round(PLACES))
+
+
+def _entries(ranking: Ranked, top: int | None) -> Iterator[list[dict[str, Any]]]:
+    for products in _listed(ranking, top).iter_slices(SLICE):
+        entries = {
+            entry["id"]: entry | {"features": dict.fromkeys(ranking.importance)} for entry in products.to_dicts()
+        }
+        rows = _rounded(ranking.feature_scores.filter(pl.col("product_id").is_in(products["id"].implode())))
+        for product_id, feature, figures in rows.select("product_id", "feature", pl.struct(FEATURE_KEYS)).iter_rows():
+            entries[product_id]["features"][feature] = figures
+        yield list(entries.values())
+
+
+def _wide(ranking: Ranked, top: int | None) -> pl.DataFrame:
+    """A column for each feature's score, left empty where it rests on too few mentions."""
+    table = _listed(ranking, top)
+    known = _rounded(ranking.feature_scores.filter(~pl.col("few")))
+    for name in ranking.importance:
+        column = known.filter(pl.col("feature") == name).select(id="product_id", **{f"feature:{name}": "score"})
+        table = table.join(column, on="id", how="left", maintain_order="left")
+    return table
