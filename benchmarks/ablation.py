@@ -20,8 +20,8 @@ from benchmarks.measure import print_table
 from tests.score.tables import simulate
 from worthit.api.pipeline import study
 from worthit.api.selection import Dataset
+from worthit.score.methods.evidence.settings import Settings
 from worthit.score.order import Scores, score
-from worthit.score.settings import Settings
 from worthit.score.tally import Tally
 
 Figures = dict[str, float]

@@ -4,7 +4,7 @@ from polars.testing import assert_frame_equal
 from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, simulate, than
-from worthit.score.insight import chance_ahead, fixes, parts, rivals, stray_complaints, trend
+from worthit.score.insight import chance_ahead, fixes, other_complaints, parts, rivals, trend
 from worthit.score.methods.registry import METHODS
 
 
@@ -30,7 +30,7 @@ def test_the_parts_blame_the_right_feature():
     assert min(amounts, key=amounts.get) == "battery"
 
 
-@pytest.mark.parametrize("question", [parts, trend, fixes, stray_complaints])
+@pytest.mark.parametrize("question", [parts, trend, fixes, other_complaints])
 def test_asking_of_many_is_asking_of_each(shop, question):
     scores = shop.rank()
     many = question(scores, ["p03", "p07"])
@@ -84,7 +84,7 @@ def test_what_to_fix_first(worsening):
 
 
 def test_complaints_that_fit_no_feature(worsening):
-    assert stray_complaints(worsening, "a").rows() == [("hinge", 3)]
+    assert other_complaints(worsening, "a").rows() == [("hinge", 3)]
 
 
 def test_the_trend_follows_the_reviews(worsening):

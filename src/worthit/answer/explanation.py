@@ -9,7 +9,7 @@ from worthit.answer.quotes.finder import POOL, Quote
 from worthit.answer.ranked import Ranked
 from worthit.errors import WorthitError
 from worthit.score.flags import FLAGS
-from worthit.score.insight import chance_ahead, discounts, fixes, parts, rivals, stray_complaints, trend
+from worthit.score.insight import chance_ahead, discounts, fixes, other_complaints, parts, rivals, trend
 
 Row = dict[str, Any]
 
@@ -77,7 +77,7 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
         return found
 
     features = [row | sides(name) for name, row in _features(ranking, product_id).items()]
-    strays = stray_complaints(scores, product_id).head(LISTED).to_dicts()
+    strays = other_complaints(scores, product_id).head(LISTED).to_dicts()
     for row in strays:
         row["quotes"] = quotes.about(product_id, side="negative", term=row["term"], count=min(count, 1)).quotes
     discounted = discounts(scores.tally, product_id)

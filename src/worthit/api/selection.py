@@ -9,7 +9,7 @@ import polars as pl
 from worthit.answer.choices import Choices, PriceRange
 from worthit.api.lookup import answers_to
 from worthit.errors import WorthitError
-from worthit.score.accessories import accessories
+from worthit.score.accessories.rules import accessories
 from worthit.score.tally import Tally
 from worthit.tables import PRODUCTS
 from worthit.wording import count

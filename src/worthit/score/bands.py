@@ -1,9 +1,12 @@
 """Prices: bands, value for money and the frontier. Prices in different currencies are never compared."""
 
+from itertools import pairwise
+
 import polars as pl
 
 EDGES = (0, 1, 2, 3, 4, 5, 7, 10)  # Zhang's bands for cameras (Table 4), in hundreds of dollars
 MEDIAN = 1.8  # of those cameras' prices, in the same unit
+ROUND_STEPS = (1, 2, 5, 10)
 
 
 def price_bands(products: pl.DataFrame) -> pl.DataFrame:
@@ -18,11 +21,9 @@ def price_bands(products: pl.DataFrame) -> pl.DataFrame:
 
     wanted = pl.col("price").median().over("market") / MEDIAN
     decade = 10.0 ** wanted.log10().floor()
-    step = wanted / decade
-    unit = decade * pl.when(step < 2**0.5).then(1).when(step < 10**0.5).then(2).when(step < 50**0.5).then(5).otherwise(
-        10
-    )
-    products = products.with_columns(unit=unit)
+    # The nearest step in ratio: the boundary between two is their geometric mean.
+    nearest = (pl.when(wanted / decade < (low * high) ** 0.5).then(low) for low, high in pairwise(ROUND_STEPS))
+    products = products.with_columns(unit=decade * pl.coalesce(*nearest, ROUND_STEPS[-1]))
     edges = [(pl.col("unit") * edge).round(9) for edge in EDGES]
     products = products.with_columns(
         floor=pl.max_horizontal(pl.when(pl.col("price") >= edge).then(edge) for edge in edges),

@@ -9,8 +9,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.score.methods.registry import METHODS
 from worthit.score.order import PLACES, score
-from worthit.score.tally import Tally
-from worthit.score.votes import Floats
+from worthit.score.tally import Floats, Tally
 
 TOPS = {"top10": 0.1, "top20": 0.2}
 RESAMPLES = 1000
@@ -80,16 +79,16 @@ def overlap(table: pl.DataFrame, graded: bool) -> pl.DataFrame:
         picked = pl.col("expert").rank("min", descending=True) <= count if graded else pl.col("expert") > 0
         return (picked & (pl.int_range(pl.len()) < count)).sum() / count
 
-    telling = pl.len() > 1 if graded else pl.col("expert").max() > 0
+    comparable = pl.len() > 1 if graded else pl.col("expert").max() > 0
     return (
         table.group_by("band")
         .agg(
             pl.col("price").min(),
-            telling=telling,
+            comparable=comparable,
             products=pl.len(),
             **{top: share(part) for top, part in TOPS.items()},
         )
-        .filter("telling")
+        .filter("comparable")
         .sort("price", "band", nulls_last=True)
         .select("band", "products", *TOPS)
     )

@@ -4,10 +4,9 @@ import numpy as np
 import polars as pl
 
 from worthit.score.bands import on_frontier
+from worthit.score.drift import drift
 from worthit.score.methods.evidence.method import product_votes
-from worthit.score.methods.evidence.prior import TINY, USUAL_NOISE
-from worthit.score.tally import Tally, once
-from worthit.score.trend import drift
+from worthit.score.tally import TINY, Tally, once
 
 FLAGS = {
     "accessory": "may be a part or accessory",
@@ -26,12 +25,13 @@ BURST_LOSS, BURST_SHARE = 4, 0.1  # the reviews' worth that bursts must cost, an
 def warnings(tally: Tally) -> pl.DataFrame:
     """The flags that rest on a product's own reviews, as a column each."""
     settings, lost = tally.settings, pl.Series(tally.sum_by_product(tally.reviews, 1 - pl.col("burst_worth")))
+    falling = drift(tally.reviews, ["product"], settings).filter(drift=-1)["product"]
     return tally.products.select(
         stars_above_text=_stars_above_text(tally),
         burst=pl.lit(lost) >= (BURST_SHARE * pl.col("reviews")).clip(BURST_LOSS),
         few_reviews=pl.col("reviews") < settings.few_reviews,
         partial_sample=pl.col("reviews") < pl.col("site_reviews") / 2,
-        falling=drift(tally.reviews, "product", tally.products.height) < 0,
+        falling=pl.col("product").is_in(falling.implode()),
     )
 
 
@@ -41,7 +41,8 @@ def _stars_above_text(tally: Tally) -> np.ndarray:
     gap = (tally.products["stars"].to_numpy() - 1) / 4 - votes.mean
     known = np.where(np.isnan(gap), 0, votes.n / (votes.n + tally.settings.few_reviews))
     usual = np.nansum(known * gap) / (known.sum() + tally.settings.prior_products)
-    above: np.ndarray = gap - usual > np.maximum(STAR_GAP, 2 * np.sqrt(USUAL_NOISE / np.maximum(votes.n, TINY)))
+    error = np.sqrt(tally.settings.usual_noise / np.maximum(votes.n, TINY))
+    above: np.ndarray = gap - usual > np.maximum(STAR_GAP, 2 * error)
     return above
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.score.accessories import kinds
+from worthit.score.accessories.rules import kinds
 from worthit.score.bands import price_bands, value
 from worthit.score.flags import warnings, with_flags
 from worthit.score.methods.evidence.features import importance, sides
@@ -18,7 +18,6 @@ from worthit.score.methods.verdict import Estimate, Verdict
 from worthit.score.tally import Indices, Tally
 
 OVERALL = "overall"
-SHARED_ERROR = 0.5  # the correlation between the errors of one product's scores, which come from the same reviews
 PLACES = 10  # scores that agree this far are tied
 COLUMNS = (
     "rank", "product_id", "name", "price", "currency", "band", "score", "low", "high", "overall", "value", "reviews",
@@ -53,6 +52,7 @@ def score(
 ) -> Scores:
     """Ranks the products `among` these ids, as if there were no others. With `bands`, ranks restart in each band."""
     products = tally.products.with_columns(*kinds(tally), *warnings(tally))
+    products = products.with_columns(accessory=pl.col("accessory_reason").is_not_null())
     if among is not None:
         products = products.filter(pl.col("product_id").is_in(pl.Series(list(among), dtype=pl.String).implode()))
     if products.is_empty():
@@ -137,9 +137,8 @@ def _weighted(verdict: Verdict, weights: dict[str, float], tally: Tally, method:
     if verdict.overall.error is None or features.error is None:
         return Estimate(mean)
     errors = np.column_stack([verdict.overall.error, features.error]) * vector
-    return Estimate(
-        mean, np.sqrt(SHARED_ERROR * errors.sum(axis=1) ** 2 + (1 - SHARED_ERROR) * (errors**2).sum(axis=1))
-    )
+    shared = tally.settings.shared_error
+    return Estimate(mean, np.sqrt(shared * errors.sum(axis=1) ** 2 + (1 - shared) * (errors**2).sum(axis=1)))
 
 
 def _features(tally: Tally, chosen: Indices, verdict: Verdict) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """All that scoring needs of the mined tables and that no weight, filter or method changes."""
 
+import math
 from collections.abc import Callable, Sequence
 from copy import copy
 from datetime import date
@@ -10,19 +11,21 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.score.settings import Settings
+from worthit.score.methods.evidence.settings import Settings
+from worthit.score.methods.evidence.votes import add_up, vote
 from worthit.score.trust.reliability import UNKNOWN, with_reliability
-from worthit.score.votes import Floats, add_up, vote
 
 T = TypeVar("T")
+Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
-WEIGHT = pl.col("reliability") / UNKNOWN * pl.col("mass")
+TINY = 1e-9  # stands in for a sum of 0 that something is divided by
+WEIGHT = pl.col("reliability") / UNKNOWN * pl.col("vote_size")
 
 
 class Tally:
     """Products that have reviews are numbered in the order of their ids, as `product`; features in the order given.
 
-    `reviews` gains each review's `voice`, its `reliability`, and the `weight` of its vote.
+    `reviews` gains each review's `share_positive`, its `reliability`, and the `weight` of its vote.
     `products` gains `reviews` and `stars`.
     """
 
@@ -53,12 +56,12 @@ class Tally:
             .sort("product_id")
             .with_row_index("product")
         )
-        voiced = (
+        voted = (
             reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
             .join(add_up(opinions, settings), on="review", how="left", maintain_order="left")
             .with_columns(**vote(settings))
         )
-        self.reviews = with_reliability(voiced, self.as_of, settings).with_columns(weight=WEIGHT)
+        self.reviews = with_reliability(voted, self.as_of, settings).with_columns(weight=WEIGHT)
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
         self._rows[reviews["review"].to_numpy()] = np.arange(reviews.height)
 
@@ -71,7 +74,7 @@ class Tally:
         return (
             self.beside(sums, "product", "reliability")
             .with_columns(**vote(settings, settings.feature_fault_weight))
-            .select("review", "product", "feature", "praise", "fault", "voice", weight=WEIGHT)
+            .select("review", "product", "feature", "praise", "fault", "share_positive", weight=WEIGHT)
         )
 
     def with_features(self, opinions: pl.DataFrame, features: Sequence[str]) -> "Tally":
@@ -93,9 +96,9 @@ class Tally:
 
     def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr, other: bool = False) -> Floats:
         """A products-by-features array, with a last column for opinions on no feature if `other` is set."""
-        width = len(self.features) + 1
-        cells = mentions["product"].to_numpy().astype(np.intp) * width + mentions["feature"].to_numpy()
-        sums = _sum_at(cells, mentions, amount, self.products.height * width).reshape(-1, width)
+        shape = self.products.height, len(self.features) + 1
+        cells = np.ravel_multi_index((mentions["product"].to_numpy(), mentions["feature"].to_numpy()), shape)
+        sums = _sum_at(cells, mentions, amount, math.prod(shape)).reshape(shape)
         return sums if other else sums[:, :-1]
 
 

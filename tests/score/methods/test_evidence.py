@@ -7,15 +7,15 @@ from scipy.stats import spearmanr
 
 from tests.score.tables import FEATURES, Shop, column, order, simulate, than
 from worthit.score.methods.evidence.method import category_prior, evidence
+from worthit.score.methods.evidence.settings import Settings
 from worthit.score.order import score
-from worthit.score.settings import Settings
 
 strengths = st.floats(0.01, 1)
 opinions = st.tuples(st.sampled_from([None, *FEATURES]), strengths | strengths.map(lambda x: -x))
 said = opinions | st.builds(than, st.sampled_from("ab"), st.sampled_from(["better", "worse"]))
 
 
-def crowd():
+def category():
     shop = Shop()
     for number in range(8):
         shop.review(f"c{number}", 1, ("sound", 1), times=10 + number).review(
@@ -28,22 +28,22 @@ def feature(scores, product, name):
     return scores.features.filter(product_id=product, feature=name).row(0, named=True)
 
 
-def test_counts_count_and_little_evidence_stays_near_the_crowd():
-    scores = crowd().review("one", 1).review("many", 1, times=90).review("many", -1, times=10).review("mute").rank()
+def test_counts_count_and_little_evidence_stays_near_the_mean():
+    scores = category().review("one", 1).review("many", 1, times=90).review("many", -1, times=10).review("mute").rank()
     found, low, high = (column(scores, name) for name in ("score", "low", "high"))
     assert scores.average == approx(found["mute"]) and found["mute"] < found["one"] < found["many"]
     assert high["many"] - low["many"] < high["one"] - low["one"]
 
 
 def test_popularity_narrows_the_interval_and_adds_no_praise():
-    shop = crowd().review("big", 1, times=600).review("big", -1, times=400)
+    shop = category().review("big", 1, times=600).review("big", -1, times=400)
     scores = shop.review("small", 1, times=60).review("small", -1, times=40).rank()
     assert column(scores)["big"] == approx(0.6, abs=0.03) and column(scores)["big"] <= column(scores)["small"]
     assert column(scores, "low")["big"] > column(scores, "low")["small"]
 
 
-def test_one_review_is_one_voice_however_long():
-    shop = crowd().review("rant", *[-1] * 200).review("longer", *[-1] * 2000).review("three", -1, times=3)
+def test_one_review_is_one_vote_however_long():
+    shop = category().review("rant", *[-1] * 200).review("longer", *[-1] * 2000).review("three", -1, times=3)
     for product in ("rant", "longer", "three"):
         shop.review(product, 1, times=5)
     found = column(shop.rank())
@@ -51,12 +51,12 @@ def test_one_review_is_one_voice_however_long():
 
 
 def test_strength_counts():
-    found = column(crowd().review("superb", 1, times=5).review("fine", 0.3, times=5).rank())
+    found = column(category().review("superb", 1, times=5).review("fine", 0.3, times=5).rank())
     assert found["superb"] > found["fine"]
 
 
 def test_stars_are_not_used():
-    found = column(crowd().review("a", 1, rating=1.0).review("b", 1, rating=5.0).rank())
+    found = column(category().review("a", 1, rating=1.0).review("b", 1, rating=5.0).rank())
     assert found["a"] == found["b"]
 
 
@@ -95,18 +95,18 @@ def test_a_feature_that_most_reviewers_fault_shows_as_weak_on_a_fine_product():
 
 
 def test_a_narrow_majority_against_a_feature_keeps_it_below_the_middle():
-    shop = crowd().review("fine", 1, ("screen", 1), times=200).review("fine", ("sound", -0.3), times=3)
+    shop = category().review("fine", 1, ("screen", 1), times=200).review("fine", ("sound", -0.3), times=3)
     assert feature(shop.review("fine", ("sound", 1)).rank(), "fine", "sound")["score"] < 0.5
 
 
 def test_an_unmentioned_feature_follows_its_product_and_is_marked():
-    scores = crowd().review("good", 1, times=30).review("bad", -1, times=30).rank()
+    scores = category().review("good", 1, times=30).review("bad", -1, times=30).rank()
     good, bad = (feature(scores, product, "sound") for product in ("good", "bad"))
     assert good["few"] and good["score"] > bad["score"]
 
 
 def test_praise_that_reviewers_keep_volunteering_counts_for_more():
-    shop = crowd()
+    shop = category()
     for product, times in (("sung", 30), ("unsung", 3)):
         shop.review(product, ("sound", 1), times=times).review(product, ("screen", 1), times=33 - times).review(
             product, -1, times=15
@@ -130,7 +130,7 @@ def test_importance_goes_to_what_moves_the_whole_opinion():
 
 
 def twins():
-    shop = crowd()
+    shop = category()
     for product in "ab":
         shop.review(product, 1, times=14).review(product, -1, times=6)
     return shop

@@ -15,9 +15,9 @@ def steady(shop=None, product="a", verified=True, likes=3):
     return shop
 
 
-def burst(shop, voices, start=100, product="a", **columns):
-    for turn, voice in enumerate(voices):
-        shop.review(product, voice, date=days_ago(start + turn % 3), **columns)
+def burst(shop, votes, start=100, product="a", **columns):
+    for turn, vote in enumerate(votes):
+        shop.review(product, vote, date=days_ago(start + turn % 3), **columns)
     return shop
 
 
@@ -45,11 +45,11 @@ def test_age_steps_down_by_calendar_months_from_as_of():
 
 
 @pytest.mark.parametrize(
-    ("voice", "verified", "words"),
+    ("vote", "verified", "words"),
     [(1, False, "burst of"), (-1, False, "burst of"), (1, True, "far from"), (-1, True, "far from")],
 )
-def test_planted_praise_and_abuse_barely_move_a_score(voice, verified, words):
-    before, shop = column(steady().rank())["a"], burst(steady(), [voice] * 25, verified=verified)
+def test_planted_praise_and_abuse_barely_move_a_score(vote, verified, words):
+    before, shop = column(steady().rank())["a"], burst(steady(), [vote] * 25, verified=verified)
     assert column(shop.rank())["a"] == approx(before, abs=0.02)
     assert flagged(shop.rank(), "burst") == {"a"}
     assert any(words in reason for reason in reasons(shop))
@@ -82,7 +82,7 @@ def test_dates_given_to_the_month_make_no_bursts():
     assert not flagged(shop.rank(), "burst")
 
 
-def test_copies_share_one_voice_but_short_texts_and_one_author_do_not():
+def test_copies_share_one_vote_but_short_texts_and_one_author_do_not():
     shop = Shop().review("a", wording=100, times=4).review("a", wording=101, author="x", times=2)
     assert reliability(shop) == approx([0.125] * 4 + [0.5] * 2)
     assert reasons(shop) == {"the same text appears under another author"}

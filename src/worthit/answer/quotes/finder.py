@@ -18,7 +18,7 @@ WIDTH = 200  # characters
 POOL = 24  # sentences that are fetched together, and put in order by their wording
 SIDES = {"positive": 1, "negative": -1}
 _FLIPPED = {"better": "worse", "worse": "better"}
-_FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "voice", "digest")
+_FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "share_positive", "digest")
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ class Quotes:
 
 def _agreement(sign: pl.Expr) -> pl.Expr:
     """From 1 to 2. A sentence that goes against the rest of its review is more often one that was misread."""
-    return 1.5 + (pl.col("voice").fill_null(0.5) - 0.5) * sign
+    return 1.5 + (pl.col("share_positive").fill_null(0.5) - 0.5) * sign
 
 
 def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:

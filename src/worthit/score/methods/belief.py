@@ -6,8 +6,7 @@ import numpy as np
 import polars as pl
 
 from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
-from worthit.score.tally import Indices, Tally, once_for_features
-from worthit.score.votes import Floats
+from worthit.score.tally import Floats, Indices, Tally, once_for_features
 
 
 def combine(a: Floats, b: Floats) -> Floats:

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
+from worthit.score.batches import in_batches
 from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
-from worthit.score.tally import Indices, Tally, once
-from worthit.score.votes import Floats, in_batches
+from worthit.score.tally import Floats, Indices, Tally, once
 
 DAMPING = 0.85
 SENTENCE = ("review", "sentence")

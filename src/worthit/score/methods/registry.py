@@ -11,12 +11,14 @@ from worthit.errors import WorthitError
 if TYPE_CHECKING:
     from worthit.score.methods.verdict import Method
 
-# Each names a file or folder beside this one, which defines `METHOD`.
+# Each names a file beside this one, or a folder with a `method.py`, which defines `METHOD`.
 METHODS = ["evidence", "belief", "graph", "stars"]
 
 
 def method_named(name: str) -> "Method":
     if name not in METHODS:
         raise WorthitError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")
-    method: Method = import_module(f"{__package__}.{name}").METHOD
+    module = import_module(f"{__package__}.{name}")
+    is_folder = hasattr(module, "__path__")
+    method: Method = (import_module(".method", module.__name__) if is_folder else module).METHOD
     return method

@@ -14,10 +14,10 @@ def stars(tally: Tally, chosen: Indices) -> Verdict:
             "--method stars needs ratings, and these reviews have none. "
             "Name their column with --column rating=NAME, or use --method evidence."
         )
-    crowd = float(np.nanmean(averages))
+    mean = float(np.nanmean(averages))
 
     def parts() -> list[Part]:
-        return [Part("Category average", None, crowd), Part("Its own stars", None, averages - crowd)]
+        return [Part("Category average", None, mean), Part("Its own stars", None, averages - mean)]
 
     return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])
 

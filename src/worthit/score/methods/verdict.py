@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from worthit.score.tally import Indices, Tally
-from worthit.score.votes import Floats
+from worthit.score.tally import Floats, Indices, Tally
 
 Z90 = 1.6448536269514722
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import polars as pl
 
-from worthit.score.settings import Settings
+from worthit.score.methods.evidence.settings import Settings
 from worthit.score.trust.bursts import find_bursts
 
 UNKNOWN = 0.5  # a property that the file lacks, and so the reliability of a review of which nothing is known
@@ -50,7 +50,7 @@ def with_reliability(reviews: pl.DataFrame, as_of: date | None, settings: Settin
 
 
 def _copies(reviews: pl.DataFrame, settings: Settings) -> pl.Expr:
-    """How many authors share each long text. They share one voice, since nothing says which of them wrote it."""
+    """How many authors share each long text. They share one vote, since nothing says which of them wrote it."""
     long, author = pl.col("length") >= settings.short_review, pl.col("author")
     shared = (
         reviews.select("wording", "author", "length")

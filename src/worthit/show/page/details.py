@@ -8,7 +8,7 @@ import polars as pl
 from worthit.answer.explanation import LISTED
 from worthit.answer.quotes.topics import by_reason
 from worthit.answer.ranked import Ranked
-from worthit.score.insight import discounts, fixes, parts, stray_complaints, trend
+from worthit.score.insight import discounts, fixes, other_complaints, parts, trend
 
 FIXES = 3
 
@@ -21,7 +21,7 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
     tables = {
         "parts": parts(scores, ids),
         "fixes": fixes(scores, ids).filter(place < FIXES).drop("priority", "importance"),
-        "strays": stray_complaints(scores, ids).filter(place < LISTED),
+        "strays": other_complaints(scores, ids).filter(place < LISTED),
         "trend": trend(scores, ids).select("product_id", "period", "reviews", "score", "low", "high"),
         "discounts": reasons.sort("reviews", "reason", descending=[True, False]),
     }

@@ -1,5 +1,1 @@
-"""The default method."""
-
-from worthit.score.methods.evidence.method import METHOD
-
-__all__ = ["METHOD"]
+"""The default method. Its files follow docs/methods.md: votes, prior, comparisons, features. `method` joins them."""

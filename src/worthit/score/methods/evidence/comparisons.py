@@ -3,11 +3,8 @@
 import numpy as np
 import polars as pl
 
-from worthit.score.tally import Indices, Tally, once
+from worthit.score.tally import Floats, Indices, Tally, once
 from worthit.score.trust.reliability import UNKNOWN
-from worthit.score.votes import Floats
-
-OWNER_WINS, ASSUMED_CONTESTS = 0.6, 30  # how often reviewers prefer their purchase, until this many say otherwise
 
 
 @once
@@ -37,11 +34,12 @@ def owners_edge(tally: Tally, chosen: Indices) -> float:
     table = contests(tally)
     outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * np.isin(table["product"], chosen)
     won, decided = weight[outcome > 0].sum(), weight[outcome != 0].sum()
-    return float((won + OWNER_WINS * ASSUMED_CONTESTS) / (decided + ASSUMED_CONTESTS))
+    guess = tally.settings.owner_wins_contests
+    return float((won + tally.settings.owner_wins * guess) / (decided + guess))
 
 
 def net_wins(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Floats:
-    """Wins less losses for each chosen product, from -1 to 1. `strength` is 0 to 1, and a half is the crowd's."""
+    """Wins less losses for each chosen product, from -1 to 1. `strength` is 0 to 1, and a half is average."""
     settings, outsider = tally.settings, len(chosen)
     places = np.full(tally.products.height + 1, outsider)
     places[chosen] = np.arange(len(chosen))

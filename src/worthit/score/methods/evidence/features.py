@@ -5,14 +5,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from worthit.score.methods.evidence.prior import TINY, Prior, Votes, fit_prior, level, posterior
+from worthit.score.methods.evidence.prior import Prior, Votes, category_mean, fit_prior, posterior
 from worthit.score.methods.verdict import Estimate, shifted
-from worthit.score.tally import Indices, Tally, once_for_features
+from worthit.score.tally import TINY, Floats, Indices, Tally, once_for_features
 from worthit.score.trust.reliability import UNKNOWN
-from worthit.score.votes import Floats
-
-BORROWED_ERROR = 1.5  # of what is expected of a feature, in errors of its product's score
-EVEN_REVIEWS = 20  # evenly split, they soften the ceiling on a faulted feature
 
 
 @once_for_features
@@ -48,53 +44,56 @@ def _singled_out(tally: Tally, chosen: Indices) -> Floats:
 
 def _heavy_tailed(prior: Prior, votes: Votes, freedom: float) -> Prior:
     """As Student's t does, the prior gives way to reviewers who plainly contradict it."""
-    variance = prior.unit * prior.noise * (1 / prior.reviews + 1 / np.maximum(votes.n, TINY))
+    variance = prior.unit * prior.noise * (1 / prior.weight + 1 / np.maximum(votes.n, TINY))
     surprise = (votes.mean - prior.mean) ** 2 / variance
-    return prior._replace(reviews=prior.reviews * np.minimum(1, (freedom + 1) / (freedom + surprise)))
+    return prior._replace(weight=prior.weight * np.minimum(1, (freedom + 1) / (freedom + surprise)))
 
 
 def _ceiling(tally: Tally, chosen: Indices, votes: Votes) -> Floats:
     """Whatever was expected, a feature that most of its reviewers fault lies below the middle."""
     positive, negative = (counts[chosen] for counts in sides(tally))
     faulted = (negative > positive) & (negative >= tally.settings.few_mentions) & (votes.mean < 0.5)
-    return np.where(faulted, (positive + EVEN_REVIEWS / 2) / (positive + negative + EVEN_REVIEWS), 1)
+    even = tally.settings.even_reviews
+    return np.where(faulted, (positive + even / 2) / (positive + negative + even), 1)
 
 
-def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, crowd: float) -> Estimate:
+def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, mean: float) -> Estimate:
     """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
     settings, votes, whole = tally.settings, feature_votes(tally).of(chosen), overall.score[:, None]
-    lead = np.log(whole / (1 - whole) * (1 - crowd) / crowd)
-    expected = shifted(level(votes, settings, crowd), settings.feature_prior * lead)
+    lead = np.log(whole / (1 - whole) * (1 - mean) / mean)
+    expected = shifted(category_mean(votes, settings, mean), settings.feature_prior * lead)
     expected += settings.silence * settings.silence_weight * _singled_out(tally, chosen)
-    prior = _heavy_tailed(fit_prior(votes, expected.clip(0.02, 0.98), settings), votes, settings.prior_tails)
-    score, error = posterior(votes, prior)
+    prior = fit_prior(votes, expected.clip(*settings.expected_range), settings)
+    prior = _heavy_tailed(prior, votes, settings.prior_tails)
+    score, error = posterior(votes, prior, settings)
     assert error is not None and overall.error is not None
     # What is expected rests on the same reviews, so its error counts too.
-    error = np.hypot(error, BORROWED_ERROR * prior.reviews / (prior.reviews + votes.n) * overall.error[:, None])
+    error = np.hypot(error, settings.borrowed_error * prior.weight / (prior.weight + votes.n) * overall.error[:, None])
     # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
     score += settings.feature_prior * settings.unsaid_share * (whole - score)
     return Estimate(np.minimum(score, _ceiling(tally, chosen, votes)), error)
 
 
 @once_for_features
-def _sway(tally: Tally) -> Floats:
+def _covariance(tally: Tally) -> Floats:
     """Each vote on a feature, from -1 to 1, times how far its review lies from its product's others."""
-    weight, voice = pl.col("weight"), pl.col("voice")
+    weight, share = pl.col("weight"), pl.col("share_positive")
     reviews = tally.reviews
-    means = tally.sum_by_product(reviews, weight * voice) / tally.sum_by_product(reviews, weight).clip(TINY)
-    mentions = tally.beside(tally.mentions, whole="voice")
-    lean = tally.sum_by_feature(mentions, weight * (2 * voice - 1))
-    sway: Floats = tally.sum_by_feature(mentions, weight * (2 * voice - 1) * pl.col("whole")) - lean * means[:, None]
-    return sway
+    means = tally.sum_by_product(reviews, weight * share) / tally.sum_by_product(reviews, weight).clip(TINY)
+    mentions = tally.beside(tally.mentions, whole="share_positive")
+    lean = tally.sum_by_feature(mentions, weight * (2 * share - 1))
+    together = tally.sum_by_feature(mentions, weight * (2 * share - 1) * pl.col("whole"))
+    covariance: Floats = together - lean * means[:, None]
+    return covariance
 
 
 def importance(tally: Tally, chosen: Indices) -> Floats:
-    """Each feature's share of the covariance between votes on features and the voices of their reviews.
+    """Each feature's share of the covariance between votes on features and their reviews' votes on the whole.
 
     Silence is a vote of 0, so a feature that comes up only when it fails counts by how far it drags reviews down.
     """
     mentions = feature_votes(tally).n[chosen].sum(axis=0)
     # Where nobody disagrees, how often a feature comes up is all there is to go by.
-    moves = np.maximum(_sway(tally)[chosen].sum(axis=0), 0) + 0.01 * mentions + TINY
+    moves = np.maximum(_covariance(tally)[chosen].sum(axis=0), 0) + tally.settings.mention_importance * mentions + TINY
     shares: Floats = moves / moves.sum()
     return shares

@@ -1,0 +1,63 @@
+"""What each product's reviews discuss, beside what is usual in the category."""
+
+import polars as pl
+
+from worthit.score.batches import in_batches
+from worthit.score.tally import TINY, Tally
+
+# These hold for anything that is sold, so they say nothing of what kind of thing a product is.
+ANY_PRODUCT = "product item unit device thing purchase buy model deal machine piece one brand gift choice pair set it"
+ANY_TOPIC = """
+    work worked working use look fit price value money cost quality size design feature performance service seller
+    shipping delivery packaging install installation instruction warranty color"""
+TOPICS = 12
+FAIR_AMOUNT = 20  # words judged; past this, a product counts little more toward what is usual, however much is said
+OWN_WORD_RATE, OWN_WORD_COUNT = 4, 3  # times the usual rate, and mentions, for a word to be the product's own
+
+
+def judged_words(tally: Tally) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """How often each product's reviews judge each word; and each noun for the product, as it is `written`."""
+    words, nouns = [], []
+    for batch in in_batches(tally.beside(tally.opinions, "product"), "product"):
+        written, called = pl.coalesce("called", "term").cast(pl.Categorical), pl.col("called").is_not_null()
+        said = batch.select("product", written=written, called=called).drop_nulls().collect()
+        stem = pl.col("written").cast(pl.String).str.to_lowercase().str.extract(r"(\w+?)s?\W*$")
+        stems = said.select(pl.col("written").unique()).with_columns(word=stem.cast(pl.Categorical))
+        said = said.join(stems.drop_nulls(), on="written")
+        words.append(said.group_by("product", "word").agg(count=pl.len()))
+        named = said.filter("called", ~pl.col("word").is_in(ANY_PRODUCT.split()))
+        nouns.append(named.group_by("product", "word", "written").agg(count=pl.len()))
+    return pl.concat(words), pl.concat(nouns).cast({pl.Categorical: pl.String})
+
+
+def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
+    """For each product: its mentions of the category's `noun` and of a usual `topic`, and their rates over the usual.
+
+    `own` lists the words that it draws far more than others do, and `own_share` is the commonest one's share.
+    """
+    word, count, total = pl.col("word"), pl.col("count"), pl.col("total")
+    share, known = count / (total + FAIR_AMOUNT), total / (total + FAIR_AMOUNT)
+    totals = words.group_by("product").agg(total=count.sum())
+    words = words.join(totals, on="product")
+    shares = words.select("word", share=share).group_by("word").agg(everywhere=pl.col("share").sum().round(9))
+    everyone = max(totals.select(known.sum()).item(), TINY)
+
+    specific = ~word.is_in(f"{ANY_PRODUCT} {ANY_TOPIC}".split())
+    topics = shares.filter(specific, word != noun).sort(-pl.col("everywhere"), word.cast(pl.String)).head(TOPICS)
+    elsewhere = ((pl.col("everywhere") - share) / (everyone - known).clip(TINY)).clip(0)
+    own = words.filter(count >= OWN_WORD_COUNT, specific).join(shares, on="word")
+    own = own.filter(count / total >= OWN_WORD_RATE * elsewhere)
+
+    def mentions(chosen: pl.DataFrame, among: pl.DataFrame) -> pl.DataFrame:
+        """Half a mention is added to both sides of the `rate`, so that a product with few words has a usual one."""
+        used = among.join(chosen, on="word", how="semi").group_by("product").agg(count.sum())
+        usual = total * chosen["everywhere"].sum() / everyone
+        counts = totals.join(used, on="product", how="left").with_columns(count.fill_null(0))
+        return counts.select("product", count, rate=(count + 0.5) / (usual + 0.5))
+
+    of_noun = mentions(shares.filter(word == noun), words).rename({"count": "noun", "rate": "noun_rate"})
+    of_topics = mentions(topics, words.join(own, on=["product", "word"], how="anti"))
+    owned = own.group_by("product").agg(own=word.cast(pl.String), own_share=(count / total).max())
+    return of_noun.join(of_topics.rename({"count": "topic", "rate": "topic_rate"}), on="product").join(
+        owned, on="product", how="left"
+    )

@@ -1,0 +1,81 @@
+"""Every constant of `evidence`, with its reason, in the order of docs/methods.md. One set serves every category.
+
+"Tuned" means chosen by the figures in docs/ranking-results.md.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    # The parts that an ablation turns off.
+    one_vote: bool = True
+    strength: bool = True
+    shrinkage: bool = True
+    feature_prior: bool = True
+    silence: bool = True
+    properties: bool = True
+    length: bool = True
+    bursts: bool = True
+    copies: bool = True
+    incentives: bool = True
+    comparisons: bool = True
+
+    # A review's vote.
+    half_vote: float = 1.2  # the total strength that makes half a vote: a little over one strong opinion
+    fault_power: float = 0.5  # below 1, so that the first complaint says more than the tenth
+    feature_fault_weight: float = 3.0  # reviewers praise a feature in passing, and complain with cause; tuned
+
+    # Reliability.
+    short_review: int = 80  # characters, about a sentence; shorter texts say less, and may match by chance
+    shortest_worth: float = 0.7  # of a review with almost no text, which is still a buyer's verdict
+    incentive_worth: float = 0.3  # free products draw kinder reviews, though their details are often true
+
+    # Finding bursts.
+    burst_reach: int = 2  # days on each side of a review, so that a campaign over a working week is one burst
+    usual_reach: int = 60  # days on each side that give the usual pace, since a product's pace changes as it ages
+    burst_size: int = 5  # fewer reviews than this can't be told from friends who bought together
+    burst_pace: float = 3.0  # times the usual pace; weekends and promotions give less
+    burst_errors: float = 4.0  # Poisson standard errors over the usual count; high, since every day is tested
+
+    # Testing a burst against the product's other reviews.
+    burst_doubt: tuple[float, float] = (1.5, 2.5)  # standard errors at which the discount starts, and is full
+    vote_deviation: float = 0.35  # about the standard deviation of one product's votes
+    unverified_deviation: float = 0.45  # the same, for whether its reviews are verified
+    honest_vote_gap: float = 0.12  # honest reviewers differ this much from week to week, however many they are
+    honest_unverified_gap: float = 0.25  # the same in the share that is unverified, as when gifts are opened
+    launch_days: int = 14  # a product's first buyers are its fans,
+    honest_launch_gap: float = 0.22  # so their votes may differ more
+    shop_reviews: int = 5  # the shop's unverified share counts as this many reviews, for products with no others
+
+    # The prior: what is assumed of a category until its own products say otherwise.
+    prior_mean: float = 0.65  # most reviews are favourable
+    prior_mean_products: float = 0.5  # what that guess counts for, so that two real products outweigh it
+    prior_spread: float = 0.1  # the standard deviation between products, in the categories measured
+    prior_products: float = 3.0  # what that guess counts for: a variance needs more products than a mean
+    usual_noise: float = 0.1  # the variance of one product's votes, in the categories measured
+    noise_reviews: float = 10.0  # what that guess counts for, so that a few like votes don't look certain
+    caution: float = 1.2  # times the fitted prior weight, since the variances are themselves estimates; tuned
+    prior_reviews: tuple[float, float] = (2.0, 40.0)  # bounds on the prior's weight, which few products fit badly
+
+    # Comparisons.
+    comparison_limit: float = 0.25  # in standard deviations of the products: enough to settle close calls only
+    half_comparisons: float = 6.0  # the unanimous ones that reach half of the limit, since some are misread
+    owner_wins: float = 0.6  # reviewers mostly prefer what they bought
+    owner_wins_contests: float = 30.0  # what that guess counts for, so that one product's record doesn't set it
+
+    # Features.
+    silence_weight: float = 0.45  # of unusual praise per review, in what is expected of a feature; tuned
+    expected_range: tuple[float, float] = (0.02, 0.98)  # nothing is expected with certainty
+    prior_tails: float = 10.0  # degrees of freedom, so that reviewers can overrule what was expected; tuned
+    unsaid_share: float = 0.25  # of a feature's score that is its product's, for reviewers who are silent; tuned
+    borrowed_error: float = 1.5  # of what is expected of a feature, in errors of the product's score that it uses
+    even_reviews: float = 20.0  # evenly split, they soften the ceiling on a faulted feature
+    mention_importance: float = 0.01  # for each mention, so that features differ even where nobody disagrees
+
+    # Weights.
+    shared_error: float = 0.5  # the correlation between the errors of one product's scores, from the same reviews
+
+    # Too little to go on.
+    few_reviews: int = 10  # with fewer, the prior is usually about half of a score or more
+    few_mentions: int = 3  # with fewer, one misread sentence can turn a feature round

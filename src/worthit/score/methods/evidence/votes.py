@@ -1,0 +1,28 @@
+"""From opinions to votes: a review has one vote on the product and one on each feature, however long it is."""
+
+import polars as pl
+
+from worthit.score.batches import in_batches
+from worthit.score.methods.evidence.settings import Settings
+
+
+def add_up(opinions: pl.DataFrame, settings: Settings, **keys: pl.Expr) -> pl.DataFrame:
+    """The summed strength of `praise` and of `fault`, for each review and any further keys."""
+    strength = pl.col("strength") if settings.strength else pl.lit(1.0)
+    sides = {"praise": strength * (pl.col("polarity") > 0), "fault": strength * (pl.col("polarity") < 0)}
+    return pl.concat(
+        batch.select("review", **keys, **sides).group_by("review", *keys).sum().collect()
+        for batch in in_batches(opinions)
+    )
+
+
+def vote(settings: Settings, fault_weight: float = 1) -> dict[str, pl.Expr]:
+    """`share_positive` is how far the opinions are in favour, and `vote_size` how much of one vote they make.
+
+    Faint praise is a small vote in favour and not a middling one, so that it never lowers a score.
+    """
+    total = pl.col("praise") + fault_weight * pl.col("fault") ** settings.fault_power
+    return {
+        "share_positive": pl.when(total > 0).then(pl.col("praise") / total),
+        "vote_size": (total / (total + settings.half_vote) if settings.one_vote else total).fill_null(0.0),
+    }
