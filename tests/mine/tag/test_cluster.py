@@ -36,7 +36,7 @@ def note(event):
         print(event, file=file)
 
 # Dask runs this script more than once.
-def load(*args, real=vars(taggers).setdefault('real', registry.load_tagger)):
+def load(*args, real=vars(registry).setdefault('real', registry.load_tagger)):
     tagger, batches = real(*args), []
     def tag(sentences, real=tagger.tag):
         batches.append(note("tag"))
