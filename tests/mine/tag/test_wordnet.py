@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from training.grow_lexicon import lexicon
+from training.words.grow_lexicon import lexicon
 from worthit.errors import WorthitError
 from worthit.mine import mine
 from worthit.mine.tag.wordlists import FOLDER, read_lists

@@ -1,4 +1,4 @@
-"""What common English words mean, from the table that `training/meanings.py` builds."""
+"""What common English words mean, from the table that `training/words/meanings.py` builds."""
 
 from functools import cache
 from pathlib import Path

@@ -1,6 +1,7 @@
 """Words as the model reads them: three rows of its table, which add up to the word's vector."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,10 @@ UNKNOWN, NO_ENDING, ODD_ENDING = "<unknown>", "<no ending>", "<odd ending>"
 _SHAPES = {"<code>": r"\d\p{L}|\p{L}\d", "<capitals>": r"\p{Lu}{2}", "<capital>": r"\p{Lu}", "<lower>": ""}
 FIXED_ROWS = (UNKNOWN, NO_ENDING, ODD_ENDING, *_SHAPES)
 _STEM_LENGTHS = range(9, 3, -1)
+_COMMON_ROWS = 10_000  # only these words are taken to be misspelt; the vocabulary has the commonest first
+_MENDABLE = "^[a-z]{4,20}$"  # shorter words are one slip away from too many others
+_STRETCHED = "|".join(f"({letter}{letter}){letter}+" for letter in ascii_lowercase)  # "looooove"
+_UNSTRETCHED = "".join(f"${{{group}}}" for group in range(1, len(ascii_lowercase) + 1))
 
 
 def ending(word: pl.Expr) -> pl.Expr:
@@ -19,11 +24,21 @@ def ending(word: pl.Expr) -> pl.Expr:
     return "<-" + word.str.tail(3).str.replace_all(r"\d", "0") + ">"
 
 
+def slips(words: pl.DataFrame) -> pl.DataFrame:
+    """Each `name` whole, and less each letter but its first, as `slip`. Words one typing error apart share a slip."""
+    word, gap = pl.col("slip"), pl.col("gap")
+    words = words.with_columns(slip=pl.col("name").str.replace_all(_STRETCHED, _UNSTRETCHED))
+    gaps = words.filter(word.str.contains(_MENDABLE)).with_columns(gap=pl.int_ranges(1, word.str.len_bytes() + 1))
+    shortened = word.str.head(gap) + word.str.slice(gap + 1)
+    return gaps.explode("gap", empty_as_null=False).with_columns(slip=shortened).drop("gap")
+
+
 class Speller:
-    """An unknown word is read as the longest known word that it starts with, and its last letters."""
+    """An unknown word is read as the common word that it misspells, or else by how it starts and ends."""
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._vocabulary = pl.DataFrame({"name": vocabulary}).with_row_index("row")
+        self._slips = slips(self._vocabulary.head(_COMMON_ROWS)).group_by("slip").agg(pl.col("row").min())
         self._the, self._full_stop = vocabulary.index("the"), vocabulary.index(".")
 
     def spell(self, sentences: pl.Series) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
@@ -49,6 +64,8 @@ class Speller:
         table = np.empty((3, len(distinct)), np.int32)
         table[0], table[1] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
         table[2] = distinct.select(pl.coalesce(shapes)).to_series()
+        mended = self._mended(distinct.select(name="form").with_row_index("at").filter(table[0] < 0))
+        table[0, mended["at"]], table[1, mended["at"]] = mended["row"], FIXED_ROWS.index(ODD_ENDING)
         unknown = table[0] < 0
         stems = (form.str.head(length).alias(str(length)) for length in _STEM_LENGTHS)
         names = distinct.filter(unknown).select(ending(form), *stems)
@@ -56,6 +73,10 @@ class Speller:
         table[0, unknown] = np.select([rows >= 0 for rows in longest_first], longest_first, FIXED_ROWS.index(UNKNOWN))
         table[1, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
         return np.take(table, places, axis=1)
+
+    def _mended(self, words: pl.DataFrame) -> pl.DataFrame:
+        """The `row` of the commonest word that each `name` might be meant for."""
+        return slips(words).join(self._slips, on="slip").group_by("at").agg(pl.col("row").min())
 
     def _find(self, names: pl.Series) -> NDArray[np.int32]:
         """Each name's row, or -1."""

@@ -1,4 +1,4 @@
-"""Builds the word table that features are found with: python -m training.meanings DATA [WORDNET_FOLDER]"""
+"""Builds the word table that features are found with: python -m training.words.meanings PUBLIC WORDNET REVIEWS..."""
 
 import re
 import sys
@@ -12,10 +12,11 @@ import polars as pl
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from training.example import Example, Span
-from training.markup import real_examples, written_examples
-from training.public import dmaste, with_terms
-from training.reviews import read_reviews
+from training.data.example import Example, Span
+from training.data.labels import find_labelled, whole_example
+from training.data.public import dmaste, with_terms
+from training.data.reviews import read_reviews
+from training.data.written import written_examples
 from worthit.mine.features.meanings import TABLE
 from worthit.mine.tag.record import Kind, Stance
 from worthit.mine.text.parts_of_speech import common_words
@@ -137,7 +138,11 @@ def judged_shares(words: list[str], vectors: np.ndarray, examples: list[Example]
 
 
 def labelled(train: Path, texts: pl.Series) -> list[Example]:
-    examples = written_examples() + real_examples(texts) + list(with_terms(train / "hu-liu-2004.jsonl"))
+    examples = [
+        *written_examples(),
+        *map(whole_example, find_labelled(texts)),
+        *with_terms(train / "hu-liu-2004.jsonl"),
+    ]
     return examples + [example for path in sorted(train.glob("dmaste/*.txt")) for example in dmaste(path)]
 
 
@@ -154,8 +159,8 @@ def save(words: dict[str, bool], vectors: np.ndarray, judged: np.ndarray) -> Non
 
 
 if __name__ == "__main__":
-    data, wordnet = Path(sys.argv[1]), Path(sys.argv[2] if len(sys.argv) > 2 else "/usr/share/wordnet")
-    texts, tokenizer = read_reviews(data)["text"], AutoTokenizer.from_pretrained(MODEL)
+    public, wordnet, *reviews = map(Path, sys.argv[1:])
+    texts, tokenizer = read_reviews((), reviews, public)["text"], AutoTokenizer.from_pretrained(MODEL)
     words = vocabulary(texts, set(tokenizer.vocab), term_words(written_examples()), wordnet)
     vectors = drawn_to_kin(list(words), embed(list(words), tokenizer), senses(wordnet, "noun"))
-    save(words, vectors, judged_shares(list(words), vectors, labelled(data / "train", texts)))
+    save(words, vectors, judged_shares(list(words), vectors, labelled(public, texts)))

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from training.distil import Answers
-from training.example import SENTENCE_HEADS, TONES, WORD_HEADS, words_of
-from training.validate import by_head
+from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, words_of
+from training.tagger.distil import Answers
+from training.tagger.validate import by_head
 from worthit.mine.tag.record import Kind, Stance
 from worthit.mine.text.parts_of_speech import common_words
 
@@ -73,4 +73,4 @@ def spliced(answers: Answers, count: int, rng: random.Random) -> Answers:
             words += [plain] * len(joint) + [piece.logits]
         texts.append(text + ".")
         words.append(plain)
-    return Answers(texts, np.concatenate(words), sentences)
+    return Answers(texts, np.concatenate(words), sentences, np.zeros(count, bool))

@@ -10,15 +10,16 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from training.example import SENTENCE_HEADS, WORD_HEADS
+from training.data.example import SENTENCE_HEADS, WORD_HEADS, as_words
 from training.loop import batches_by_length, fit, low_precision
+from training.tagger.distil import Answers
 from worthit.mine.tag.record import Kind
 from worthit.mine.tag.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 
 # Export adds two units to each, for widths that suit the processor.
-WIDTH, HIDDEN = 126, 78
+WIDTH, HIDDEN = 126, 94
 OWN_ROWS = 9000  # rarer words get no vector of their own, and so stay like the words that training never saw
-SOFTEN = 1.5
+BATCH = 2500  # words
 
 
 class Student(nn.Module):
@@ -73,43 +74,42 @@ class Spelled:
         ]
 
 
-def _surprise(logits: Tensor, targets: Tensor, heads: dict[str, int]) -> dict[str, Tensor]:
-    """Cross-entropy against the teacher for each head. Classes come first, where softmax is quick."""
-    ours, theirs = ((t.flatten(0, -2).T.contiguous() / SOFTEN).split(list(heads.values())) for t in (logits, targets))
+def _cross_entropy(logits: Tensor, targets: Tensor, heads: dict[str, int]) -> dict[str, Tensor]:
+    """For each head. Classes come first, where softmax is quick."""
+    ours, theirs = (t.flatten(0, -2).T.contiguous().split(list(heads.values())) for t in (logits, targets))
     return {h: -(t.softmax(0) * o.log_softmax(0)).sum(0) for h, o, t in zip(heads, ours, theirs, strict=True)}
 
 
-def train(
-    student: Student,
-    text: Spelled,
-    targets: tuple[np.ndarray, np.ndarray],
-    passes: int,
-    rate: float,
-    checkpoint: Path,
-    implied: float = 0.7,
-) -> None:
+def train(student: Student, speller: Speller, answers: Answers, passes: int, rate: float, checkpoint: Path) -> None:
+    text = Spelled.of(as_words(answers.texts), speller)
+
     def loss(batch: tuple[list[int], np.ndarray]) -> Tensor:
         group, at = batch
         words, sentences = student(_blurred(torch.from_numpy(text.rows[:, at]).long()))
-        wanted = torch.from_numpy(targets[0][at]).float()
-        each = _surprise(words, wanted, WORD_HEADS)
-        whole = _surprise(sentences, torch.from_numpy(targets[1][group]).float(), SENTENCE_HEADS)
+        # Among the classes that a label allows, the student's own view stands.
+        own = torch.from_numpy(answers.from_labels[group])[:, None]
+        wanted_words = torch.from_numpy(answers.words[at]).float() + own * words.detach()
+        wanted_sentences = torch.from_numpy(answers.sentences[group]).float() + own * sentences.detach()
+        each = _cross_entropy(words, wanted_words, WORD_HEADS)
+        whole = _cross_entropy(sentences, wanted_sentences, SENTENCE_HEADS)
         # Stance matters most on terms, and side only on names.
-        kind = wanted.flatten(0, 1)[:, : len(Kind)].T.softmax(0)
+        kind = wanted_words.flatten(0, 1)[:, : len(Kind)].T.softmax(0)
         term, name = kind[Kind.TERM] + kind[Kind.PRODUCT], kind[Kind.NAME]
-        per_word = (
-            each["kind"] + implied * each["implied"] + (0.35 + 4 * term) * each["stance"] + 6 * name * each["side"]
-        )
-        return (per_word.sum() + 4 * whole["tone"].sum() + 5 * whole["degree"].sum()) / 2500
+        per_word = each["kind"] + each["implied"] + (0.35 + 4 * term) * each["stance"] + 6 * name * each["side"]
+        return (per_word.sum() + 6 * whole["tone"].sum() + 5 * whole["degree"].sum()) / BATCH
 
     rng = random.Random(passes)
-    batches = [batch for _ in range(passes) for batch in text.batches(2500, rng)]
-    fit(student, [{"params": list(student.parameters()), "lr": rate}], batches, loss, checkpoint)
+    batches = [batch for _ in range(passes) for batch in text.batches(BATCH, rng)]
+    matrices = [p for layer in (student.digest, student.lstm) for p in layer.parameters() if p.ndim == 2]
+    others = [p for p in student.parameters() if not any(p is matrix for matrix in matrices)]
+    groups = [{"params": others, "lr": rate}, {"params": matrices, "lr": rate, "muon": True}]
+    fit(student, groups, batches, loss, checkpoint)
 
 
 def _blurred(rows: Tensor) -> Tensor:
     """People misspell, and write in capitals or none; the answers stay the same."""
     stems, endings, shapes = rows
+    endings[torch.rand(stems.shape) < 0.02] = FIXED_ROWS.index(ODD_ENDING)  # as a mended misspelling is read
     lost = (torch.rand(stems.shape) < 0.04) & (stems > 3000)
     stems[lost], endings[lost] = FIXED_ROWS.index(UNKNOWN), FIXED_ROWS.index(ODD_ENDING)
     case, cased = torch.rand(shapes.shape[1]), shapes != FIXED_ROWS.index("<code>")

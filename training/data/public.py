@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from training.example import Example, Labels, Span, tones
+from training.data.example import Example, Labels, Span, tones
 from worthit.mine.tag.record import Degree, Kind, Stance
 
 STANCES = {"positive": Stance.POSITIVE, "negative": Stance.NEGATIVE, "neutral": Stance.NONE}

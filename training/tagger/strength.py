@@ -7,8 +7,8 @@ import polars as pl
 import torch
 from torch.nn import functional as F
 
-from training.example import TONES, as_words
-from training.student import Spelled, Student
+from training.data.example import TONES, as_words
+from training.tagger.student import Spelled, Student
 from worthit.mine.tag.vocabulary import Speller
 
 PRIOR = 0.05  # evidence on each side that every review starts with

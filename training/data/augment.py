@@ -6,7 +6,7 @@ import string
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from training.example import TONES, Example, Span, tones
+from training.data.example import TONES, Example, Span, tones
 from worthit.mine.tag.record import Degree, Kind, Side, Stance
 
 _POLAR = {(Stance.POSITIVE,): (Stance.NEGATIVE,), (Stance.NEGATIVE,): (Stance.POSITIVE,)}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from training.example import SENTENCE_HEADS, WORD_HEADS, Example, word_masks, words_of
-from worthit.mine.tag.record import Kind, Side, Stance
+from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, Example, word_masks, words_of
+from worthit.mine.tag.record import Degree, Kind, Side, Stance
 
 POLAR = (Stance.POSITIVE, Stance.NEGATIVE)
 
@@ -28,7 +28,6 @@ def validate(examples: Sequence[Example], words: np.ndarray, sentences: np.ndarr
     judged = is_term & np.isin(gold["stance"], [1 << s for s in POLAR])
     found = np.isin(got["kind"], (Kind.TERM, Kind.PRODUCT)) & np.isin(got["stance"], POLAR)
     sided = np.isin(gold["side"], [1 << s for s in Side])
-    whole = {head: chance.argmax(1) for head, chance in by_head(sentences, SENTENCE_HEADS).items()}
     figures = {
         "right": np.mean([np.mean(answers == stance) for answers, stance in zip(said, POLAR, strict=True)]),
         "flipped": np.mean([np.mean(answers == stance) for answers, stance in zip(said, POLAR[::-1], strict=True)]),
@@ -38,7 +37,18 @@ def validate(examples: Sequence[Example], words: np.ndarray, sentences: np.ndarr
         figures["quiet"] = np.mean(~np.isin(got["stance"][neutral], POLAR))
     if sided.any():
         figures["side"] = np.mean(gold["side"][sided] == 1 << got["side"][sided])
-    for head, classes in whole.items():
-        if hits := [c in e.labels[head] for e, c in zip(examples, classes, strict=True) if head in e.labels]:
-            figures[head] = np.mean(hits)
+    figures |= _tone_figures(examples, sentences)
+    compares = np.array([e.labels["degree"] != (Degree.NONE,) for e in examples])
+    said_to = by_head(sentences, SENTENCE_HEADS)["degree"].argmax(1) != Degree.NONE
+    figures["comparisons"] = 2 * np.sum(compares & said_to) / (compares.sum() + said_to.sum())
     return {name: round(float(value), 3) for name, value in figures.items()}
+
+
+def _tone_figures(examples: Sequence[Example], sentences: np.ndarray) -> dict[str, float]:
+    """Of whole sentences: the share of each side that is read as that side, and of complaints read as praise."""
+    gold = np.array([TONES[e.labels["tone"][0]][0] for e in examples])
+    chance = dict(zip(TONES, by_head(sentences, SENTENCE_HEADS)["tone"].T, strict=True))
+    is_praise = chance["+"] + chance["++"] > chance["-"] + chance["--"]
+    got = np.where(chance["0"] > 0.5, "0", np.where(is_praise, "+", "-"))
+    shares = {"complaints": ("-", "-"), "flattered": ("-", "+"), "praise": ("+", "+"), "neither": ("0", "0")}
+    return {name: np.mean(got[gold == side] == read_as) for name, (side, read_as) in shares.items()}

@@ -1,4 +1,4 @@
-"""Grows the shipped opinion lexicon from the seeds: python -m training.grow_lexicon [WORDNET_FOLDER]"""
+"""Grows the shipped opinion lexicon from the seeds: python -m training.words.grow_lexicon [WORDNET_FOLDER]"""
 
 import sys
 import textwrap

@@ -11,23 +11,12 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, arange, nn
 
-from training.example import SENTENCE_HEADS, WORD_HEADS
-from training.student import Student
-from worthit.mine.tag.record import Degree, Kind, Side, Stance
+from training.data.example import SENTENCE_HEADS, WORD_HEADS
+from training.tagger.student import Student
 
 PINS = np.array([1, -1], np.float32)
 GATES = [0, 3, 1, 2]  # PyTorch orders them input, forget, cell, output; ONNX input, output, forget, cell
 LARGEST = 63  # seven bits, so that sums can't overflow on processors without VNNI
-
-# Added to logits, to set where each head draws its line. The rare classes would otherwise be missed too often.
-LEANINGS = {
-    ("stance", Stance.NONE): 0.15,
-    ("kind", Kind.PRODUCT): -0.2,
-    ("kind", Kind.NAME): 1.2,
-    ("side", Side.NONE): -2.0,
-    ("implied", 0): -1.0,
-    ("degree", Degree.NONE): -2.3,
-}
 
 
 class Graph:
@@ -107,9 +96,6 @@ def _logits(graph: Graph, states: str, layers: list[nn.Linear], heads: dict[str,
     weights, scale = _quantised(_ignoring_pins(np.concatenate([_array(a.weight) for a in layers]), 2).T)
     starts = dict(zip(heads, np.cumsum([0, *heads.values()]), strict=False))
     bias = np.concatenate([_array(layer.bias) for layer in layers])
-    for (head, place), amount in LEANINGS.items():
-        if head in heads:
-            bias[starts[head] + place] += amount
     sums = graph.op("MatMulInteger", graph.op("Reshape", states, np.array([-1, len(weights)])), weights, np.uint8(128))
     sums = graph.op("Cast", graph.op("Transpose", sums), to=TensorProto.FLOAT)
     logits = graph.op("Add", graph.op("Mul", sums, scale[:, None] / np.float32(127)), bias[:, None])

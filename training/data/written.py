@@ -1,15 +1,13 @@
-"""Our own model-labelled examples. `examples/README.md` describes the marks."""
+"""The examples that a language model wrote for us. `examples/README.md` describes the marks."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
-from hashlib import sha256
 from pathlib import Path
 
-from training.example import TONES, Example, Labels, Span
+from training.data.example import TONES, Example, Labels, Span
 from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
 
-FOLDER = Path(__file__).parent / "examples"
+FOLDER = Path(__file__).parents[1] / "examples"
 PREFIX = re.compile(r"(\+\+|--|[-+~0])([cs]?)")
 MARK = re.compile(
     r"\[(?P<star>\*?)(?P<term>[^][]+)\](?P<stance>[-+0x])"
@@ -19,10 +17,6 @@ MARK = re.compile(
 STANCES = {"0": Stance.NONE, "+": Stance.POSITIVE, "-": Stance.NEGATIVE, "x": Stance.OTHER}
 SIDES = {"N": Side.NONE, "W": Side.WINS, "L": Side.LOSES, "E": Side.EQUAL}
 DEGREES = {"": Degree.NONE, "c": Degree.COMPARATIVE, "s": Degree.SUPERLATIVE}
-
-
-def digest(sentence: str) -> str:
-    return sha256(sentence.encode()).hexdigest()[:16]
 
 
 def words_and_code(mark: re.Match) -> tuple[str, str]:
@@ -69,12 +63,3 @@ def written_examples() -> list[Example]:
         (line, path.stem) for path in sorted(FOLDER.glob("*.txt")) for line in path.read_text("utf-8").splitlines()
     )
     return [found for line, group in lines if (found := parse(line, group))]
-
-
-def real_examples(texts: Iterable[str]) -> list[Example]:
-    """The labelled real sentences, found again by their hashes in the reviews that they came from."""
-    rows = map(json.loads, (FOLDER / "real.jsonl").read_text("utf-8").splitlines())
-    labelled = {row["hash"]: row for row in rows}
-    sentences = {s.strip() for text in texts for s in re.split(r"(?<=[.!?])\s+|\n", text)}
-    found = ((s, labelled.get(digest(s))) for s in sorted(sentences))
-    return [example(s, "real-" + row["category"], row["prefix"], row["marks"]) for s, row in found if row]

@@ -1,0 +1,1 @@
+"""The teacher, and the small student that ships as the neural miner."""

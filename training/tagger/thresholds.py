@@ -1,0 +1,62 @@
+"""Where each head draws its line. A rare class would be missed too often if it had to be the likeliest."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from training.data.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
+from training.tagger.student import Student
+from training.tagger.validate import by_head
+from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side
+
+SHIFTS = np.arange(-1, 3.01, 0.25)
+
+
+class Line(NamedTuple):
+    head: str
+    classes: Sequence[int]  # those to be found
+    beta: float  # how many times worse a miss is than a false alarm
+
+
+# A false name or preference does little harm, as it counts only where the catalogue has the name.
+LINES = (
+    Line("kind", [Kind.NAME], 2),
+    Line("side", [Side.WINS, Side.LOSES, Side.EQUAL], 2),
+    Line("degree", [Degree.COMPARATIVE, Degree.SUPERLATIVE], 2),
+    Line("implied", range(1, len(IMPLIED)), 1),
+)
+
+
+@torch.no_grad()
+def fit_thresholds(
+    student: Student, held: Sequence[Example], words: np.ndarray, sentences: np.ndarray
+) -> dict[str, float]:
+    """Shifts the student's biases to give the best F-score on held-out examples, from its logits for them."""
+    of_words = np.concatenate([word_masks(e, w) for e, w in zip(held, words_of(e.text for e in held), strict=True)])
+    of_sentences = np.array([allowed(e.labels, SENTENCE_HEADS) for e in held])
+    shifts = {}
+    for layer, heads, logits, masks in (
+        (student.words, WORD_HEADS, words, of_words),
+        (student.sentence, SENTENCE_HEADS, sentences, of_sentences),
+    ):
+        chances, biases = by_head(logits, heads), layer.bias.split(list(heads.values()))
+        for line in (line for line in LINES if line.head in heads):
+            place = list(heads).index(line.head)
+            shifts[line.head] = _best_shift(line, chances[line.head], masks[:, place])
+            biases[place][list(line.classes)] += shifts[line.head]
+    return shifts
+
+
+def _best_shift(line: Line, chances: np.ndarray, masks: np.ndarray) -> float:
+    is_sought = np.isin(np.arange(chances.shape[1]), line.classes)
+    is_allowed = (masks[:, None] >> np.arange(chances.shape[1])) & 1 == 1
+    must, must_not = ~is_allowed[:, ~is_sought].any(1), ~is_allowed[:, is_sought].any(1)
+
+    def f_score(shift: float) -> float:
+        said = is_sought[(chances * np.exp(shift * is_sought)).argmax(1)]
+        hits, misses, false_alarms = np.sum(said & must), np.sum(~said & must), np.sum(said & must_not)
+        return hits / (hits + (line.beta**2 * misses + false_alarms) / (1 + line.beta**2) + 1)
+
+    return float(max(SHIFTS, key=f_score))
