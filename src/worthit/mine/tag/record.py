@@ -62,7 +62,7 @@ SURE, STRONG = 2 ** WORD_FIELDS["sure"] - 1, 2 ** SENTENCE_FIELDS["strength"] - 
 Packed = NDArray[np.uint16]
 
 # Raise this when a change of code gives the same text other tags. A test notices if that is forgotten.
-REVISION = 1
+REVISION = 2
 
 
 @dataclass(frozen=True)

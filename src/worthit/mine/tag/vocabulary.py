@@ -30,7 +30,7 @@ def slips(words: pl.DataFrame) -> pl.DataFrame:
     words = words.with_columns(slip=pl.col("name").str.replace_all(_STRETCHED, _UNSTRETCHED))
     gaps = words.filter(word.str.contains(_MENDABLE)).with_columns(gap=pl.int_ranges(1, word.str.len_bytes() + 1))
     shortened = word.str.head(gap) + word.str.slice(gap + 1)
-    return gaps.explode("gap", empty_as_null=False).with_columns(slip=shortened).drop("gap")
+    return gaps.explode("gap", empty_as_null=False).with_columns(slip=shortened, cuts=shortened != word).drop("gap")
 
 
 class Speller:
@@ -38,7 +38,7 @@ class Speller:
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
         self._vocabulary = pl.DataFrame({"name": vocabulary}).with_row_index("row")
-        self._slips = slips(self._vocabulary.head(_COMMON_ROWS)).group_by("slip").agg(pl.col("row").min())
+        self._slips = slips(self._vocabulary.head(_COMMON_ROWS)).select("slip", "row", its_cuts="cuts")
         self._the, self._full_stop = vocabulary.index("the"), vocabulary.index(".")
 
     def spell(self, sentences: pl.Series) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int64]]:
@@ -75,8 +75,9 @@ class Speller:
         return np.take(table, places, axis=1)
 
     def _mended(self, words: pl.DataFrame) -> pl.DataFrame:
-        """The `row` of the commonest word that each `name` might be meant for."""
-        return slips(words).join(self._slips, on="slip").group_by("at").agg(pl.col("row").min())
+        """The `row` of the word that each `name` was meant for: the nearest, and of those the commonest."""
+        near = slips(words).join(self._slips, on="slip")
+        return near.sort(pl.sum_horizontal("cuts", "its_cuts"), "row").unique("at", keep="first")
 
     def _find(self, names: pl.Series) -> NDArray[np.int32]:
         """Each name's row, or -1."""
