@@ -27,7 +27,7 @@ def test_the_best_the_best_for_the_money_and_the_best_cheap_one(ranked):
 
 def test_a_pick_has_a_name_and_enough_reviews(ranked):
     data = overview(ranked([(None, 500, 60, 1), ("New", 450, 9, 1), ("Known", 90, 30, 0.8), ("Poor", 80, 30, 0.2)]))
-    assert [product["id"] for product in data["products"][:2]] == ["P0", "P1"]
+    assert [product["id"] for product in data["products"][:2]] == ["P0", "P2"]
     assert titles(data)["Best overall"] == "Known"
     assert "among those with a name and enough reviews" in data["picks"][0]["why"][0]["text"]
 

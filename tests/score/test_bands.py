@@ -35,7 +35,7 @@ def test_each_band_is_ranked_on_its_own_and_the_unpriced_come_last():
 
 def test_by_value_puts_products_with_few_reviews_after_the_rest():
     shop = shelf(dear=(200, 19), cheap=(100, 15), unpriced=(None, 20)).product("unknown", price=10).review("unknown", 1)
-    assert order(shop.rank(by="value")) == ["cheap", "dear", "unknown", "unpriced"]
+    assert order(shop.rank(by="value")) == ["cheap", "dear", "unpriced", "unknown"]
 
 
 def test_the_frontier_is_what_nothing_cheaper_beats():

@@ -7,7 +7,7 @@ from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, flagged, order, simulate
 from worthit.errors import WorthitError
-from worthit.score import batches
+from worthit.score import sums
 from worthit.score.insight import fixes, parts, trend
 from worthit.score.methods.registry import METHODS
 from worthit.score.order import score
@@ -40,7 +40,7 @@ def test_row_order_and_keys_change_nothing(shop, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_batches_change_nothing(shop, method, monkeypatch):
     whole = shop.rank(method)
-    monkeypatch.setattr(batches, "OPINIONS_AT_ONCE", 300)
+    monkeypatch.setattr(sums, "OPINIONS_AT_ONCE", 300)
     assert_same(shop.rank(method), whole)
 
 

@@ -25,6 +25,7 @@ class Choices:
     bands: bool = False
     match: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # never set apart as accessories
     min_reviews: int = 1
     group: str | None = None
     since: date | None = None
@@ -112,6 +113,7 @@ _PARSERS: dict[str, Any] = {
     "weights": _weights,
     "match": _texts,
     "exclude": _texts,
+    "keep": _texts,
     "since": lambda given: _day("--since", given, last=False),
     "as_of": lambda given: _day("--as-of", given, last=True),
 }

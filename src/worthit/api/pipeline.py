@@ -79,7 +79,7 @@ def rank(sources: Sources, **options: Any) -> Ranking:
     The options are the command line's:
     - reading: products, columns, category, similar, dates, decimal, scale
     - mining: miner, model, features, opinions, jobs, cluster, progress
-    - ranking: method, weights, by, price, bands, match, exclude, min_reviews, group, since, as_of
+    - ranking: method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since, as_of
     """
     choices = Choices.of(**{name: options.pop(name) for name in Choices.names() if name in options})
     return Ranking(study(sources, **options), choices)

@@ -10,7 +10,7 @@ from worthit.answer.explanation import compare, explain
 from worthit.answer.ranked import Ranked
 from worthit.api.lookup import find_feature, find_product, with_ids
 from worthit.api.printable import Comparison, Evaluation, Explanation
-from worthit.api.selection import select
+from worthit.api.selection import kept, select
 from worthit.api.study import Study
 from worthit.read import read_experts
 from worthit.score.evaluate import evaluate
@@ -29,11 +29,14 @@ class Ranking(Ranked):
         weights = {feature.name: feature.weight for feature in weighed if feature.weight is not None}
         weights |= {self._topic(name): weight for name, weight in choices.weights.items()}
         by, among = self._order(choices.by), self._chosen["product_id"]
-        scores = score(dataset.tally, choices.method, weights=weights, among=among, by=by, bands=choices.banded)
+        keep = kept(dataset.products, choices)
+        scores = score(
+            dataset.tally, choices.method, weights=weights, among=among, keep=keep, by=by, bands=choices.banded
+        )
         super().__init__(study.corpus, study.mined, dataset.products, choices, by, scores, dataset.skipped, notes)
 
     def rerank(self, **changes: Any) -> "Ranking":
-        """With another method, weights, by, price, bands, match, exclude, min_reviews, group, since or as_of.
+        """With another method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since or as_of.
 
         Choices that aren't named stay as they are; None restores the default.
         """

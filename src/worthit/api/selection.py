@@ -63,10 +63,14 @@ def select(dataset: Dataset, choices: Choices) -> tuple[Dataset, pl.DataFrame, l
         if dataset.products.filter(unwanted).is_empty():
             notes.append(f"--exclude {text!r} matches no product.")
         chosen = _left(chosen.filter(~unwanted), f"--exclude {text!r} leaves nothing to rank")
+    unmatched = (
+        text for text in choices.keep if dataset.products.filter(answers_to(dataset.products, text)).is_empty()
+    )
+    notes += [f"--keep {text!r} matches no product." for text in unmatched]
     if choices.price:
         chosen = _priced(chosen, choices.price, notes)
     if choices.group:
-        dataset, chosen = _by_brand(dataset, chosen, notes)
+        dataset, chosen = _by_brand(dataset, chosen, kept(dataset.products, choices), notes)
     most = count(chosen.sort("reviews")["reviews"][-1], "review")
     enough = chosen.filter(pl.col("reviews") >= choices.min_reviews)
     if enough.is_empty():
@@ -109,6 +113,13 @@ def in_period(dataset: Dataset, since: date | None, as_of: date | None) -> Datas
     return replace(dataset, ratings=dataset.ratings.filter(~outside, ~undated))
 
 
+def kept(products: pl.DataFrame, choices: Choices) -> pl.Series:
+    """The ids of the products that the user says are no accessories."""
+    return products.filter(pl.any_horizontal(False, *(answers_to(products, text) for text in choices.keep)))[
+        "product_id"
+    ]
+
+
 def _left(products: pl.DataFrame, cause: str) -> pl.DataFrame:
     if products.is_empty():
         raise WorthitError(f"{cause}. `worthit products` lists them all.")
@@ -136,7 +147,9 @@ def _priced(products: pl.DataFrame, ends: PriceRange, notes: list[str]) -> pl.Da
     return inside
 
 
-def _by_brand(dataset: Dataset, chosen: pl.DataFrame, notes: list[str]) -> tuple[Dataset, pl.DataFrame]:
+def _by_brand(
+    dataset: Dataset, chosen: pl.DataFrame, keep: pl.Series, notes: list[str]
+) -> tuple[Dataset, pl.DataFrame]:
     """Each brand becomes one product, at the median price of its own. The others stay as unranked rivals."""
     branded = chosen.drop_nulls("brand")
     if branded.is_empty():
@@ -146,7 +159,8 @@ def _by_brand(dataset: Dataset, chosen: pl.DataFrame, notes: list[str]) -> tuple
         )
     if unbranded := chosen.height - branded.height:
         notes.append(f"--group brand left out {count(unbranded, 'product')} with no brand.")
-    proper = branded.filter(~pl.col("product_id").is_in(accessories(dataset.tally).implode()))
+    listed = pl.col("product_id").is_in
+    proper = branded.filter(~listed(accessories(dataset.tally).implode()) | listed(keep.implode()))
     if 0 < proper.height < branded.height:
         apart = count(branded.height - proper.height, "product")
         notes.append(f"--group brand left out {apart} that may be a part or accessory.")

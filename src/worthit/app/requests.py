@@ -41,6 +41,7 @@ class View(Strict):
     bands: bool = False
     match: list[str] = []
     exclude: list[str] = []
+    keep: list[str] = []
     min_reviews: int = Field(default=1, ge=0, le=10**9)
     group: Literal["brand"] | None = None
     since: str | None = None

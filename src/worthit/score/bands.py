@@ -42,7 +42,8 @@ def value(together: list[str]) -> pl.Expr:
 
 
 def on_frontier() -> pl.Expr:
-    """Nothing at the same price or less scores higher. Accessories are no alternatives."""
-    score = pl.when(~pl.col("accessory") & pl.col("price").is_not_null()).then(pl.col("score").round(10))
+    """Nothing at the same price or less scores higher. What is set apart is no alternative."""
+    on_offer = ~pl.col("accessory") & ~pl.col("thin") & pl.col("price").is_not_null()
+    score = pl.when(on_offer).then(pl.col("score").round(10))
     best_so_far = score.cum_max().over("market", order_by=[pl.col("price"), -score])
     return score >= best_so_far

@@ -4,34 +4,36 @@ import numpy as np
 import polars as pl
 
 from worthit.score.bands import on_frontier
-from worthit.score.drift import drift
 from worthit.score.methods.evidence.method import product_votes
 from worthit.score.tally import TINY, Tally, once
+from worthit.score.trend import falling
 
 FLAGS = {
     "accessory": "may be a part or accessory",
     "stars_above_text": "stars well above the text",
     "burst": "a burst of reviews was discounted",
+    "repeats": "repeated reviews by one account were counted once",
     "few_reviews": "few reviews",
     "partial_sample": "a partial sample of the site's reviews",
     "falling": "opinion is falling over time",
     "frontier": "no cheaper product scores higher",
 }
 STAR_GAP = 0.15  # on the scale of scores: six tenths of a star
-BURST_LOSS, BURST_SHARE = 4, 0.1  # the reviews' worth that bursts must cost, and its share of them all
+LOST_REVIEWS, LOST_SHARE = 4, 0.1  # the reviews' worth that bursts or repeats must cost, and its share of them all
 
 
 @once
 def warnings(tally: Tally) -> pl.DataFrame:
     """The flags that rest on a product's own reviews, as a column each."""
     settings, lost = tally.settings, pl.Series(tally.sum_by_product(tally.reviews, 1 - pl.col("burst_worth")))
-    falling = drift(tally.reviews, ["product"], settings).filter(drift=-1)["product"]
+    worth_a_flag = (LOST_SHARE * pl.col("reviews")).clip(LOST_REVIEWS)
     return tally.products.select(
         stars_above_text=_stars_above_text(tally),
-        burst=pl.lit(lost) >= (BURST_SHARE * pl.col("reviews")).clip(BURST_LOSS),
-        few_reviews=pl.col("reviews") < settings.few_reviews,
+        burst=pl.lit(lost) >= worth_a_flag,
+        repeats=pl.col("reviews") - pl.col("accounts") >= worth_a_flag,
+        few_reviews=pl.col("accounts") < settings.few_reviews,
         partial_sample=pl.col("reviews") < pl.col("site_reviews") / 2,
-        falling=pl.col("product").is_in(falling.implode()),
+        falling=pl.col("product").is_in(falling(tally).implode()),
     )
 
 

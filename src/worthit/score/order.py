@@ -1,8 +1,7 @@
-"""From a method's verdict to a ranking: the user's weights, prices, flags and the order."""
+"""From a method's verdict to a ranking: the user's weights, what is set apart, prices, flags and the order."""
 
-import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
@@ -11,17 +10,26 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.score.accessories.rules import kinds
 from worthit.score.bands import price_bands, value
+from worthit.score.counts import feature_counts, few_mentions, held_to_counts, review_counts
 from worthit.score.flags import warnings, with_flags
-from worthit.score.methods.evidence.features import importance, sides
+from worthit.score.methods.evidence.features import importance
 from worthit.score.methods.registry import method_named
 from worthit.score.methods.verdict import Estimate, Verdict
-from worthit.score.tally import Indices, Tally
+from worthit.score.tally import Floats, Indices, Tally
+from worthit.score.thin import with_thin
+from worthit.score.weights import OVERALL, Weighted, checked, feature_number, feature_scores, weigh
 
-OVERALL = "overall"
+Ids = Collection[str] | pl.Series
+
 PLACES = 10  # scores that agree this far are tied
 COLUMNS = (
     "rank", "product_id", "name", "price", "currency", "band", "score", "low", "high", "overall", "value", "reviews",
     "stars", "flags", "called",
+    "positive", "negative",  # its reviews that are on balance for and against it
+    "mostly_prior",  # its own reviews make under half of its score, so people are shown the counts
+    "thin", "thin_reason",  # set apart after the others; its `rank` is only its row, and is no place
+    "accessory_reason",  # set apart last of all
+    "unknown_features",  # the weighted ones that too few of its reviews speak of
 )  # fmt: skip
 
 
@@ -31,7 +39,7 @@ class Scores:
     as_of: date | None
     weights: dict[str, float]
     importance: dict[str, float]
-    average: float
+    average: float  # of the scores that are shown with a place, under the user's weights
     products: pl.DataFrame  # best first: COLUMNS, then `details`
     features: pl.DataFrame  # product_id, feature, score, low, high, positive, negative, few, average
     details: tuple[str, ...]
@@ -39,6 +47,7 @@ class Scores:
     tally: Tally = field(repr=False)
     chosen: Indices = field(repr=False)  # the ranked products' numbers, in the verdict's order
     verdict: Verdict = field(repr=False)
+    weighted: Weighted = field(repr=False)
 
 
 def score(
@@ -46,26 +55,34 @@ def score(
     method: str = "evidence",
     *,
     weights: Mapping[str, float] | None = None,
-    among: Collection[str] | pl.Series | None = None,
+    among: Ids | None = None,
+    keep: Ids = (),
     by: str = "score",
     bands: bool = False,
 ) -> Scores:
-    """Ranks the products `among` these ids, as if there were no others. With `bands`, ranks restart in each band."""
-    products = tally.products.with_columns(*kinds(tally), *warnings(tally))
-    products = products.with_columns(accessory=pl.col("accessory_reason").is_not_null())
-    if among is not None:
-        products = products.filter(pl.col("product_id").is_in(pl.Series(list(among), dtype=pl.String).implode()))
-    if products.is_empty():
-        raise WorthitError("No product with a review is left to rank. Loosen the filters.")
+    """Ranks the products `among` these ids, as if there were no others. With `bands`, ranks restart in each band.
+
+    The products in `keep` are never taken for accessories.
+    """
+    products = _candidates(tally, among, keep)
     chosen = products["product"].to_numpy().astype(np.intp)
     verdict = method_named(method).run(tally, chosen)
-    weights = _checked({OVERALL: 1.0, **(weights or {})}, tally)
-    features = _features(tally, chosen, verdict)
+    if verdict.features is not None:
+        verdict = replace(verdict, features=held_to_counts(verdict.features, tally, chosen))
+    weights = checked(weights, tally)
+    averages = _feature_averages(tally, chosen, verdict, products["accessory"].to_numpy())
+    weighted = weigh(verdict, weights, averages, tally, chosen, method)
 
+    unknown = [
+        pl.when(pl.Series(few)).then(pl.lit(name)) for name, few in zip(weighted.names, weighted.unknown.T, strict=True)
+    ]
     products = price_bands(products).with_columns(
-        **_weighted(verdict, weights, tally, method).columns(),
+        **weighted.estimate.columns(),
         overall=verdict.overall.columns()["score"],
         tie_break=pl.lit(0) if verdict.tie_break is None else verdict.tie_break,
+        mostly_prior=pl.lit(False) if verdict.own_share is None else verdict.own_share < 0.5,
+        unknown_features=pl.concat_list(pl.lit(None, pl.String), *unknown).list.drop_nulls(),
+        unknown_weight=(weighted.unknown * weighted.shares).sum(axis=1).round(PLACES),
         **verdict.details,
     )
     if (bands or by == "value") and products["price"].is_null().all():
@@ -73,6 +90,7 @@ def score(
             f"{'--by value' if by == 'value' else '--bands'} needs prices, and none of these products has one. "
             "Add a product file with a price column; `worthit products` writes one to fill in."
         )
+    products = with_thin(products, tally.settings)
     products = with_flags(products.with_columns(value=value(["market", "band"] if bands else ["market"])))
     keys = _order(by, verdict, tally, chosen, method)
     if bands:
@@ -85,64 +103,48 @@ def score(
         as_of=tally.as_of,
         weights=weights,
         importance=dict(zip(tally.features, importance(tally, chosen).tolist(), strict=True)),
-        average=float(np.nanmean(verdict.overall.score)) if verdict.average is None else verdict.average,
+        average=_average(products),
         products=products.select(*COLUMNS, *verdict.details),
-        features=features,
+        features=_features(tally, chosen, verdict, averages),
         details=tuple(verdict.details),
         edges=verdict.edges,
         tally=tally,
         chosen=chosen,
         verdict=verdict,
+        weighted=weighted,
     )
 
 
-def feature_number(tally: Tally, name: str, option: str) -> int:
-    if name not in tally.features:
-        known = ", ".join(tally.features) or "none"
-        raise WorthitError(f"{option}: there is no feature {name!r}. The features are: {known}.")
-    return tally.features.index(name)
+def _candidates(tally: Tally, among: Ids | None, keep: Ids) -> pl.DataFrame:
+    def listed(ids: Ids) -> pl.Expr:
+        return pl.col("product_id").is_in(pl.Series(list(ids), dtype=pl.String).implode())
+
+    products = tally.products.with_columns(*kinds(tally), *warnings(tally), *review_counts(tally))
+    if among is not None:
+        products = products.filter(listed(among))
+    if products.is_empty():
+        raise WorthitError("No product with a review is left to rank. Loosen the filters.")
+    reason = pl.when(~listed(keep)).then("accessory_reason")
+    return products.with_columns(accessory_reason=reason, accessory=reason.is_not_null())
 
 
-def _feature_scores(verdict: Verdict, method: str, option: str) -> Estimate:
-    if verdict.features is None:
-        raise WorthitError(
-            f"{option} needs scores for features, and --method {method} has none. Use --method evidence."
-        )
-    return verdict.features
+def _average(products: pl.DataFrame) -> float:
+    scored = products.drop_nulls("score")
+    placed = scored.filter(~pl.col("accessory"), ~pl.col("thin"))
+    shown = placed.filter(~pl.col("mostly_prior"))
+    return float(next(table for table in (shown, placed, scored) if table.height)["score"].to_numpy().mean())
 
 
-def _checked(weights: dict[str, float], tally: Tally) -> dict[str, float]:
-    for name, weight in weights.items():
-        if name != OVERALL:
-            feature_number(tally, name, "--weight")
-        if not (math.isfinite(weight) and weight >= 0):
-            raise WorthitError(f"--weight {name}={weight}: a weight is a number, 0 or more.")
-    if not any(weights.values()):
-        raise WorthitError("--weight: every weight is 0. Give a feature, or overall, a weight above 0.")
-    return weights
+def _feature_averages(tally: Tally, chosen: Indices, verdict: Verdict, accessory: np.ndarray) -> Floats:
+    """The mean of each feature's scores that are shown, accessories aside. NaN where there are none."""
+    shown = ~few_mentions(tally)[chosen] & ~accessory[:, None]
+    scores = np.nan if verdict.features is None else verdict.features.score
+    averages: Floats = (shown * scores).sum(axis=0) / np.where(shown.any(axis=0), shown.sum(axis=0), np.nan)
+    return averages
 
 
-def weight_shares(weights: Mapping[str, float]) -> dict[str, float]:
-    scaled = {name: weight / max(weights.values()) for name, weight in weights.items() if weight}
-    return {name: weight / sum(scaled.values()) for name, weight in scaled.items()}
-
-
-def _weighted(verdict: Verdict, weights: dict[str, float], tally: Tally, method: str) -> Estimate:
-    shares = weight_shares(weights)
-    if set(shares) == {OVERALL}:
-        return verdict.overall
-    features = _feature_scores(verdict, method, "--weight")
-    vector = np.array([shares.get(name, 0.0) for name in (OVERALL, *tally.features)])
-    mean = np.column_stack([verdict.overall.score, features.score]) @ vector
-    if verdict.overall.error is None or features.error is None:
-        return Estimate(mean)
-    errors = np.column_stack([verdict.overall.error, features.error]) * vector
-    shared = tally.settings.shared_error
-    return Estimate(mean, np.sqrt(shared * errors.sum(axis=1) ** 2 + (1 - shared) * (errors**2).sum(axis=1)))
-
-
-def _features(tally: Tally, chosen: Indices, verdict: Verdict) -> pl.DataFrame:
-    positive, negative = (counts[chosen] for counts in sides(tally))
+def _features(tally: Tally, chosen: Indices, verdict: Verdict, averages: Floats) -> pl.DataFrame:
+    positive, negative = (counts[chosen] for counts in feature_counts(tally))
     estimate = verdict.features or Estimate(np.full(positive.shape, np.nan))
     count = len(tally.features)
     return pl.DataFrame(
@@ -152,8 +154,8 @@ def _features(tally: Tally, chosen: Indices, verdict: Verdict) -> pl.DataFrame:
             **estimate.columns(),
             "positive": positive.ravel().astype(np.int64),
             "negative": negative.ravel().astype(np.int64),
-            "few": (positive + negative).ravel() < tally.settings.few_mentions,
-            "average": pl.Series(np.tile(estimate.score.mean(axis=0), len(chosen)), nan_to_null=True),
+            "few": few_mentions(tally)[chosen].ravel(),
+            "average": pl.Series(np.tile(averages, len(chosen)), nan_to_null=True),
         }
     )
 
@@ -168,11 +170,11 @@ def _order(by: str, verdict: Verdict, tally: Tally, chosen: Indices, method: str
         first = [-pl.col(OVERALL).round(PLACES)]
     elif by != "score":
         number = feature_number(tally, by if by in tally.features else by.removeprefix("feature:"), "--by")
-        scores = _feature_scores(verdict, method, f"--by {by}").score[:, number]
-        few = np.add(*sides(tally))[chosen, number] < tally.settings.few_mentions
-        first = [pl.lit(pl.Series(few)), pl.lit(pl.Series(-scores.round(PLACES)))]
+        scores = feature_scores(verdict, method, f"--by {by}").score[:, number]
+        first = [pl.lit(pl.Series(few_mentions(tally)[chosen, number])), pl.lit(pl.Series(-scores.round(PLACES)))]
     return [
         pl.col("accessory"),
+        pl.col("thin"),
         *first,
         -pl.col("score").round(PLACES),
         -pl.col("tie_break").cast(pl.Float64),

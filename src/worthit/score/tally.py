@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from worthit.score.methods.evidence.settings import Settings
 from worthit.score.methods.evidence.votes import add_up, vote
+from worthit.score.sums import exact
 from worthit.score.trust.reliability import UNKNOWN, with_reliability
 
 T = TypeVar("T")
@@ -26,7 +27,8 @@ class Tally:
     """Products that have reviews are numbered in the order of their ids, as `product`; features in the order given.
 
     `reviews` gains each review's `share_positive`, its `reliability`, and the `weight` of its vote.
-    `products` gains `reviews` and `stars`.
+    `products` gains `reviews`, `stars`, and `accounts`, which is its reviews without repeats.
+    A `repeat` by one account stays among the reviews with no weight, but its opinions and its stars are left out.
     """
 
     def __init__(
@@ -43,25 +45,27 @@ class Tally:
         self.settings = settings = settings or Settings()
         self.features = tuple(features)
         self.as_of: date | None = as_of or reviews.select(pl.col("date").max()).item()
-        self.opinions, self.comparisons = opinions, comparisons
         self.memo: dict[object, Any] = {}
         self.feature_memo: dict[object, Any] = {}
 
-        rated = pl.concat(table.select("product_id", "rating") for table in (reviews, ratings))
-        self.products = (
-            reviews.group_by("product_id")
-            .agg(reviews=pl.len())
-            .join(rated.group_by("product_id").agg(stars=pl.col("rating").mean()), on="product_id")
-            .join(products, on="product_id", how="left")
-            .sort("product_id")
-            .with_row_index("product")
-        )
+        numbers = reviews.select(pl.col("product_id").unique().sort()).with_row_index("product")
         voted = (
-            reviews.join(self.products.select("product_id", "product"), on="product_id", maintain_order="left")
+            reviews.join(numbers, on="product_id", maintain_order="left")
             .join(add_up(opinions, settings), on="review", how="left", maintain_order="left")
             .with_columns(**vote(settings))
         )
         self.reviews = with_reliability(voted, self.as_of, settings).with_columns(weight=WEIGHT)
+        self.opinions, self.comparisons = self._without_repeats(opinions), self._without_repeats(comparisons)
+
+        rated = pl.concat(table.select("product_id", "rating") for table in (self._without_repeats(reviews), ratings))
+        stars = rated.group_by("product_id").agg(stars=pl.col("rating").sort().mean())
+        self.products = (
+            self.reviews.group_by("product", "product_id")
+            .agg(reviews=pl.len(), accounts=(~pl.col("repeat")).sum())
+            .join(stars, on="product_id")
+            .join(products, on="product_id", how="left")
+            .sort("product")
+        )
         self._rows = np.full(max(_last_key(table) for table in (reviews, opinions, comparisons)) + 1, -1, np.int32)
         self._rows[reviews["review"].to_numpy()] = np.arange(reviews.height)
 
@@ -80,9 +84,13 @@ class Tally:
     def with_features(self, opinions: pl.DataFrame, features: Sequence[str]) -> "Tally":
         """The tally of the same opinions under other features. It keeps the work that features don't touch."""
         other = copy(self)
-        other.opinions, other.features, other.feature_memo = opinions, tuple(features), {}
+        other.opinions, other.features, other.feature_memo = self._without_repeats(opinions), tuple(features), {}
         vars(other).pop("mentions", None)
         return other
+
+    def _without_repeats(self, table: pl.DataFrame) -> pl.DataFrame:
+        repeats = self.reviews["review"].filter(self.reviews["repeat"])
+        return table.filter(~pl.col("review").is_in(repeats.implode())) if len(repeats) else table
 
     def beside(self, table: pl.DataFrame, *columns: str, **renamed: str) -> pl.DataFrame:
         """The rows of a table keyed by `review` whose review is counted, with these columns of that review."""
@@ -94,16 +102,16 @@ class Tally:
     def sum_by_product(self, table: pl.DataFrame, amount: pl.Expr) -> Floats:
         return _sum_at(table["product"].to_numpy(), table, amount, self.products.height)
 
-    def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr, other: bool = False) -> Floats:
-        """A products-by-features array, with a last column for opinions on no feature if `other` is set."""
+    def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr) -> Floats:
+        """A products-by-features array. Opinions on no feature are left out."""
         shape = self.products.height, len(self.features) + 1
         cells = np.ravel_multi_index((mentions["product"].to_numpy(), mentions["feature"].to_numpy()), shape)
         sums = _sum_at(cells, mentions, amount, math.prod(shape)).reshape(shape)
-        return sums if other else sums[:, :-1]
+        return sums[:, :-1]
 
 
 def _sum_at(places: np.ndarray, table: pl.DataFrame, amount: pl.Expr, size: int) -> Floats:
-    amounts = table.select(amount.cast(pl.Float64).fill_null(0.0)).to_series().to_numpy()
+    amounts = table.select(exact(amount.cast(pl.Float64).fill_null(0.0))).to_series().to_numpy()
     return np.bincount(places, amounts, size).astype(np.float64, copy=False)
 
 

@@ -7,7 +7,7 @@ from pytest import approx
 
 from tests.score.tables import TODAY, Shop, column, days_ago
 from worthit.score.bands import value
-from worthit.score.methods.belief import combine, effectiveness, feature_mass, popularity_mass
+from worthit.score.methods.belief import belief, combine, effectiveness, feature_mass, popularity_mass
 from worthit.score.order import score
 
 # E, price and CE, as printed in Xu's Tables 4 and 6.
@@ -82,7 +82,7 @@ def test_the_counts_cancel_out(praises, faults):
         .review("a", ("sound", -1), times=faults, verified=True)
     )
     even = feature_mass(np.array(0.6), np.array(0.6))
-    assert shop.rank("belief").features.filter(feature="sound")["score"].item() == approx(effectiveness(even))
+    assert belief(shop.tally(["sound"]), np.arange(1)).features.score.item() == approx(effectiveness(even))
     assert effectiveness(combine(even, popularity_mass(np.array(100), 854))) == approx(0.633, abs=5e-4)
 
 

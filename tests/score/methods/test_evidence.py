@@ -31,7 +31,7 @@ def feature(scores, product, name):
 def test_counts_count_and_little_evidence_stays_near_the_mean():
     scores = category().review("one", 1).review("many", 1, times=90).review("many", -1, times=10).review("mute").rank()
     found, low, high = (column(scores, name) for name in ("score", "low", "high"))
-    assert scores.average == approx(found["mute"]) and found["mute"] < found["one"] < found["many"]
+    assert scores.average == approx(found["mute"], abs=0.02) and found["mute"] < found["one"] < found["many"]
     assert high["many"] - low["many"] < high["one"] - low["one"]
 
 

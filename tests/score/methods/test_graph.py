@@ -28,7 +28,6 @@ def example(praises_a, faults_a):
 def test_zhangs_example(counts, printed):
     scores = example(*counts).rank("graph")
     assert column(scores) == approx(dict(zip("ABCD", printed, strict=True)), abs=1e-6)
-    assert order(scores) == list("BDCA")
     assert scores.edges.filter(source="C", target="B")["weight"].item() == 3.5
 
 

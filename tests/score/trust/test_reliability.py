@@ -83,7 +83,12 @@ def test_dates_given_to_the_month_make_no_bursts():
 
 
 def test_copies_share_one_vote_but_short_texts_and_one_author_do_not():
-    shop = Shop().review("a", wording=100, times=4).review("a", wording=101, author="x", times=2)
+    shop = (
+        Shop()
+        .review("a", wording=100, times=4)
+        .review("a", wording=101, author="x")
+        .review("b", wording=101, author="x")
+    )
     assert reliability(shop) == approx([0.125] * 4 + [0.5] * 2)
     assert reasons(shop) == {"the same text appears under another author"}
     assert reasons(Shop().review("a", wording=100, length=6, times=2)) == {"the text is very short"}

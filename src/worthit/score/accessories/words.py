@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from worthit.score.batches import in_batches
+from worthit.score.sums import in_batches
 from worthit.score.tally import TINY, Tally
 
 # These hold for anything that is sold, so they say nothing of what kind of thing a product is.

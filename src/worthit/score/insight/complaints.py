@@ -5,14 +5,22 @@ import polars as pl
 
 from worthit.score.accessories.rules import kinds
 from worthit.score.accessories.words import ANY_PRODUCT
-from worthit.score.drift import drift
 from worthit.score.insight.asking import one_or_many
+from worthit.score.methods.evidence.method import product_votes
 from worthit.score.order import PLACES, Scores
+from worthit.score.sums import exact
+from worthit.score.tally import TINY, Floats, Tally, once_for_features
+from worthit.score.trend import drift
+
+LEAST_COMPLAINTS = 2  # one may be a misreading
 
 
 @one_or_many
 def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
-    """The features that draw complaints, by importance × gap to the other products, and the complaints' trend."""
+    """The features whose complaints cost a product most, whether or not its rivals share them.
+
+    `priority` is that cost, on the scale of `evidence`. `rivals` is the mean of the other products' shown scores.
+    """
     tally = scores.tally
     products = tally.products.filter(asked)["product"].implode()
     mentions = tally.beside(tally.mentions.filter(pl.col("product").is_in(products)), "date", "product_id")
@@ -21,10 +29,8 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
         pl.col("feature").replace_strict(dict(enumerate(tally.features)), default=None, return_dtype=pl.String),
         trend=pl.col("drift").replace_strict({-1: "rising", 0: "steady", 1: "falling"}, return_dtype=pl.String),
     )
-
-    said = pl.col("positive") + pl.col("negative")
-    accessories = scores.products.filter(pl.col("flags").list.contains("accessory"))["product_id"].implode()
-    known = pl.when(pl.col("product_id").is_in(accessories)).then(0).otherwise((said + 0.1) / (said + 10))
+    members = scores.products.filter(pl.col("accessory_reason").is_null())["product_id"].implode()
+    shown = ~pl.col("few") & pl.col("product_id").is_in(members)
 
     def of_others(amount: pl.Expr) -> pl.Expr:
         return amount.sum().over("feature") - amount
@@ -32,19 +38,32 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     return (
         scores.features.with_columns(
             # Methods that don't score features leave the plain share of reviews in favour.
-            pl.col("score").fill_null((pl.col("positive") + 1) / (said + 2)),
+            pl.col("score").fill_null(pl.col("positive") / (pl.col("positive") + pl.col("negative")).clip(1)),
             importance=np.tile(list(scores.importance.values()), len(scores.chosen)),
+            priority=_costs(tally)[scores.chosen].ravel(),
         )
-        .with_columns(rivals=pl.when(of_others(known) > 0).then(of_others(known * pl.col("score")) / of_others(known)))
-        # With no rivals, the gap is to a perfect score.
-        .with_columns(priority=pl.col("importance") * (pl.col("rivals").fill_null(1.0) - pl.col("score")))
-        .filter(asked, pl.col("negative") > 0, pl.col("priority").round(PLACES) > 0)
+        .with_columns(
+            rivals=pl.when(of_others(shown.cast(pl.Int64)) > 0).then(
+                of_others(exact(shown * pl.col("score"))) / of_others(shown.cast(pl.Int64))
+            )
+        )
+        .filter(asked, ~pl.col("few"), pl.col("negative") >= LEAST_COMPLAINTS)
         .join(trends, on=["product_id", "feature"], how="left")
         .sort(-pl.col("priority").round(PLACES), "feature")
         .select(
             "product_id", "feature", "priority", "importance", "score", "rivals", complaints="negative", trend="trend"
         )
     )
+
+
+@once_for_features
+def _costs(tally: Tally) -> Floats:
+    """How far each feature lowers each product's mean vote. A review's vote against is shared among its faults."""
+    faults = tally.mentions.filter(pl.col("fault") > pl.col("praise"))
+    faults = tally.beside(faults, of_review="fault", review_weight="weight", review_vote="share_positive")
+    against = pl.col("review_weight") * (1 - pl.col("review_vote")) * pl.col("fault") / pl.col("of_review")
+    costs: Floats = tally.sum_by_feature(faults, against) / product_votes(tally).n.clip(TINY)[:, None]
+    return costs
 
 
 @one_or_many
@@ -62,7 +81,7 @@ def other_complaints(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
         tally.beside(said, "product_id")
         .group_by("product_id", "term")
         .agg(complaints=(pl.col("polarity") < 0).sum(), lead=pl.col("polarity").sum())
-        .filter(pl.col("complaints") >= 2, pl.col("lead") < 0)
+        .filter(pl.col("complaints") >= LEAST_COMPLAINTS, pl.col("lead") < 0)
         .sort("complaints", "term", descending=[True, False])
         .drop("lead")
     )

@@ -8,7 +8,8 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.score.methods.evidence.comparisons import contests
 from worthit.score.methods.verdict import Z90
-from worthit.score.order import Scores, feature_number
+from worthit.score.order import Scores
+from worthit.score.weights import feature_number
 
 
 def chance_ahead(scores: Scores, a: str, b: str, feature: str | None = None) -> float | None:

@@ -1,6 +1,6 @@
 """Xu, Wei, DeGroof and Carberry (2022), §5.4 and §6, as printed. A mass is (for, against, unsure)."""
 
-from itertools import accumulate
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -47,15 +47,19 @@ def _feature_masses(tally: Tally) -> Floats:
 
 def belief(tally: Tally, chosen: Indices) -> Verdict:
     features = _feature_masses(tally)[:, chosen]
-    n = tally.products["reviews"].to_numpy()[chosen].astype(np.float64)
+    n = tally.products["accounts"].to_numpy()[chosen].astype(np.float64)
     vacuous = np.array([0 * n, 0 * n, 0 * n + 1])
-    steps = list(accumulate([vacuous, *features.transpose(2, 0, 1), popularity_mass(n, n.max())], combine))
-    mass = steps[-1]
+    of_features = reduce(combine, features.transpose(2, 0, 1), vacuous)
+    mass = combine(of_features, popularity_mass(n, n.max()))
 
     def parts() -> list[Part]:
-        amounts = np.diff([effectiveness(step) for step in steps], axis=0, prepend=0)
-        labels = [("No evidence", None), *((name, name) for name in tally.features), ("Popularity", None)]
-        return [Part(label, feature, amount) for (label, feature), amount in zip(labels, amounts, strict=True)]
+        """The features make one step: the counts cancel out of their masses, so steps of their own would belie them."""
+        start, before_popularity = effectiveness(vacuous), effectiveness(of_features)
+        return [
+            Part("No evidence", None, start),
+            Part("Its features, by Dempster's rule", None, before_popularity - start),
+            Part("Popularity", None, effectiveness(mass) - before_popularity),
+        ]
 
     return Verdict(
         Estimate(effectiveness(mass)),

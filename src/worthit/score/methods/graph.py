@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from worthit.score.batches import in_batches
 from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
+from worthit.score.sums import in_batches
 from worthit.score.tally import Floats, Indices, Tally, once
 
 DAMPING = 0.85

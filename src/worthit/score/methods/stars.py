@@ -6,6 +6,8 @@ from worthit.errors import WorthitError
 from worthit.score.methods.verdict import Estimate, Method, Part, Verdict
 from worthit.score.tally import Indices, Tally
 
+MIDDLE = 3.0
+
 
 def stars(tally: Tally, chosen: Indices) -> Verdict:
     averages = tally.products["stars"].to_numpy()[chosen]
@@ -14,12 +16,11 @@ def stars(tally: Tally, chosen: Indices) -> Verdict:
             "--method stars needs ratings, and these reviews have none. "
             "Name their column with --column rating=NAME, or use --method evidence."
         )
-    mean = float(np.nanmean(averages))
 
     def parts() -> list[Part]:
-        return [Part("Category average", None, mean), Part("Its own stars", None, averages - mean)]
+        return [Part("The middle of the scale", None, MIDDLE), Part("Its own stars", None, averages - MIDDLE)]
 
-    return Verdict(Estimate(averages), parts, tie_break=tally.products["reviews"].to_numpy()[chosen])
+    return Verdict(Estimate(averages), parts, tie_break=tally.products["accounts"].to_numpy()[chosen])
 
 
 METHOD = Method(

@@ -47,7 +47,7 @@ class Verdict:
     overall: Estimate
     parts: Callable[[], list[Part]]  # a starting point, and the steps from there to the score
     features: Estimate | None = None  # products by features
-    average: float | None = None  # the category's, if it isn't the mean of the scores
+    own_share: Floats | None = None  # of each score, that comes from the product's reviews and not from a prior
     tie_break: Floats | None = None  # higher is better
     details: Mapping[str, np.ndarray] = field(default_factory=dict)
     edges: pl.DataFrame | None = None

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from worthit.score.methods.evidence.settings import Settings
+from worthit.score.sums import exact
 
 SHORTEST_MONTH = 28  # days
 
@@ -92,14 +93,14 @@ def _discounted(reviews: pl.DataFrame, days: pl.DataFrame, settings: Settings) -
     gap = pl.lit(settings.honest_unverified_gap)
     unverified_doubt = _doubt(burst, others, settings.unverified_deviation, gap, settings)
 
-    burst, others = _samples(pl.col("share_positive"))
+    burst, others = _samples(exact(pl.col("share_positive")))
     at_launch = pl.col("age").min().over("burst") <= settings.launch_days
     gap = pl.when(at_launch).then(settings.honest_launch_gap).otherwise(settings.honest_vote_gap)
     vote_doubt = _doubt(burst, others, settings.vote_deviation, gap, settings)
 
     # Verified buyers in an unverified burst keep their say. So do dissenters in a one-sided one, and the rest
     # keep enough to balance them: a discount must not push the score the other way.
-    push, usual_pace = pl.col("push"), 1 / pl.col("pace")
+    push, usual_pace = exact(pl.col("push")), 1 / pl.col("pace")
     balance = (-push.clip(upper_bound=0)).sum().over("burst") / push.clip(0).sum().over("burst")
     by_vote = pl.when(push > 0).then(pl.max_horizontal(usual_pace, balance) ** pl.col("vote_doubt").abs())
     by_purchase = pl.when("unverified").then(usual_pace ** pl.col("unverified_doubt").clip(0))

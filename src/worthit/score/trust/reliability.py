@@ -1,10 +1,11 @@
-"""How far a review can be trusted: Xu's five properties (§6.1), and four more grounds for a discount."""
+"""How far a review can be trusted: Xu's five properties (§6.1), and five more grounds for a discount."""
 
 from datetime import date
 
 import polars as pl
 
 from worthit.score.methods.evidence.settings import Settings
+from worthit.score.trust.accounts import repeats
 from worthit.score.trust.bursts import find_bursts
 
 UNKNOWN = 0.5  # a property that the file lacks, and so the reliability of a review of which nothing is known
@@ -40,10 +41,11 @@ def with_reliability(reviews: pl.DataFrame, as_of: date | None, settings: Settin
     }
     reviews = reviews.with_columns(
         *find_bursts(reviews, settings),
+        repeat=repeats(reviews, settings),
         properties=xu_reliability(as_of),
         **{name: worth.fill_null(1.0) if on else pl.lit(1.0) for name, (on, worth) in factors.items()},
     )
-    reliability = (pl.col("properties") if settings.properties else UNKNOWN) * pl.col("burst_worth")
+    reliability = (pl.col("properties") if settings.properties else UNKNOWN) * pl.col("burst_worth") * ~pl.col("repeat")
     for name in factors:
         reliability *= pl.col(name)
     return reviews.with_columns(reliability=reliability)
@@ -66,6 +68,7 @@ def reasons(as_of: date | None, settings: Settings) -> pl.Expr:
     """Each review's list of endings for "discounted, because ...", the gravest first."""
     burst = pl.col("burst_worth") < 1
     grounds = {
+        "the same account has a later review of this product": pl.col("repeat"),
         "of a burst of unverified reviews": burst & pl.col("burst_unverified"),
         "of a burst of reviews far from what other reviewers say": burst & ~pl.col("burst_unverified"),
         "the same text appears under another author": pl.col("copy_worth") < 1,

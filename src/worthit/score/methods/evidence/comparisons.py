@@ -26,6 +26,7 @@ def contests(tally: Tally) -> pl.DataFrame:
         .filter(pl.col("other_product_id") != pl.col("product_id"))
         .join(tally.products.select(other_product_id="product_id", rival="product"), on="other_product_id", how="left")
         .with_columns(weight=pl.col("reliability") / UNKNOWN / rows)
+        .sort("product", "other_product_id", "outcome", "weight")
     )
 
 

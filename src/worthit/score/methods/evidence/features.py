@@ -17,13 +17,6 @@ def feature_votes(tally: Tally) -> Votes:
 
 
 @once_for_features
-def sides(tally: Tally) -> tuple[Floats, Floats]:
-    """How many reviews are, on balance, for and against each feature of each product."""
-    lead = (pl.col("praise") - pl.col("fault")).round(9)
-    return tally.sum_by_feature(tally.mentions, lead > 0), tally.sum_by_feature(tally.mentions, lead < 0)
-
-
-@once_for_features
 def _praise(tally: Tally) -> tuple[Floats, Floats]:
     """How much praise each feature of each product draws, and how many reviews could have given it."""
     trust, praise = pl.col("reliability") / UNKNOWN, pl.col("praise")
@@ -49,14 +42,6 @@ def _heavy_tailed(prior: Prior, votes: Votes, freedom: float) -> Prior:
     return prior._replace(weight=prior.weight * np.minimum(1, (freedom + 1) / (freedom + surprise)))
 
 
-def _ceiling(tally: Tally, chosen: Indices, votes: Votes) -> Floats:
-    """Whatever was expected, a feature that most of its reviewers fault lies below the middle."""
-    positive, negative = (counts[chosen] for counts in sides(tally))
-    faulted = (negative > positive) & (negative >= tally.settings.few_mentions) & (votes.mean < 0.5)
-    even = tally.settings.even_reviews
-    return np.where(faulted, (positive + even / 2) / (positive + negative + even), 1)
-
-
 def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, mean: float) -> Estimate:
     """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
     settings, votes, whole = tally.settings, feature_votes(tally).of(chosen), overall.score[:, None]
@@ -71,7 +56,7 @@ def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, mean: float
     error = np.hypot(error, settings.borrowed_error * prior.weight / (prior.weight + votes.n) * overall.error[:, None])
     # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
     score += settings.feature_prior * settings.unsaid_share * (whole - score)
-    return Estimate(np.minimum(score, _ceiling(tally, chosen, votes)), error)
+    return Estimate(score, error)
 
 
 @once_for_features

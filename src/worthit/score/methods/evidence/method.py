@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from worthit.score.counts import EVEN, feature_counts, few_mentions
 from worthit.score.methods.evidence.comparisons import net_wins, owners_edge
 from worthit.score.methods.evidence.features import feature_scores
-from worthit.score.methods.evidence.prior import Prior, Votes, category_mean, fit_prior, posterior
+from worthit.score.methods.evidence.prior import Prior, Votes, category_mean, fit_prior, own_share, posterior
 from worthit.score.methods.verdict import Estimate, Method, Part, Verdict, shifted
 from worthit.score.tally import TINY, Floats, Indices, Tally, once, once_for_features
 
@@ -34,42 +35,42 @@ def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None =
         score = shifted(own.score, settings.comparison_limit * spread / (mean * (1 - mean)) * lead)
 
     def parts() -> list[Part]:
-        said = _against_category(tally, chosen, mean).T
-        weighed = np.where(votes.n > 0, votes.mean, mean)
+        by_feature = _feature_steps(tally, chosen)
+        plain = np.where(votes.n > 0, _unweighed_means(tally)[chosen], EVEN)
+        weighed = np.where(votes.n > 0, votes.mean, EVEN)
         return [
-            Part("Category average", None, mean),
-            *(Part(name, name, amount) for name, amount in zip(tally.features, said, strict=False)),
-            Part("The product as a whole, and the rest", None, said[-1]),
-            Part("Weighing reviews by reliability", None, weighed - mean - said.sum(axis=0)),
+            Part("Even opinion", None, EVEN),
+            *(Part(name, name, amount) for name, amount in zip(tally.features, by_feature.T, strict=True)),
+            Part("The product as a whole, and the rest", None, plain - EVEN - by_feature.sum(axis=1)),
+            Part("Weighing reviews by reliability", None, weighed - plain),
             Part("Pull toward the category", None, own.score - weighed),
             Part("Comparisons with rivals", None, score - own.score),
         ]
 
-    return Verdict(Estimate(score, own.error), parts, feature_scores(tally, chosen, own, mean), average=mean)
+    features = feature_scores(tally, chosen, own, mean)
+    return Verdict(Estimate(score, own.error), parts, features, own_share(votes, prior, settings))
+
+
+@once
+def _unweighed_means(tally: Tally) -> Floats:
+    """Each product's mean vote, if all reviews were equally reliable."""
+    voting, size = tally.reviews.filter(~pl.col("repeat")), pl.col("vote_size")
+    in_favour = tally.sum_by_product(voting, size * pl.col("share_positive"))
+    means: Floats = in_favour / tally.sum_by_product(voting, size).clip(TINY)
+    return means
+
+
+def _feature_steps(tally: Tally, chosen: Indices) -> Floats:
+    """Each feature's reviews for, less those against, over twice the product's mentions of anything."""
+    positive, negative = (counts[chosen] for counts in feature_counts(tally))
+    mentions = _mentions(tally)[chosen, None].clip(1)
+    steps: Floats = np.where(few_mentions(tally)[chosen], 0, (positive - negative) / (2 * mentions))
+    return steps
 
 
 @once_for_features
-def _shares(tally: Tally) -> tuple[Floats, Floats]:
-    """Each product's votes for and against, at face value, shared out over the features that they speak of."""
-    mentions = tally.beside(tally.mentions, "vote_size", whole="share_positive")
-
-    def share(side: str, vote: pl.Expr) -> Floats:
-        part = (pl.col(side) / pl.col(side).sum().over("review")).fill_nan(0.0)
-        return tally.sum_by_feature(mentions, pl.col("vote_size") * vote * part, other=True)
-
-    return share("praise", pl.col("whole")), share("fault", 1 - pl.col("whole"))
-
-
-def _against_category(tally: Tally, chosen: Indices, mean: float) -> Floats:
-    """How far each feature moves each product's plain mean from the category's, beyond what it does for all."""
-    r, s = (sums[chosen] for sums in _shares(tally))
-    n = (r + s).sum(axis=1, keepdims=True)
-    moved = (r - mean * (r + s)) / np.maximum(n, TINY)
-    known = n / (n + tally.settings.few_reviews)
-    usual = (known * moved).sum(axis=0) / max(known.sum(), TINY)
-    usual[-1] -= usual.sum()
-    beyond: Floats = (n > 0) * (moved - usual)
-    return beyond
+def _mentions(tally: Tally) -> Floats:
+    return np.bincount(tally.mentions["product"], minlength=tally.products.height).astype(np.float64)
 
 
 METHOD = Method(

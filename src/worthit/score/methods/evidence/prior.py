@@ -64,11 +64,21 @@ def pooled_noise(votes: Votes, settings: Settings) -> Floats:
     return pooled
 
 
+def _say_in_mean(votes: Votes, settings: Settings) -> Floats:
+    """Each product's share in the category's mean. A much-reviewed one has little more than any that is well known."""
+    known = votes.n / (votes.n + settings.usual_noise / settings.prior_spread**2)
+    shares: Floats = known / (known.sum(axis=0) + settings.prior_mean_products)
+    return shares
+
+
 def category_mean(votes: Votes, settings: Settings, assumed: Floats | float) -> Floats:
-    """The mean over products, in which a much-reviewed one counts little more than any that is well known."""
-    known, guess = votes.n / (votes.n + settings.usual_noise / settings.prior_spread**2), settings.prior_mean_products
-    mean: Floats = ((known * votes.mean).sum(axis=0) + guess * assumed) / (known.sum(axis=0) + guess)
+    mean: Floats = assumed + (_say_in_mean(votes, settings) * (votes.mean - assumed)).sum(axis=0)
     return mean
+
+
+def own_share(votes: Votes, prior: Prior, settings: Settings) -> Floats:
+    """How much of each score comes from the product's own votes: directly, and through their part in the mean."""
+    return (votes.n + prior.weight * _say_in_mean(votes, settings)) / (votes.n + prior.weight)
 
 
 def fit_prior(votes: Votes, expected: Floats, settings: Settings) -> Prior:

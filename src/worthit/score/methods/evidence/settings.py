@@ -17,6 +17,7 @@ class Settings:
     properties: bool = True
     length: bool = True
     bursts: bool = True
+    accounts: bool = True
     copies: bool = True
     incentives: bool = True
     comparisons: bool = True
@@ -30,6 +31,12 @@ class Settings:
     short_review: int = 80  # characters, about a sentence; shorter texts say less, and may match by chance
     shortest_worth: float = 0.7  # of a review with almost no text, which is still a buyer's verdict
     incentive_worth: float = 0.3  # free products draw kinder reviews, though their details are often true
+
+    # Telling one account from several people who share a name.
+    namesake_share: float = 0.01  # of a product's reviews, which the commonest first names reach by chance
+    namesake_leeway: float = 4.0  # times a name's share of other products' reviews, since stand-ins vary by period
+    dissent_reviews: int = 2  # on each side; one person may change their mind, but not back and forth
+    dissent_share: float = 0.1  # of the name's reviews, on each side; fewer may have been misread
 
     # Finding bursts.
     burst_reach: int = 2  # days on each side of a review, so that a campaign over a working week is one burst
@@ -70,8 +77,13 @@ class Settings:
     prior_tails: float = 10.0  # degrees of freedom, so that reviewers can overrule what was expected; tuned
     unsaid_share: float = 0.25  # of a feature's score that is its product's, for reviewers who are silent; tuned
     borrowed_error: float = 1.5  # of what is expected of a feature, in errors of the product's score that it uses
-    even_reviews: float = 20.0  # evenly split, they soften the ceiling on a faulted feature
     mention_importance: float = 0.01  # for each mention, so that features differ even where nobody disagrees
+
+    # Holding a feature's score to its counts.
+    count_margin: float = 0.25  # from even, for unanimous reviews: half of what the counts alone would give
+    even_reviews: float = 10.0  # evenly split, they soften that margin where there are few
+    least_margin: float = 0.01  # so that no score rounds to 50 when its counts take a side
+    tie_margin: float = 0.04  # the most that equal counts may lie from even
 
     # Weights.
     shared_error: float = 0.5  # the correlation between the errors of one product's scores, from the same reviews
@@ -79,3 +91,6 @@ class Settings:
     # Too little to go on.
     few_reviews: int = 10  # with fewer, the prior is usually about half of a score or more
     few_mentions: int = 3  # with fewer, one misread sentence can turn a feature round
+    enough_products: int = 3  # well-known ones, which make a choice; with fewer, the little-known keep their places
+    dwarfed_by: float = 10.0  # unless a well-known one has this many times their reviews
+    most_unknown_weight: float = 0.25  # of the user's weights, so that one of three weighted features is enough

@@ -2,13 +2,13 @@
 
 import polars as pl
 
-from worthit.score.batches import in_batches
 from worthit.score.methods.evidence.settings import Settings
+from worthit.score.sums import exact, in_batches
 
 
 def add_up(opinions: pl.DataFrame, settings: Settings, **keys: pl.Expr) -> pl.DataFrame:
     """The summed strength of `praise` and of `fault`, for each review and any further keys."""
-    strength = pl.col("strength") if settings.strength else pl.lit(1.0)
+    strength = exact(pl.col("strength")) if settings.strength else pl.lit(1.0)
     sides = {"praise": strength * (pl.col("polarity") > 0), "fault": strength * (pl.col("polarity") < 0)}
     return pl.concat(
         batch.select("review", **keys, **sides).group_by("review", *keys).sum().collect()

@@ -1,10 +1,16 @@
-"""Going through millions of opinions in little memory."""
+"""Adding up millions of opinions: in little memory, and to the same last bit in any order."""
 
 from collections.abc import Iterator
 
 import polars as pl
 
 OPINIONS_AT_ONCE = 1_000_000
+GRID = 2.0**30
+
+
+def exact(amount: pl.Expr) -> pl.Expr:
+    """Rounded to a binary grid, on which sums of up to eight million lose no bits, so their order doesn't matter."""
+    return (amount * GRID).round() / GRID
 
 
 def in_batches(opinions: pl.DataFrame, key: str = "review") -> Iterator[pl.LazyFrame]:
