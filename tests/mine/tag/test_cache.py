@@ -78,7 +78,7 @@ def test_the_oldest_records_go_when_the_cap_is_reached(monkeypatch):
     with closing(Cache("v")) as store:
         for start in range(0, 3000, 100):
             store.put(range(start, start + 100), [bytes(1000)] * 100)
-        assert store.get([0, 2999]) == [None, bytes(1000)]
+        assert store.get([0, 2999]) == [b"", bytes(1000)]
     assert cache_size() <= 2**20
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from worthit.mine.tag.cache import Cache
-from worthit.mine.tag.record import SENTENCE_FIELDS, WORD_FIELDS, Packed, Tagger, unpack
+from worthit.mine.tag.encoding import Sizes, decode, encode
+from worthit.mine.tag.record import SENTENCE_FIELDS, WORD_FIELDS, Tagger, unpack
 from worthit.mine.text.sentences import split_sentences, split_words
 
 
@@ -47,26 +47,22 @@ def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
     """`texts` has `review`, `title`, `text` and `digest`."""
     sentences = split_sentences(texts).with_columns(words=split_words(pl.col("text")))
     sentences = sentences.with_columns(size=pl.col("words").list.len())
-    reviews = sentences.group_by("review", maintain_order=True).agg(pl.len(), pl.col("size").sum())
-    digests = reviews.join(texts, on="review", maintain_order="left")["digest"].to_numpy()
-    # A review's record is each sentence's number followed by those of its words.
-    slots = (reviews["len"] + reviews["size"]).to_numpy()
-    stored = cache.get(digests.tolist())
-    known = np.array([len(record or b"") for record in stored]) == 2 * slots
-    is_sentence = np.zeros(slots.sum(), bool)
-    is_sentence[_edges(sentences["size"].to_numpy() + 1)[:-1]] = True
-    is_known = np.repeat(known, slots)
-    records: Packed = np.empty(len(is_known), np.uint16)
-    records[is_known] = np.frombuffer(b"".join(r for r, ok in zip(stored, known, strict=True) if ok and r), np.uint16)
-    if not known.all():
-        tags = tagger.tag(sentences["words"].filter(np.repeat(~known, reviews["len"].to_numpy())))
-        records[~is_known & is_sentence], records[~is_known & ~is_sentence] = tags.sentences, tags.words
-        fresh = records[~is_known].tobytes()
-        cache.put(digests[~known].tolist(), [fresh[a:b] for a, b in pairwise(_edges(2 * slots[~known]).tolist())])
+    reviews = sentences.group_by("review", maintain_order=True).agg(sentences=pl.len(), words=pl.col("size").sum())
+    digests = reviews.join(texts, on="review", maintain_order="left")["digest"].to_list()
+    sizes = Sizes(reviews["sentences"].to_numpy(), reviews["words"].to_numpy())
+    records = cache.get(digests)
+    missing = np.array([len(record) for record in records]) != sizes.bytes
+    if missing.any():
+        fresh = encode(tagger.tag(sentences["words"].filter(np.repeat(missing, sizes.sentences))), sizes.of(missing))
+        places = np.flatnonzero(missing)
+        cache.put([digests[place] for place in places], fresh)
+        for place, record in zip(places, fresh, strict=True):
+            records[place] = record
+    tags = decode(records, sizes)
     return Tagged(
-        sentences.drop("words").hstack(pl.DataFrame(unpack(SENTENCE_FIELDS, records[is_sentence]))),
+        sentences.drop("words").hstack(pl.DataFrame(unpack(SENTENCE_FIELDS, tags.sentences))),
         sentences["words"].explode(empty_as_null=False),
-        unpack(WORD_FIELDS, records[~is_sentence]),
+        unpack(WORD_FIELDS, tags.words),
     )
 
 

@@ -58,14 +58,15 @@ class Cache:
             self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
             self._db.executescript(_SET_UP)
 
-    def get(self, digests: Sequence[int]) -> list[bytes | None]:
+    def get(self, digests: Sequence[int]) -> list[bytes]:
+        """A record that is missing or damaged comes back empty."""
         keys, found = [self._key(digest) for digest in digests], {}
         with self._guarded():
             if self._db:
                 query = "SELECT key, checksum, record FROM tags WHERE key IN (SELECT value FROM json_each(?))"
                 rows = self._db.execute(query, [str(keys)])
                 found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
-        return [found.get(key) for key in keys]
+        return [found.get(key, b"") for key in keys]
 
     def put(self, digests: Sequence[int], records: Sequence[bytes]) -> None:
         rows = [(k, _checksum(k, r), r) for k, r in zip(map(self._key, digests), records, strict=True)]

@@ -105,11 +105,14 @@ def _stances(words: Words, signs: Signs) -> Signs:
     before, after = opinions.take(passed - 1, mode="clip"), opinions.take(passed, mode="clip")
     clause, sentence = words.clause[at], words.sentence[at]
 
-    def distance(other: Places) -> Places:
-        apart = (words.clause[other] != clause).astype(np.int32) + (words.sentence[other] != sentence)
-        return np.asarray(np.abs(other - at) + (apart << 24))
+    def breaks(other: Places) -> Places:
+        """0 within the clause, 1 within the sentence, and 2 beyond."""
+        return np.asarray((words.clause[other] != clause).astype(np.int8) + (words.sentence[other] != sentence))
 
-    nearest = np.where(distance(before) <= distance(after), before, after)
+    breaks_before, breaks_after = breaks(before), breaks(after)
+    is_closer = np.abs(before - at) <= np.abs(after - at)
+    takes_before = np.where(breaks_before == breaks_after, is_closer, breaks_before < breaks_after)
+    nearest = np.where(takes_before, before, after)
     stance[at] = np.where(signs[nearest] > 0, np.int8(Stance.POSITIVE), np.int8(Stance.NEGATIVE))
     return stance
 

@@ -110,17 +110,13 @@ class WordLists:
         entries = pl.DataFrame({"words": list(roles), "role": pl.Series(list(roles.values()), dtype=pl.Int32)})
         entries = entries.with_columns(split_words(pl.col("words")).list.eval(plain(pl.element())))
         size = pl.col("words").list.len()
-        phrases = entries.filter(size > 1).sort(size, maintain_order=True).rows()
-        # A phrase is looked up as one number, whose digits in this base are its words.
-        digits = {word: n for n, word in enumerate(sorted({word for words, _ in phrases for word in words}), 1)}
-        self._base = len(digits) + 1
-        self._phrases: dict[int, dict[int, int]] = defaultdict(dict)
-        for words, role in phrases:
-            self._phrases[len(words)][sum(digits[word] * self._base**n for n, word in enumerate(words))] = role
-        self._words = (
-            entries.filter(size == 1)
-            .select("role", word=pl.col("words").list.first())
-            .join(pl.DataFrame({"word": list(digits), "digit": list(digits.values())}), "word", "full", coalesce=True)
+        self._words = entries.filter(size == 1).select("role", word=pl.col("words").list.first())
+        # A row for each word of each phrase.
+        self._phrases = (
+            entries.filter(size > 1)
+            .with_row_index("phrase")
+            .select("phrase", "role", size=size, word="words", place=pl.int_ranges(size))
+            .explode("word", "place", empty_as_null=False)
         )
 
     def read(self, sentences: pl.Series) -> Words:
@@ -128,9 +124,10 @@ class WordLists:
         words = sentences.explode(empty_as_null=False)
         spellings = words.unique()
         index = words.cast(pl.Enum(spellings)).to_physical().to_numpy()
-        roles, digits = (column.to_numpy()[index] for column in self._look_up(spellings))
+        known = self._look_up(spellings)
+        roles = known["role"].to_numpy()[index]
         sentence = np.repeat(np.arange(len(sentences), dtype=np.int32), sentences.list.len().to_numpy())
-        self._join_phrases(roles, digits, sentence)
+        _mark_phrases(roles, self._find_phrases(known["word"], index, sentence))
         clause = np.cumsum(roles & int(Role.CLAUSE_BREAK) != 0, dtype=np.int32) + sentence
         return Words(roles, sentence, clause, len(sentences))
 
@@ -142,17 +139,25 @@ class WordLists:
         shape = text.str.contains(r"^ \p{Lu}") * int(Role.CAPITAL) + (text == "-") * int(Role.HYPHEN)
         shape += (word.str.contains("[aeiouy].*ing$") & ~word.str.ends_with("thing")) * int(Role.GERUND)
         tagged_role = pl.when(word.str.len_chars() > 1, role & int(Role.IDLE) == 0).then(tagged).otherwise(0)
-        return table.select((role | tagged_role | shape).cast(pl.Int32), pl.col("digit").cast(pl.Int16))
+        return table.select((role | tagged_role | shape).cast(pl.Int32), word)
 
-    def _join_phrases(self, roles: NDArray[np.int32], digits: NDArray[np.int16], sentence: NDArray[np.int32]) -> None:
-        """Gives a phrase's role to its last word, and none to the rest. The longer phrase has the last say."""
-        first = np.flatnonzero(digits)
-        number = digits[first].astype(np.int64)
-        for size in range(2, max(self._phrases) + 1):
-            last = np.minimum(first + size - 1, len(digits) - 1)
-            going = (digits[last] > 0) & (sentence[last] == sentence[first]) & (last - first == size - 1)
-            first, number = first[going], number[going] + digits[last[going]] * np.int64(self._base ** (size - 1))
-            role = pl.Series(number).replace_strict(self._phrases.get(size, {}), default=0, return_dtype=pl.Int32)
-            found = role.to_numpy() != 0
-            roles[first[found, None] + np.arange(size)] &= int(Role.CLAUSE_BREAK)
-            roles[first[found] + size - 1] |= role.to_numpy()[found]
+    def _find_phrases(self, spellings: pl.Series, index: Places, sentence: NDArray[np.int32]) -> pl.DataFrame:
+        """`first`, `size` and `role` of each phrase in a text, whose words are `spellings[index]`."""
+        known = pl.Enum(self._phrases["word"].unique().sort())
+        words = spellings.cast(known, strict=False).gather(index)
+        phrases = self._phrases.cast({"word": known})
+        text = pl.DataFrame({"word": words, "next": words.shift(-1)}).with_row_index("first").drop_nulls()
+        openings = phrases.with_columns(next=pl.col("word").shift(-1)).filter(place=0).select("phrase", "word", "next")
+        candidates = text.join(openings, on=["word", "next"]).select("first", "phrase").join(phrases, on="phrase")
+        candidates = candidates.filter(pl.col("first") + pl.col("size") <= len(words))
+        first, at = candidates["first"], candidates["first"] + candidates["place"]
+        fits = words.gather(at).eq_missing(candidates["word"]) & pl.Series(sentence[at] == sentence[first])
+        return candidates.with_columns(fits=fits).filter(pl.col("fits").all().over("first", "phrase"), place=0)
+
+
+def _mark_phrases(roles: NDArray[np.int32], found: pl.DataFrame) -> None:
+    """Gives a phrase's role to its last word, and none to the rest. The longer phrase has the last say."""
+    for size in found["size"].unique().sort():
+        first, role = (column.to_numpy() for column in found.filter(size=size).select("first", "role"))
+        roles[first[:, None] + np.arange(size)] &= int(Role.CLAUSE_BREAK)
+        roles[first + size - 1] |= role
