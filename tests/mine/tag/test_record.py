@@ -17,6 +17,9 @@ def test_code_that_gives_other_tags_has_another_revision():
     """If this fails, raise REVISION, or users' caches will give tags that the code no longer would."""
     review = pl.DataFrame({"review": [0], "title": ["Two stars"], "text": [REVIEW]})
     sentences = split_sentences(review).select(split_words(pl.col("text"))).to_series()
-    tags, spelled = LexiconTagger().tag(sentences), Speller([*FIXED_ROWS, "the", ".", "terrible", "boil"]).spell(sentences)
+    tags, spelled = (
+        LexiconTagger().tag(sentences),
+        Speller([*FIXED_ROWS, "the", ".", "terrible", "boil"]).spell(sentences),
+    )
     results = repr([part.tolist() for part in (tags.words, tags.sentences, *spelled)])
-    assert (REVISION, sha256(results.encode()).hexdigest()[:12]) == (2, "X")
+    assert (REVISION, sha256(results.encode()).hexdigest()[:12]) == (2, "c0b5af034b12")
