@@ -1,13 +1,11 @@
 """What was mined, as JSON Lines with a line for each review: written by `mine`, read back by `--opinions`."""
 
-import gzip
-import io
 import json
 import shutil
 import tempfile
 import weakref
-import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,8 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read import text_stream
+from worthit.mine.moved_ids import MADE_ID, find_by_sentences
+from worthit.read.files.sources import find
 from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
 
 BATCH = 10_000  # reviews
@@ -45,6 +44,7 @@ _LINE = pl.Struct(
         "comparisons": pl.List(_COMPARISON),
     }
 )
+_LISTS = ("opinions", "comparisons")
 _SEE = "docs/commands.md shows the format, and `worthit mine` writes it"
 
 
@@ -58,7 +58,7 @@ def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iter
         inside = pl.col("review").is_between(batch["review"][0], batch["review"][-1])
         found = as_text(opinions.filter(inside)), comparisons.filter(inside)
         quotes = mined.quote(pl.concat(rows.select("review", "sentence") for rows in found).unique(maintain_order=True))
-        for key, kind, rows in zip(("opinions", "comparisons"), (_OPINION, _COMPARISON), found, strict=True):
+        for key, kind, rows in zip(_LISTS, (_OPINION, _COMPARISON), found, strict=True):
             listed = (
                 rows.join(quotes, on=["review", "sentence"], how="left", maintain_order="left")
                 .rename({"sentence": "sentence_index", "quote": "sentence"})
@@ -83,9 +83,8 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     sentences = _Sentences()
     opinions, comparisons, seen = [OPINIONS.to_frame()], [COMPARISONS.to_frame()], []
     total, done = 0, pl.Series("review", dtype=pl.UInt32)
-    for batch in _batches(path):
-        total += batch.height
-        lines = _matched(path, batch, reviews, listings)
+    for count, lines in _matched_batches(path, corpus, reviews, listings):
+        total += count
         seen.append(
             lines.select("line", "review", "review_id", "skipped", said=pl.struct("opinions", "comparisons").hash())
         )
@@ -150,18 +149,14 @@ def _listings(products: pl.DataFrame) -> dict[str, str]:
 
 def _batches(path: Path) -> Iterator[pl.DataFrame]:
     """The parsed lines, with their numbers as `line`."""
-    try:
-        raw = gzip.GzipFile(path) if path.suffix.lower() == ".gz" else io.FileIO(path)
-        with text_stream(io.BufferedReader(raw)) as file:
-            start = 1
+    with ExitStack() as stack:
+        start = 1
+        for source in find(path, stack):
+            file = source.text(stack)
             while texts := list(islice(file, BATCH)):
                 lines = pl.DataFrame({"text": texts}).with_row_index("line", start)
                 yield _parsed(path, lines.filter(pl.col("text").str.strip_chars() != ""))
                 start += len(texts)
-    except (EOFError, zlib.error):
-        raise WorthitError(f"{path} is damaged or cut short. Get a fresh copy.") from None
-    except OSError as error:
-        raise WorthitError(f"Can't read the opinions file {path}: {error.strerror or error}.") from None
 
 
 def _parsed(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
@@ -186,6 +181,23 @@ def _refuse(path: Path, rows: pl.DataFrame, fault: pl.Expr, key: str, cause: str
         first = bad.sort("line").row(0, named=True)
         value = "" if first[key] is None else f" {json.dumps(first[key], ensure_ascii=False)}"
         raise WorthitError(f"{path}, line {first['line']}: {key}{value} {cause}.")
+
+
+def _matched_batches(
+    path: Path, corpus: Corpus, reviews: pl.DataFrame, listings: dict[str, str]
+) -> Iterator[tuple[int, pl.DataFrame]]:
+    """How many lines were read, and those of them that belong to a review. Those with moved ids come last."""
+    moved, taken = [], []
+    for batch in _batches(path):
+        lines = _matched(path, batch, reviews, listings)
+        moved.append(batch.join(lines, "line", "anti").filter(pl.col("review_id").str.contains(MADE_ID)))
+        taken.append(lines.select("review"))
+        yield batch.height, lines
+    if any(map(len, moved)) and len(free := reviews.join(pl.concat(taken), "review", "anti")):
+        lines = pl.concat(moved)
+        quoted = [pl.col(key).fill_null([]).list.eval(pl.element().struct["sentence"]) for key in _LISTS]
+        saved = lines.select("line", pl.col("product_id").replace(listings), sentences=pl.concat_list(quoted))
+        yield 0, lines.join(find_by_sentences(saved, free, corpus.texts), "line")
 
 
 def _matched(path: Path, lines: pl.DataFrame, reviews: pl.DataFrame, listings: dict[str, str]) -> pl.DataFrame:

@@ -2,6 +2,6 @@
 
 from worthit.read.corpus import read
 from worthit.read.experts import read_experts
-from worthit.read.files.sources import decode, text_stream
+from worthit.read.files.encodings import decode
 
-__all__ = ["decode", "read", "read_experts", "text_stream"]
+__all__ = ["decode", "read", "read_experts"]

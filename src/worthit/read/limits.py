@@ -9,3 +9,6 @@ ARCHIVE_NESTING = 3
 # Text packs to about a fifth. Past the allowance, a file that unpacks to more than this many times its size is refused.
 UNPACKED_RATIO = 200
 UNPACKED_ALLOWANCE = 100_000_000
+# A workbook may take this much memory, and this many times its unpacked size on top.
+WORKBOOK_ALLOWANCE = 400_000_000
+WORKBOOK_RATIO = 20

@@ -7,6 +7,8 @@ from worthit.read.columns.layout import PRODUCT_ROLES, ROLES, Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
 from worthit.read.values import clean, prices, scalars
 from worthit.read.values.dates import day_only
+from worthit.read.values.digests import digest
+from worthit.read.values.incentives import declares_incentive
 from worthit.wording import ONLY_STARS
 
 col = pl.col
@@ -106,7 +108,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
 
     rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
-    declared = pl.when(clean.declares_incentive(said, wording)).then(True)
+    declared = pl.when(declares_incentive(said, wording)).then(True)
     return frame.select(
         "file", "place", "product_id", "title", "text", "extras",
         given("review_id", scalars.identifier(col("review_id")), pl.String),
@@ -122,6 +124,6 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),
         long=said.str.len_chars() >= 100,
-        digest=pl.struct("title", "text").hash(),
+        digest=digest("title", "text"),
         wording=wording.hash(),
     )  # fmt: skip

@@ -60,6 +60,12 @@ def test_a_missing_file_is_named(tmp_path):
         load_features(tmp_path / "gone.toml")
 
 
+def test_a_deeply_nested_file_gets_a_message(tmp_path):
+    (tmp_path / "deep.toml").write_text("[lid]\nterms = " + "[" * 3000 + "]" * 3000)
+    with pytest.raises(WorthitError, match="nested too deeply"):
+        load_features(tmp_path / "deep.toml")
+
+
 WORD = st.text(st.characters(codec="utf-8"), min_size=1, max_size=6).filter(lambda word: word == word.strip())
 LIST = st.lists(WORD, min_size=1, max_size=3).map(tuple)
 FEATURE = st.builds(Feature, WORD, LIST, LIST | st.just(()), st.just(()), st.none() | st.floats(0, 1e20))

@@ -19,6 +19,9 @@ def split(text, title=""):
         ("It has USB.The U.S.A plug fits.", ["It has USB.", "The U.S.A plug fits."]),
         ("One\n\n---\nTwo", ["One", "Two"]),
         ("!!!", []),
+        ("The 12 oz. mug came at 9 a.m. today. it leaks", ["The 12 oz. mug came at 9 a.m. today.", "it leaks"]),
+        ("It is 2 lb. Ask Prof. Ames.", ["It is 2 lb.", "Ask Prof. Ames."]),
+        ('Too big for me. mine is 7" wide. Hers is 8".', ["Too big for me.", 'mine is 7" wide.', 'Hers is 8".']),
     ],
 )
 def test_sentences_end_where_people_end_them(text, expected):
@@ -39,6 +42,17 @@ def test_a_heading_holds_until_the_next_one_or_a_new_paragraph():
         **{"Hello.": 0, "Pros:": 1, "light": 1, "quiet": 1, "Cons: lid": -1, "cord": -1, "The end.": 0},
         **{"PROS": 1, "price": 1, "Summary: fine": 0},
     }
+
+
+@pytest.mark.parametrize(("start", "side"), [("Pro tip:", 0), ("Good luck:", 0), ("Bad points:", -1), ("- Pro:", 1)])
+def test_only_a_label_that_names_a_side_is_a_heading(start, side):
+    assert split(f"{start} the cord. The hinge.")["heading"].to_list() == [side, side]
+
+
+def test_a_review_is_split_alike_whatever_it_comes_with():
+    texts = ["A 5 lb. oz. bag. Dr. No. it is", "It is 9 oz. and 1 lb. heavy", "Ask Mr. T vs. me. Fine"]
+    together = split_sentences(pl.DataFrame({"review": range(3), "title": "", "text": texts}))
+    assert together["text"].to_list() == [sentence for text in texts for sentence in split(text)["text"]]
 
 
 def test_a_heading_ends_with_its_review():

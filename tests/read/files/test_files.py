@@ -44,6 +44,7 @@ FORMS = {
     "bom": CSV.encode("utf-8-sig"),
     "utf-16": CSV.encode("utf-16"),
     "windows": CSV.replace("\n", "\r\n").encode("cp1252"),
+    "mac roman": CSV.replace("\n", "\r").encode("mac-roman"),
     "old mac": CSV.replace("\n", "\r"),
     "semicolons": 'sep=;\nProduct ID;TEXT;Rating\n007;"Café “crème”, 7"" wide\nand tall";4,5\n008;Fine;2',
     "title and empty rows": "Reviews export,,\n\n" + CSV.replace("\n008", "\n,,\n\n008") + ",,\n",
@@ -181,6 +182,13 @@ def test_whatever_a_csv_writer_writes_is_read(tmp_path_factory, texts, separator
         csv.writer(file, delimiter=separator).writerows(table)
     corpus = read([path])
     assert corpus.texts.get(corpus.reviews["review"])["text"].to_list() == texts
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman", "utf-16-le"])
+def test_the_first_letter_beyond_ascii_may_come_late(encoding, write, rows):
+    last = "I don’t like it – the “quiet” mode isn’t."
+    content = "text\n" + "".join(f"It was fine on day {day}.\n" for day in range(4000)) + last
+    assert rows(write("r.csv", content.encode(encoding)))[-1]["text"] == last
 
 
 def test_a_small_file_is_decoded():

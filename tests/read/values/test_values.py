@@ -112,6 +112,11 @@ def test_votes_and_flags(column):
         ('<p class="x">A <b>bold</b> &amp; &#34;fine&#34;&nbsp;one</p>', 'A bold & "fine" one'),
         ("Twice &amp;amp; &lt;br&gt;over", "Twice &\nover"),
         ("a\r\nb\0<script>var x;</script>", "a\nb"),
+        ('<div hidden>Report</div><div class="r">A <mark>fine</mark> lid <3</div>', "A fine lid <3"),
+        ("[h1]Fun[/h1][b]Great[/b] [url=https://a.example]maps[/url][list][*]cheap[/list]", "Fun\nGreat maps\n\ncheap"),
+        ("Nice cafÃ©, donâ€™t miss it ðŸ˜€", "Nice café, don’t miss it 😀"),
+        ("I don‚Äôt like it", "I don’t like it"),
+        *((text, text) for text in ["“Déjà vu” – it’s ½ the ﬁlter… ＯＫ", "[i]t was [sic] fine", "NÃO, café’s “é”"]),
         *((text, text) for text in ["I <3 it, a < b > c", "AT&T &notes; <sarcasm>", "if a<b and c>d", "'=quoted"]),
     ],
 )

@@ -50,6 +50,8 @@ def load_features(path: Path) -> tuple[Feature, ...]:
         tables = tomllib.loads(_SPACED_NAME.sub(r'["\1"]', text))
     except OSError as error:
         raise WorthitError(f"{path}: can't read the features file: {error.strerror}.") from None
+    except RecursionError:
+        raise WorthitError(f"{path} is nested too deeply. A feature is a [name], with plain lists below it.") from None
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1].strip() if place else ""

@@ -10,6 +10,7 @@ import polars as pl
 
 from worthit.read import limits
 from worthit.read.columns import synonyms
+from worthit.read.files.encodings import decode
 from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table
 from worthit.read.files.reshaped import as_rows, is_keyed
 
@@ -207,7 +208,7 @@ def _string(cell: Any, depth: int = 0) -> str | None:
         return JOIN.join(filter(None, (_string(item, depth + 1) for item in cell))) or None
     if isinstance(cell, float):
         return None if cell != cell else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))
-    return cell.decode(errors="windows") if isinstance(cell, bytes) else str(cell)
+    return decode(cell) if isinstance(cell, bytes) else str(cell)
 
 
 def _strings(name: str, cells: Sequence[Any]) -> pl.Series:

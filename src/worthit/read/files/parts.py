@@ -11,6 +11,16 @@ FILE, PLACE = "\0file", "\0place"  # where a row came from; no header has such a
 Record = dict[str, Any]
 
 
+def as_number(column: pl.Series) -> pl.Series:
+    """The text of cells that were numbers. A trailing zero keeps 12.999 from looking like thousands."""
+    return column.str.replace(r"\.\d{3}$", "${0}0")
+
+
+def text_bytes(frame: pl.DataFrame) -> int:
+    """How much text a frame holds, however much of it is stored once and repeated."""
+    return sum(int(column.str.len_bytes().cast(pl.Int64).sum()) for column in frame.select(pl.col(pl.String)))
+
+
 @dataclass
 class Part:
     """A few megabytes of one file: either a frame of strings or nested records."""

@@ -1,8 +1,6 @@
-"""Finds the files behind the paths given, through folders and archives, and turns their bytes into text."""
+"""Finds the files behind the paths given, through folders and archives, and unpacks them."""
 
-import codecs
 import io
-import json
 import os
 import shutil
 import sys
@@ -18,18 +16,11 @@ from typing import IO, Any
 
 from worthit.errors import WorthitError
 from worthit.read import limits
+from worthit.read.files.encodings import encoding_of
 
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
 ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
-
-
-def _as_windows(error: Any) -> tuple[str, int]:
-    """Bytes that aren't UTF-8 are what Windows wrote."""
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("windows", _as_windows)
 
 
 class Stray(WorthitError):
@@ -61,6 +52,12 @@ class Source:
             if head.startswith(magic):
                 stream = stack.enter_context(import_module(module).open(raw))
         return io.BufferedReader(_Metered(self, raw, stream, probe), 65_536)
+
+    def text(self, stack: ExitStack) -> io.TextIOWrapper:
+        """The unpacked text, with plain line ends."""
+        with ExitStack() as first_look:
+            encoding = encoding_of(self.open(first_look))
+        return io.TextIOWrapper(self.open(stack), encoding, errors="replace")
 
 
 @dataclass
@@ -98,17 +95,6 @@ def check_unpacked(source: Source, unpacked: int) -> None:
             f"{source.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is past the limit. "
             "If it really holds reviews, unpack it first."
         )
-
-
-def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
-    """Text with plain line ends."""
-    encoding = json.detect_encoding(stream.peek(4)[:4])
-    return io.TextIOWrapper(stream, encoding, errors="windows" if encoding.startswith("utf-8") else "replace")
-
-
-def decode(data: bytes) -> str:
-    """The text of a small file, however it was saved."""
-    return text_stream(io.BufferedReader(io.BytesIO(data))).read()
 
 
 def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:

@@ -3,6 +3,7 @@
 import polars as pl
 
 from worthit.read.merge.groups import components
+from worthit.read.values.digests import digest
 
 col = pl.col
 FACTS = [
@@ -86,7 +87,7 @@ def newest_edits(rows: pl.DataFrame) -> pl.DataFrame:
 def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
     """Gives an id made from its content to each review that has none, or that shares one within its product."""
     needs = col("review_id").is_null() | pl.struct("review_id", "product_id").is_duplicated()
-    content = pl.struct("product_id", "digest", "author", "date", "rating").hash()
+    content = digest("product_id", "digest", "author", "date", "rating")
     made = rows.filter(needs).sort(FACTS).with_columns(made=content)
     twin = pl.int_range(pl.len()).over("made")
     made_id = pl.concat_str(

@@ -1,86 +1,108 @@
-"""Makes review text plain, and works out what later stages need to know of it without reading it again."""
+"""Makes review text plain."""
 
-import html
 import string
-from html.entities import html5
+from collections.abc import Callable
 
 import polars as pl
 
 from worthit.read.files.parts import JOIN
 from worthit.wording import CONTROLS
 
-BLOCK = "br|p|div|li|ul|ol|tr|table|h[1-6]|hr|blockquote"
-INLINE = "a|b|i|u|s|em|strong|span|font|img|sup|sub|small|big|td|th|tbody|input|video|source|iframe|center|code|pre|svg"
-ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+)[^<>]*)?\s*/?"""
-# Only real tags go, so that "<3", "a < b" and "<sarcasm>" stay.
-MARKUP = {
-    r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins": "",  # the player's script before an old Amazon video review
-    r"(?is)<!--.*?-->|<script\b[^<>]*>.*?</script>|<style\b[^<>]*>.*?</style>|\[\[VIDEOID:\w+\]\]": "",
-    r"^The media could not be loaded\.|READ MORE$": "",  # words of the page, which scrapers take along
+ESCAPES = 4  # scrapers escape what was already escaped, but not more often than this
+
+# UTF-8 that was once opened as Windows-1252 or Mac Roman: "cafÃ©", "donâ€™t", "don‚Äôt".
+MOJIBAKE = r"[Â-ô‚√¬\uf8ff][^\x00-\x7f]|[ÂÃ] "
+ENTITY = r"&#?[0-9a-zA-Z]{1,24};"
+
+BLOCKS = "p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6]|hr|blockquote|section|article|header|footer|figure|details|summary"
+INLINES = (
+    "a|b|i|u|s|q|em|strong|span|font|img|sup|sub|small|big|td|th|tbody|thead|input|video|source|iframe|center|code|pre"
+    "|svg|mark|del|ins|strike|abbr|cite|time|tt|kbd|wbr|nobr|button|label|figcaption|script|style|template|html|body"
+)
+ATTRIBUTES = r"""(?:\s+(?:hidden|[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+))[^<>]*)?\s*/?"""
+IN_TAG = rf"(?is:/?(?:{BLOCKS}|{INLINES}|path|o:p){ATTRIBUTES}>|!--.*?-->)"
+TAG = f"<{IN_TAG}"
+BLOCK_TAG = rf"(?i)[ \t]*(</?(?:{BLOCKS}){ATTRIBUTES}>)[ \t]*"
+LINE_BREAK = rf"(?i)[ \t]*</?br{ATTRIBUTES}>[ \t]*|\r\n?|[\x0b\x0c\x85{JOIN}]"
+
+# Steam's markup. Only a text that closes a tag has any, so "[i]t was" stays.
+BBCODE_BLOCKS, BBCODE_INLINES = "h[1-6]|o?list|quote|code|table|tr|hr", "b|i|u|s|strike|spoiler|noparse|url|td|th"
+BBCODE_END = rf"(?i)\[/(?:{BBCODE_BLOCKS}|{BBCODE_INLINES})\]"
+BBCODE_BLOCK = rf"(?i)[ \t]*\[(?:/?(?:{BBCODE_BLOCKS})(?:=[^\]]*)?|\*)\][ \t]*"
+BBCODE_INLINE = rf"(?i)\[/?(?:{BBCODE_INLINES})(?:=[^\]]*)?\]"
+
+VIDEO_PLAYER = r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins"  # its script, before an old Amazon video review
+DEBRIS = {
+    r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]": "",  # words of the page that was scraped
     r"([.…!?\n]) *Read more$": "${1}",
-    "â€[™˜]": "’",  # UTF-8 that was once opened as Windows-1252
-    "â€[“”]": "–",
-    r"â€[œ\x9d]": '"',
-    "â€¦": "…",
-    r"[\x0b\x0c\x85]": "\n",
-    rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|[{CONTROLS}--{JOIN}]": "",
+    rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|{CONTROLS}": "",
     r"[\xa0\u202f]": " ",
-    rf"(?i)[ \t]*</?(?:{BLOCK}){ATTRIBUTES}>[ \t]*|\r\n?|{JOIN}": "\n",
-    rf"(?i)</?(?:{INLINE}){ATTRIBUTES}>": "",
     r"\n{3,}": "\n\n",
 }
-ENTITY = r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});"
-DIRTY = rf"<[a-zA-Z/!]|{ENTITY}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]|â€|^The media could|(?:READ MORE|Read more)$"
+DIRTY = (
+    rf"<[a-zA-Z/!]|\[/|\[\[V|{ENTITY}|{MOJIBAKE}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
+    "|^The media could|(?:READ MORE|Read more)$"
+)
 NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 UNWORDED = bytes(code for code in range(1, 128) if not chr(code).isalnum())
 
-# A quick look at the squeezed text picks the few reviews that are worth the careful one.
-INCENTIVE_HINT = (
-    "inexchange|inreturnfor|honestreview|unbiased|honestopinion|forfree|freeofcharge|freeproduct|freesample"
-)
-INCENTIVE_HINT += "|complimentary|partofapromotion|vineprogram|amazonvine|vinevoice|reviewpurposes|atadiscount|atnocost"
-INCENTIVE_HINT += "|forreview|incentivi"
-REVIEW = r"(?:(?:my|an?|our|this|the) )?(?:(?:honest|unbiased|fair|candid|truthful|objective|and|product),? )*"
-GOT = r"(?:received?|got|given|sent|provided|supplied|offered|gifted|purchased|bought)"
-FREE = r"(?:free|discount(?:ed)?|complimentary|no cost|no charge|reduced (?:price|cost|rate)|sample)"
-WRITING = r"(?:(?:writing|giving|providing|leaving) )?"
-TO_WRITE = r"(?:for|to (?:give|write|provide|test and))"
-INCENTIVE = "|".join(
-    [
-        rf"in (?:exchange|return) (?:for|of) {WRITING}{REVIEW}(?:review|opinion|feedback|evaluation)",
-        rf"\b{GOT}\b.*\b{FREE}\b[^,;]*\b{TO_WRITE} {REVIEW}(?:review|evaluation|testing)\b",
-        rf"\b(?:(?:was|were|been) (?:given|sent)|sen[dt] me|received|provided|supplied)\b[^,;]*\bfor {REVIEW}review\b",
-        rf"\b(?:(?:{GOT}|ordered)\b[^,;]*\b(?:through|from|via|part of)|courtesy of) (?:the )?(?:amazon\S* )?vine\b",
-        r"collected as part of a promotion|vine (?:customer )?review of free product|\[incentivi[sz]ed",
-    ]
-).replace(r"\b", r"(?-u:\b)")  # a Unicode boundary would cost the fast matcher
-NEGATION = r"not|never|nor|neither|without|unlike|no one|nobody|no (?:\w+ )?(?:discount|compensation|product|payment)"
-SOMEONE_ELSE = "others|reviewers|people|those"
-DENIED = rf"(?:(?-u:\b)(?:{NEGATION}|{SOMEONE_ELSE}) |n['’]t )[^,;]*(?:{INCENTIVE})"
-
 
 def plain(texts: pl.Series) -> pl.Series:
-    """Without markup, entities or control codes. Cleaning it again changes nothing."""
-    for _ in range(4):  # scrapers escape what was already escaped
+    """Without mojibake, markup or control codes. Other text is left as it is, and cleaning again changes nothing."""
+    for _ in range(ESCAPES):
         dirty = texts.str.contains(DIRTY).arg_true()
         if dirty.is_empty():
             break
-        before = rows = texts.gather(dirty)
-        entities = rows.str.extract_all(ENTITY).explode().drop_nulls().unique().to_list()
-        if entities:
-            meant = [
-                html.unescape(entity) if entity[1] == "#" or entity[1:] in html5 else entity for entity in entities
-            ]
-            rows = rows.str.replace_many(entities, meant)
-        for pattern, replacement in MARKUP.items():
+        before = texts.gather(dirty)
+        rows = _where(_where(before, MOJIBAKE, _unmangled), ENTITY, _unescaped)
+        rows = _where(rows.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
+        rows = _where(rows, BBCODE_END, _without_bbcode)
+        for pattern, replacement in DEBRIS.items():
             rows = rows.str.replace_all(pattern, replacement)
         rows = rows.str.strip_chars()
         if rows.equals(before):
             break
         texts = texts.clone().scatter(dirty, rows)
     return texts
+
+
+def _where(texts: pl.Series, pattern: str, mend: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Mends only the texts that have the pattern, so a library is loaded and run only where it is needed."""
+    places = texts.str.contains(pattern).arg_true()
+    return texts.clone().scatter(places, mend(texts.gather(places))) if len(places) else texts
+
+
+def _unmangled(texts: pl.Series) -> pl.Series:
+    from ftfy import fix_encoding
+
+    return pl.Series([fix_encoding(text) for text in texts])
+
+
+def _unescaped(texts: pl.Series) -> pl.Series:
+    from ftfy.fixes import unescape_html
+
+    return pl.Series([unescape_html(text) for text in texts])
+
+
+def _without_html(texts: pl.Series) -> pl.Series:
+    from selectolax.lexbor import LexborHTMLParser
+
+    def visible(html: str) -> str:
+        page = LexborHTMLParser(f"<body>{html}")
+        for unseen in reversed(page.css("script, style, [hidden]")):  # the inner ones first
+            unseen.decompose()
+        return page.text()
+
+    # All but real tags is escaped, so that "<3", "a<b" and "<sarcasm>" stay.
+    html = texts.str.replace_all(BLOCK_TAG, "\n${1}").str.replace_many(["&", "<"], ["&amp;", "&lt;"])
+    html = html.str.replace_all(f"&lt;({IN_TAG})", "<${1}")
+    return pl.Series([visible(text) for text in html])
+
+
+def _without_bbcode(texts: pl.Series) -> pl.Series:
+    return texts.str.replace_all(BBCODE_BLOCK, "\n").str.replace_all(BBCODE_INLINE, "")
 
 
 def squeezed(texts: pl.Series) -> pl.Series:
@@ -94,15 +116,3 @@ def squeezed(texts: pl.Series) -> pl.Series:
         )
     joined: bytes = texts.str.join("\0").cast(pl.Binary).item()
     return pl.Series([joined.translate(LOWER, UNWORDED)]).cast(pl.String).str.split("\0").explode(empty_as_null=False)
-
-
-def declares_incentive(texts: pl.Series, wording: pl.Series) -> pl.Series:
-    found = wording.str.contains(INCENTIVE_HINT)
-    if found.any():
-        at = found.arg_true()
-        sentence = pl.element()
-        sentences = texts.gather(at).str.to_lowercase().str.replace_all(r"\b(?:but|however|though)\b", ".")
-        sentences = sentences.str.extract_all(r"[^.!?\n]+")
-        declared = sentences.list.filter(sentence.str.contains(INCENTIVE))
-        found = found.scatter(at, declared.list.filter(~sentence.str.contains(DENIED)).list.len() > 0)
-    return found
