@@ -37,7 +37,7 @@ def read_workbook(source: Source, data: bytes) -> Iterator[Part]:
         if sheet.header:
             rows = sheet.grid.slice(sheet.skip).rename(dict(zip(sheet.grid.columns, sheet.header, strict=True)))
             places = pl.int_range(sheet.skip + 1, sheet.grid.height + 1, eager=True)
-            is_one_of_many = sum(other.header == sheet.header for other in sheets) > 1
+            is_one_of_many = sum(set(other.header) == set(sheet.header) for other in sheets) > 1
             product = sheet.name if is_one_of_many and not PLAIN_NAME.fullmatch(sheet.name) else None
             yield Part(rows, places, f"sheet {sheet.name}, row", limits.BATCH_BYTES, sheet=product)
 
