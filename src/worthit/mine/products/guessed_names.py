@@ -6,19 +6,20 @@ from worthit.mine.products.titles import VARIANTS, WORDY_ID
 from worthit.mine.text.parts_of_speech import common_words
 from worthit.tables import Corpus
 
-_SAMPLE = 120  # reviews of each product
-_MOST = 50_000  # reviews in all
-_OPENING = 600  # characters of each: people name their own product first, and its rivals later
-_FEWEST = 3  # reviews that must use a name
-_SHARE = 0.12  # of the sample, likewise
-_LONGEST = 4  # words
-_GROWTH = 4  # a name with one more word is preferred until it is this many times rarer
+_REVIEWS_EACH = 120
+_REVIEWS_IN_ALL = 50_000
+_OPENING = 600  # characters of each review: people name their own product first, and its rivals later
+_FEWEST_USES = 3  # reviews that must use a name
+_LEAST_LEAD = 0.12  # by this much a name's share of a product's reviews must pass its share elsewhere
+_LONGEST_NAME = 4  # words
+_LONGER_NAME_BONUS = 4  # a name with one more word is preferred until it is this many times rarer
+_TITLES_OF_A_LINE = 5  # a word in the middle of this many titles names a line or a kind
 
-_NAME = r"(?:[A-Z][A-Za-z0-9]+|[a-z]+[A-Z0-9][A-Za-z0-9]*)"
-_RUN = rf"(?-u:\b){_NAME}(?:[ -](?:{_NAME}|[0-9]+(?:\.[0-9])?[A-Za-z]?(?-u:\b)))*"
+_NAME_WORD = r"(?:[A-Z][A-Za-z0-9]+|[a-z]+[A-Z0-9][A-Za-z0-9]*)"
+_RUN = rf"(?-u:\b){_NAME_WORD}(?:[ -](?:{_NAME_WORD}|[0-9]+(?:\.[0-9])?[A-Za-z]?(?-u:\b)))*"
 _SPEC = r"^\d+(?:[gm]b?|in|th|st|nd|rd)$"
 # Names that turn up in reviews of anything.
-_ELSE = (
+_COMMON_NAMES = (
     "amazon amazons walmart ebay christmas xmas wifi wi fi usb hdmi gps sd pc os ok gb tv lte bluetooth android product"
 )
 
@@ -28,9 +29,13 @@ def guess_names(corpus: Corpus) -> pl.DataFrame:
     nameless = corpus.products.filter(pl.col("name").is_null()).select("product_id")
     unknown = nameless.filter(~pl.col("product_id").str.contains(WORDY_ID))
     reviews = corpus.reviews.select("review", "product_id", "digest").join(unknown, on="product_id")
-    reviews = reviews.filter(pl.len().over("product_id") >= _FEWEST).sort("digest", "product_id")
-    reviews = reviews.with_columns(turn=pl.int_range(pl.len()).over("product_id")).filter(pl.col("turn") < _SAMPLE)
-    reviews = reviews.sort("turn", maintain_order=True).head(_MOST).with_columns(sample=pl.len().over("product_id"))
+    reviews = reviews.filter(pl.len().over("product_id") >= _FEWEST_USES).sort("digest", "product_id")
+    reviews = reviews.with_columns(turn=pl.int_range(pl.len()).over("product_id")).filter(
+        pl.col("turn") < _REVIEWS_EACH
+    )
+    reviews = (
+        reviews.sort("turn", maintain_order=True).head(_REVIEWS_IN_ALL).with_columns(sample=pl.len().over("product_id"))
+    )
     if reviews.is_empty():
         return nameless.with_columns(guess=pl.lit(None, pl.String))
     runs = pl.concat(map(_runs, corpus.texts.batches(reviews["review"])))
@@ -48,25 +53,28 @@ def _runs(texts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _phrases(runs: pl.Series) -> pl.DataFrame:
-    """Each stretch of each run that could be a name: `run`, `written`, `phrase` (in lower case), `size`, `odd`."""
+    """Each stretch of each run that could be a name: `run`, `written`, `phrase` (in lower case), `size`.
+
+    It is `unusual` if it has a number, or a word that no dictionary has.
+    """
     word, lower = pl.col("word"), pl.col("word").str.to_lowercase()
     words = (
         runs.to_frame().with_columns(word=pl.col("run").str.extract_all("[^ -]+")).explode("word", empty_as_null=False)
     )
     tags = common_words().rename({"word": "lower"})
     words = words.with_columns(lower=lower).join(tags, on="lower", how="left", maintain_order="left")
-    usable = ~lower.is_in(_ELSE.split()) & ~lower.str.contains(_SPEC)
+    usable = ~lower.is_in(_COMMON_NAMES.split()) & ~lower.str.contains(_SPEC)
     is_noun = pl.col("tag").is_null() | pl.col("tag").is_in(["NN", "VB"]) | lower.is_in(list(VARIANTS))
     number = word.str.contains(r"^\d")
-    words = words.with_columns(usable=usable & is_noun, odd=pl.col("tag").is_null() & ~number, number=number)
+    words = words.with_columns(usable=usable & is_noun, unusual=pl.col("tag").is_null() & ~number, number=number)
     parts = []
-    for size in range(1, _LONGEST + 1):
+    for size in range(1, _LONGEST_NAME + 1):
         steps = range(0, -size, -1)
         part = words.select(
             "run",
             written=pl.concat_str([word.shift(step) for step in steps], separator=" "),
             size=size,
-            odd=pl.any_horizontal((pl.col("odd") | pl.col("number")).shift(step) for step in steps),
+            unusual=pl.any_horizontal((pl.col("unusual") | pl.col("number")).shift(step) for step in steps),
             kept=pl.all_horizontal(pl.col("usable").shift(step) for step in steps)
             & (pl.col("run") == pl.col("run").shift(1 - size))
             & ~pl.col("number"),
@@ -76,23 +84,27 @@ def _phrases(runs: pl.Series) -> pl.DataFrame:
 
 
 def _choose(uses: pl.DataFrame, products: int, titles: pl.Series) -> pl.DataFrame:
+    """The `anchor` is the phrase that most sets a product apart. The guess is the best name that holds it."""
     count, share = pl.col("count"), pl.col("count") / pl.col("sample")
-    counts = uses.group_by("product_id", "phrase", "size", "odd", "sample").agg(count=pl.col("review").n_unique())
+    counts = uses.group_by("product_id", "phrase", "size", "unusual", "sample").agg(count=pl.col("review").n_unique())
     # A famous rival, or the category's own noun, is in the reviews of every product.
     elsewhere = (share.sum().over("phrase") - share) / max(products - 1, 1)
-    counts = counts.with_columns(lead=(share - 2 * elsewhere).round(9)).filter(count >= _FEWEST, pl.col("lead") > 0)
-    counts = counts.filter(pl.col("odd") | (pl.col("size") > 1) | (pl.col("lead") > 2 * _SHARE))
-    anchors = counts.filter(pl.col("lead") >= _SHARE).sort("lead", "phrase", descending=[True, False])
+    counts = counts.with_columns(lead=(share - 2 * elsewhere).round(9)).filter(
+        count >= _FEWEST_USES, pl.col("lead") > 0
+    )
+    # One everyday word ("Scout") needs twice the lead.
+    counts = counts.filter(pl.col("unusual") | (pl.col("size") > 1) | (pl.col("lead") > 2 * _LEAST_LEAD))
+    anchors = counts.filter(pl.col("lead") >= _LEAST_LEAD).sort("lead", "phrase", descending=[True, False])
     anchors = anchors.unique("product_id", keep="first").select("product_id", anchor="phrase")
     chosen = (
         counts.join(anchors, on="product_id")
         .filter(pl.col("phrase").str.contains(pl.col("anchor"), literal=True))
-        .sort(count * pl.lit(_GROWTH).pow("size"), "phrase", descending=[True, False])
+        .sort(count * pl.lit(_LONGER_NAME_BONUS).pow("size"), "phrase", descending=[True, False])
         .unique("product_id", keep="first")
     )
     # Alone, a word from the middle of many titles is a line or a kind ("iPad", "Netbook"), perhaps what this one fits.
     middles = titles.str.to_lowercase().str.split(" ").list.slice(1).list.unique().explode(empty_as_null=False)
-    lines = middles.value_counts().filter(count >= 5).to_series()
+    lines = middles.value_counts().filter(count >= _TITLES_OF_A_LINE).to_series()
     chosen = chosen.filter(~pl.col("phrase").is_in(lines.implode()))
     spellings = uses.join(chosen, on=["product_id", "phrase"], how="semi").group_by("product_id", "written").len()
     commonest = spellings.sort("len", "written", descending=True).unique("product_id", keep="first")

@@ -1,7 +1,6 @@
 """Each product's names, with the name proper set apart from the description around it."""
 
 import re
-from collections.abc import Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -17,23 +16,29 @@ VARIANTS = frozenset(
 _MEASURES = "[kmgt]b|gigs?|[gm]hz|mp|megapixels?|mah|mm|cm|oz|ml|lbs?|watts?|cu|cubic|qt|quarts?|pack|inch(?:es)?"
 UNITS = rf"""(?:{_MEASURES})\b|"|''"""
 SMALL_WORDS = "a|am|an|and|as|at|be|by|do|i|if|in|is|it|me|my|no|of|on|or|so|the|to|up|us|we"
+# An id that can serve as a name, as `2007_honda_accord` can.
 WORDY_ID = r"(?:^|[ _-])(?:[A-Za-z]{3,}|[a-z]{2,}\d{1,4}[a-z]{0,2})(?:$|[ _-])"
 YEAR = r"\b(?:19|20)\d\d\b"
 
 _WORD = re.compile(r"[a-z0-9+\x80-\xff]+(?:[.'&][a-z0-9]+|(?<=[0-9])-[a-z](?![a-z0-9]))*")
-_FITS = re.compile(r" (?:for|fits|compatible|with|w/|by|from)(?![a-z])")
-_PUFF = re.compile(
+_PURPOSE = re.compile(r" (?:for|fits|compatible|with|w/|by|from)(?![a-z])")
+# What a seller adds that nobody repeats: "2014", "Hot Sale!", "(TM)", "Newest Model".
+_SALES_TALK = re.compile(
     rf"^(?:{YEAR}|the|\S+ [^!]{{,20}}!) (?=[a-z])|\(tm\)|(?<=[a-z]{{4}})\+(?= [a-z])"
     r"|\b(?:new|newest|latest|original|genuine|factory|unlocked) (?:model )?"
 )
-_DASHED_MAKER = re.compile(r"^([a-z]+) - (?=.*\d)")
+_DASHED_MAKER = re.compile(r"^([a-z]+) - (?=.*\d)")  # "Google - Pixel 3"
 SIZE = re.compile(r"""(?<![a-z0-9.])(\d\d?(?:\.\d)?) ?-?(?:in\b|inch|"|'')""")
 _SPEC = rf"(?<![a-z0-9.])(?:\d[\d.]* ?-?(?:{UNITS}|in\b)|[345]g\b|\d+x\d+|\d+-\d/\d|\d+(?:st|nd|rd|th)\b)"
-_BREAK = re.compile(rf"{_SPEC}|[,(\[|:;!/]| -+ |- ")
+_END_OF_HEAD = re.compile(rf"{_SPEC}|[,(\[|:;!/]| -+ |- ")
+
+has_digit = re.compile(r"\d").search
 
 
 class Title(NamedTuple):
-    product: int
+    """One of a product's names, folded to lower case."""
+
+    product: int  # its row in the products table
     text: str
     about: str  # the part before any "for …" or "with …"
     head: list[str]  # its first words, up to a comma, a bracket or a specification
@@ -43,6 +48,7 @@ class Title(NamedTuple):
 
 
 def read_titles(products: pl.DataFrame) -> list[Title]:
+    """Every name and alias, and the id of a product that has no name, if the id is made of words."""
     key = pl.col("product_id")
     rows = products.with_row_index("product")
     ids = rows.filter(pl.col("name").is_null(), key.str.contains(WORDY_ID))
@@ -56,35 +62,16 @@ def read_titles(products: pl.DataFrame) -> list[Title]:
     for product, text, brand, stated in zip(
         rows["product"], fold_each(rows["text"]), fold_each(rows["brand"]), rows["stated"], strict=True
     ):
-        about = _FITS.split(text if stated else text[len(prefix) :].lstrip(), 1)[0]
+        about = _PURPOSE.split(text if stated else text[len(prefix) :].lstrip(), 1)[0]
         titles.append(Title(product, text, about, *_head(about), brand, stated))
     return titles
 
 
 def _head(about: str) -> tuple[list[str], str]:
-    text, start = _DASHED_MAKER.sub(r"\1 ", _PUFF.sub("", about)), 0
-    for stop in _BREAK.finditer(text):
+    """The first run of words that is no specification, and the text after it."""
+    text, start = _DASHED_MAKER.sub(r"\1 ", _SALES_TALK.sub("", about)), 0
+    for stop in _END_OF_HEAD.finditer(text):
         if words := _WORD.findall(text, start, stop.start()):
             return words, text[stop.start() :]
         start = stop.end()
     return _WORD.findall(text, start), ""
-
-
-def shared_words(titles: Sequence[Title]) -> tuple[set[str], set[str], set[str]]:
-    """Words that describe ("black"), those among them for the kind of product ("tablet"), and all that titles share.
-
-    A word describes if several makers use it, and mostly late in a title.
-    """
-    frame = pl.DataFrame(
-        [(title.product, title.text, "".join(title.head[:1])) for title in titles],
-        {"product": pl.UInt32, "text": pl.String, "maker": pl.String},
-        orient="row",
-    )
-    word = pl.col("word")
-    words = frame.lazy().with_columns(word=pl.col("text").str.extract_all("[a-z0-9.]+").list.head(20)).drop("text")
-    words = words.with_columns(place=pl.int_ranges(word.list.len())).explode("word", "place", empty_as_null=False)
-    every = words.group_by("word").agg(pl.col("maker", "product").n_unique(), late=(pl.col("place") > 2).mean())
-    counts = every.filter(pl.col("product") > 1).collect(engine="streaming")
-    generic = counts.filter(pl.col("maker") >= 3, pl.col("late") > 0.5, word.str.contains("^[a-z]{2,}$"))
-    kinds = generic.filter(3 * pl.col("product") >= frame["product"].n_unique())
-    return set(generic["word"]) - VARIANTS, set(kinds["word"]), set(counts["word"])

@@ -1,0 +1,84 @@
+"""Every product's fragments, looked up by their letters."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from worthit.mine.products.fragments import Fit, Fragment, fragments_of
+from worthit.mine.products.spelling import squeeze
+from worthit.mine.products.title_words import classify_words
+from worthit.mine.products.titles import Title, read_titles
+
+_names_an_accessory = re.compile(
+    r"\b(?:case|cover|sleeve|skin|stand|mount|holder|charger|cable|adapter|protector|stylus|strap|bag|replacement)s?\b"
+).search
+# People drop the ".0" of "Note 8.0", and write "S8+" and "S8 Plus" for each other.
+_OTHER_ENDINGS = {".0": "", "+": "plus", " plus": "+"}
+_ENDINGS = tuple(_OTHER_ENDINGS)
+_TITLE_BUDGET = 3_000_000  # letters of whole titles: in a huge catalogue, only the shorter are kept whole
+_ALWAYS_WHOLE = 30  # letters
+_ROWS_AT_ONCE = 20_000
+_ROW = pl.Schema(
+    {
+        "key": pl.Binary,
+        "product": pl.UInt32,
+        "fit": pl.UInt8,
+        "distinctive": pl.Boolean,
+        "everyday": pl.Boolean,
+        "follows": pl.String,
+    }
+)
+
+
+class Catalogue:
+    """The `keys` that fragments squeeze to, each product's `titles` run together, and what their `words` are."""
+
+    def __init__(self, products: pl.DataFrame) -> None:
+        titles = read_titles(products)
+        self.titles = [""] * len(products)
+        for title in titles:
+            self.titles[title.product] += f"{title.text} {title.brand} "
+        is_accessory = _accessories(titles)
+        self.words = classify_words(
+            titles, [title for title, skip in zip(titles, is_accessory, strict=True) if not skip]
+        )
+        self._longest_whole = max(_TITLE_BUDGET // max(len(titles), 1), _ALWAYS_WHOLE)
+
+        rows = (row for pair in zip(titles, is_accessory, strict=True) for row in self._rows(*pair))
+        # Held as a table: a million small Python objects would take several times the memory.
+        parts = [_ROW.to_frame()]
+        while part := list(islice(rows, _ROWS_AT_ONCE)):
+            parts.append(pl.DataFrame(part, _ROW, orient="row"))
+        table = pl.concat(parts).sort("key", "product")
+        self._fragments, firsts = table.drop("key"), table["key"].is_first_distinct()
+        self._bounds = np.append(firsts.arg_true().to_numpy(), len(table))
+        self.keys = table["key"].filter(firsts)
+
+    def fragments(self, key: int) -> list[Fragment]:
+        """All that are spelt as `keys[key]` is."""
+        return list(map(Fragment._make, self._fragments[int(self._bounds[key]) : int(self._bounds[key + 1])].rows()))
+
+    def _rows(self, title: Title, is_accessory: bool) -> Iterator[tuple[object, ...]]:
+        if 0 < len(whole := squeeze(title.text)) <= self._longest_whole:
+            everyday = len(whole) == 1 or (not title.stated and title.text in self.words.everyday)
+            yield whole, *Fragment(title.product, Fit.WHOLE, everyday=everyday)
+        for words, fragment in fragments_of(title, self.words):
+            if is_accessory and not _names_an_accessory(words):
+                fragment = fragment._replace(fit=Fit.BORROWED, distinctive=False)
+            yield squeeze(words), *fragment
+            if words.endswith(_ENDINGS):
+                yield squeeze(_with_other_ending(words)), *fragment
+
+
+def _accessories(titles: list[Title]) -> list[bool]:
+    """Whether each title is an accessory's. Where most would be, they are what the catalogue is about."""
+    found = [_names_an_accessory(title.about) is not None for title in titles]
+    return found if sum(found) <= len(titles) / 2 else [False] * len(titles)
+
+
+def _with_other_ending(words: str) -> str:
+    ending = next(filter(words.endswith, _ENDINGS))
+    return words.removesuffix(ending) + _OTHER_ENDINGS[ending]

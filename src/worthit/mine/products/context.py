@@ -1,0 +1,81 @@
+"""What the words around a phrase say about its meaning."""
+
+import re
+from typing import NamedTuple
+
+import polars as pl
+
+from worthit.mine.products.fragments import Fit
+from worthit.mine.products.meanings import Meaning
+from worthit.mine.products.titles import UNITS, VARIANTS, YEAR
+
+_REACH = 24  # characters on each side
+
+_VARIANT = "|".join(sorted(VARIANTS - {"+", "play", "power", "force", "premium"}))  # those count only with a capital
+_MODEL_AFTER = rf"^(?:\.\d+|\+|[ -](?:\d+(?:\.\d+)?[a-z]?|[a-z]{{1,4}}-?\d+[a-z]*|{_VARIANT})\b)"
+_COUNTED = r"(?:star|time|hour|day|week|month|year|yr|minute|dollar|buck)s?\b|%|/|out of|of\b"
+_QUANTITY_AFTER = rf"^[ -](?:[\d.]+[ -]?(?:{UNITS}|{_COUNTED})|[345]g\b)"
+_AGAINST = r"than|vs\.?|versus|unlike|over|prefer|beats|from|(?:compared?|back|switch\w*|moved?) (?:to|with)"
+_CONTRAST = rf"\b(?:(?:{_AGAINST}) (?:(?:the|my|an?|our) )?|(?:old|older|original|previous|first|regular) )$"
+_LOWER_CASE_BEFORE = r"(?:(?:^| )[a-z]+,?|^The|^My|^This) $"
+_VERB_AFTER = "^ (?:is|was|has|does) "
+
+
+class Use(NamedTuple):
+    """A phrase with all that its sentence says about what it means. The words are in lower case."""
+
+    key: int
+    phrase: str
+    product_id: str  # the reviewed one
+    maker_before: str  # or a year
+    model_after: str  # a number, a code or a variant
+    name_after: str  # the next word, if it has a capital
+    contrasted: bool  # "than the …", "my old …"
+    as_name: bool
+
+
+def with_context(phrases: pl.DataFrame, makers: pl.Series) -> pl.DataFrame:
+    """Adds the columns of `Use` to rows with `text`, `phrase`, `start`, `end` and `size`."""
+    text, phrase, before, after = pl.col("text"), pl.col("phrase"), pl.col("before"), pl.col("after")
+    reach = pl.col("start").clip(upper_bound=_REACH)
+    phrases = phrases.with_columns(
+        before=text.str.slice(pl.col("start") - reach, reach), after=text.str.slice("end", _REACH)
+    )
+    # A capital shows a name, unless the words around it have one too, or it only starts the sentence.
+    has_capital = phrase.str.contains(r"^\p{Lu}") & (phrase != "I")
+    capital_stands_out = before.str.contains(_LOWER_CASE_BEFORE) | after.str.contains(_VERB_AFTER)
+    is_compared = before.str.contains(rf"\b(?:{_AGAINST}) $") & (pl.col("size") > 2)
+    word_before = before.str.strip_suffix(" ").str.split(" ").list.last().str.to_lowercase()
+    is_maker_or_year = word_before.is_in(makers.implode()) | word_before.str.contains(f"^{YEAR}$")
+    is_quantity = after.str.to_lowercase().str.contains(_QUANTITY_AFTER)
+    return phrases.with_columns(
+        phrase=phrase.str.to_lowercase(),
+        maker_before=pl.when(is_maker_or_year).then(word_before).fill_null(""),
+        model_after=pl.when(~is_quantity).then(after.str.to_lowercase().str.extract(_MODEL_AFTER, 0)).fill_null(""),
+        name_after=after.str.extract("^ ([A-Z][A-Za-z]+)").str.to_lowercase().fill_null(""),
+        contrasted=before.str.to_lowercase().str.contains(_CONTRAST),
+        as_name=(has_capital & capital_stands_out) | is_compared,
+    )
+
+
+def is_another_product(title: str, use: Use, meaning: Meaning) -> bool:
+    """Whether the word on either side is a maker, year, number or variant that the title lacks."""
+    return _has_another_maker(title, use, meaning) or _has_another_model(title, use, meaning)
+
+
+def _has_another_maker(title: str, use: Use, meaning: Meaning) -> bool:
+    """True of "Toshiba G7" for the Canon G7, and of "1999 Camry" for a title with another year."""
+    if meaning.fit == Fit.WHOLE or use.maker_before in title:
+        return False
+    return not use.maker_before.isdigit() or re.search(YEAR, title) is not None
+
+
+def _has_another_model(title: str, use: Use, meaning: Meaning) -> bool:
+    """True of "Nexus 10" for the Nexus 7, and of "G7 Power" for the G7."""
+    name_goes_on = use.name_after in VARIANTS if meaning.numbered else meaning.fit >= Fit.CODED
+    word = use.model_after.strip(" -").removesuffix(".0") or (use.name_after if name_goes_on else "")
+    if not word:
+        return False
+    no_digit_before = "" if word.startswith((".", "+")) else r"(?<![\d.])"
+    spellings = "plus|[+]" if word in ("plus", "+") else re.escape(word)
+    return not re.search(rf"{no_digit_before}(?:{spellings})(?!\d)", title)
