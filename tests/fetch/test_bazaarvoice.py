@@ -41,6 +41,46 @@ def test_badges_lists_scales_and_bare_ratings(fetch, retailer):
     ]
 
 
+@pytest.mark.parametrize("with_attributes", [True, False])
+def test_a_bundle_and_its_parts_stay_apart(fetch, retailer, with_attributes):
+    def product(key, family, shown, expands):
+        attributes = {"BV_FE_FAMILY": {"Values": [{"Value": family}]}}
+        attributes |= {"BV_FE_EXPAND": {"Values": [{"Value": f"BV_FE_FAMILY:{family}"}]}} if expands else {}
+        found = {"Id": key, "CategoryId": "L", "FamilyIds": [family], "ReviewStatistics": {"TotalReviewCount": shown}}
+        return found | {"Attributes": attributes if with_attributes else {}}
+
+    listed = [product("d-red", "dry", 123, True), product("d-blue", "dry", 123, True)]
+    listed += [product("w:1,2&3", "kit", 5, True), product("t", "kit", 1, False)]
+    retailer.fail((200, {"TotalResults": 4, "Results": listed}, {}), when=lambda path, query: "products" in path)
+    parents = dict(fetch().select("product_id", "parent_id").rows())
+    assert parents == {"d-red": "dry", "d-blue": "dry", "w:1,2&3": None, "t": None}
+
+
+def test_ticked_pros_and_cons_join_the_text(fetch, retailer):
+    tags = {"Pro": {"Values": ["Quiet", "Roomy"]}, "Con": {"Values": ["Slow"]}, "BestUses": {"Values": ["Towels"]}}
+    retailer.reviews[-1].update(ReviewText="Fine.", Pros=None, Cons=None, TagDimensions=tags)
+    assert fetch().filter(product_id="t")["text"].item() == "Fine.\n\nPros: Quiet\nRoomy\n\nCons: Slow"
+
+
+@pytest.mark.parametrize(("current", "requests"), [(1, 4), (7, 1)])
+def test_the_hours_quota_is_never_used_up_and_the_download_goes_on_later(fetch, retailer, current, requests):
+    quota = {"Allotted": 8, "Current": current, "Reset": "2025-03-01T15:00:00Z"}
+    retailer.headers = {f"X-Bazaarvoice-Quota-{name}": value for name, value in quota.items()}
+    with pytest.raises(WorthitError, match="quota resets, at 2025-03-01T15:00:00Z"):
+        fetch()
+    assert len(retailer.requests) == requests
+    retailer.headers = {}
+    assert len(fetch()) == 128
+
+
+def test_a_spent_quota_is_not_tried_again(fetch, retailer, waits):
+    spent = {"X-Bazaarvoice-Quota-Allotted": 9, "X-Bazaarvoice-Quota-Current": 10, "X-Bazaarvoice-Quota-Reset": "noon"}
+    retailer.fail((429, b"", spent))
+    with pytest.raises(WorthitError, match="resets, at noon"):
+        fetch()
+    assert waits == []
+
+
 def test_a_retailer_that_verifies_nobody_leaves_it_unknown(fetch):
     assert fetch()["verified"].is_null().all()
 

@@ -44,6 +44,12 @@ def test_a_category_is_found_by_slug_name_or_id_and_includes_those_below(fetch, 
     assert fetch.notes == ("Left out 1 product with no reviews.",)
 
 
+@pytest.mark.parametrize("category", ["théières", "th%C3%A9i%C3%A8res"])
+def test_a_slug_matches_in_its_readable_and_its_encoded_form(fetch, store, category):
+    store.categories[2]["slug"] = "th%c3%a9i%c3%a8res"
+    assert counts(fetch(category=category)) == {"13": 1}
+
+
 @pytest.mark.parametrize(
     ("category", "message"),
     [

@@ -19,7 +19,7 @@ class Reading(Strict):
     columns: dict[str, str] | None = Field(
         default=None, description="Our name for a column: the file's, or '' for none."
     )
-    dates: Literal["day-first", "month-first"] | None = None
+    dates: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
     scale: float | None = Field(default=None, gt=0)
 

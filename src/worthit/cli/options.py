@@ -97,7 +97,7 @@ reading = together(
     _read("--column NAME=COLUMN", "Which column is which, as in text=body.", "columns", multiple=True, callback=_pairs),
     _read("--category NAME", "Read only the products in this category."),
     _read("--similar", "With --category, add the products that those link to.", is_flag=True),
-    _read("--dates", "How to read 03/04/2024.", type=Choice(["day-first", "month-first"])),
+    _read("--dates", "How to read 03/04/2024.", type=Choice(["day-first", "month-first", "year-first"])),
     _read("--decimal", "The decimal mark in numbers.", type=Choice(["point", "comma"])),
     _read("--scale N", "The best possible rating.", type=FloatRange(0, min_open=True)),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from urllib.parse import unquote
 
 from worthit.errors import WorthitError
 from worthit.fetch.journal import Row
@@ -31,7 +32,9 @@ class Categories:
     def _named(self, wanted: str) -> str:
         folded = wanted.strip().casefold()
         names = {category: (row["name"] or "").casefold() for category, row in self._rows.items()}
-        found = [category for category, row in self._rows.items() if folded in (names[category], row["slug"])]
+        # WordPress percent-encodes a slug's letters beyond ASCII, and a browser shows them either way.
+        slugs = {category: unquote(row["slug"] or "").casefold() for category, row in self._rows.items()}
+        found = [key for key in self._rows if folded == names[key] or unquote(folded).casefold() == slugs[key] != ""]
         if len(found) == 1:
             return str(found[0])
         near = get_close_matches(folded, set(names.values()), 8, cutoff=0.5)

@@ -61,6 +61,8 @@ class Client:
         self.name = str(self.base.copy_with(userinfo=b"")).rstrip("/")
         self.id = sha256(f"{self.name} {key}".encode()).hexdigest()  # another key is another retailer
         self.pause = 0.0  # seconds before each request
+        self.stop: str | None = None  # why no more requests may be made
+        self.on_headers: Callable[[httpx.Headers], None] = lambda headers: None  # it may set either of those
         self._fault, self._progress, self._key, self._reached = fault, progress, key, False
         headers = {"User-Agent": f"worthit/{version('worthit')}", "Accept": "application/json"}
         self._http = httpx.Client(headers=headers, timeout=TIMEOUT, follow_redirects=not key)
@@ -75,6 +77,8 @@ class Client:
     def get(self, path: str, query: Mapping[str, Any]) -> tuple[Any, httpx.Headers]:
         waits = iter(WAITS)
         while True:
+            if self.stop:
+                raise self._error(self.stop)
             sleep(self.pause)
             asked = 0.0
             try:
@@ -87,10 +91,13 @@ class Client:
                     raise self._error(f"can't be reached: {trouble}. Check the address and your connection.") from None
             else:
                 self._reached = True
+                self.on_headers(response.headers)
                 body, fault = self._read(response)
                 if not fault:
                     return body, response.headers
                 trouble, asked = shorten(self._mask(fault.words), 300).rstrip("."), _asked_wait(response.headers)
+                if self.stop:
+                    continue
                 if not fault.passing:
                     raise Refused(f"{self.name} answered: {trouble}.", response.status_code)
             if asked > LONGEST_WAIT:

@@ -110,7 +110,11 @@ def _products(service: Source, pager: Pager, category: str | None, similar: bool
         for done, product in enumerate(first := list(products)):
             progress("Fetching related products", done, len(first))
             products.update({row["id"]: row for row in pager.rows(service.related(product))})
-    return {key: row | {"category": tree.names(row["category"])} for key, row in products.items()}
+    parents = service.parents(list(products.values()))
+    return {
+        key: row | {"category": tree.names(row["category"]), "parent_id": parents.get(key)}
+        for key, row in products.items()
+    }
 
 
 def _rows(journal: Journal, listings: list[Listing], products: dict[str, Row]) -> Iterator[Row]:

@@ -26,6 +26,9 @@ class Source(Protocol):
     def reviews(self, products: Sequence[Row]) -> Iterator[Listing]:
         """Lists that between them hold these products' reviews, each with its `product_id`."""
 
+    def parents(self, products: Sequence[Row]) -> dict[str, str]:
+        """A `parent_id` for those of the products that are variants of one another."""
+
     def has_related(self) -> bool:
         """Whether `related` can be asked."""
 

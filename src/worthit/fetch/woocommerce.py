@@ -40,6 +40,10 @@ class WooCommerce:
         for ids in map(",".join, in_groups([product["id"] for product in products])):
             yield self._listing(f"reviews of product {ids}", "products/reviews", _review, product_id=ids)
 
+    def parents(self, products: Sequence[Row]) -> dict[str, str]:
+        """Variations aren't listed: they already share their product's reviews."""
+        return {}
+
     def has_related(self) -> bool:
         """An older shop ignores the filter, and would pass off its whole catalogue as related."""
         return not self._related(NO_PRODUCT)

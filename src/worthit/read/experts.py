@@ -15,7 +15,8 @@ from worthit.read.columns.samples import Samples
 from worthit.read.files.parts import Table
 from worthit.read.ledger import Ledger
 from worthit.read.scan import Scan, inputs_of
-from worthit.read.values import prices, scalars
+from worthit.read.values import prices
+from worthit.read.values.ratings import ratings
 
 col = pl.col
 
@@ -53,7 +54,7 @@ def _scores(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
     if given.is_empty() or not given["raw"].str.contains("[/%★⭐]|out of").all():
         scores = prices.numbers(cells, decimal)
     else:  # each states its own scale
-        scores = scalars.ratings(cells, None, thumbs=False)
+        scores = ratings(cells, None, thumbs=False)
     if given.height and scores.is_null().all():
         where, raw = given.select("where", "raw").row(0)
         raise WorthitError(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import polars as pl
@@ -17,6 +18,7 @@ from worthit.read.scan import Scan
 from worthit.read.texts import Spool
 from worthit.read.values import prices, scalars
 from worthit.read.values.dates import dates
+from worthit.read.values.ratings import ratings, with_two_scales
 from worthit.tables import Progress
 
 col = pl.col
@@ -110,21 +112,13 @@ class Intake:
         settled = []
         for (rating, *_), frames in self._reviews.items():
             frame = pl.concat(frames, rechunk=True)
-            thumbs = synonyms.is_thumbs(rating)
-            frame = self._settle(frame, "rating", pl.Float64, lambda cells: self._ratings(cells, thumbs))  # noqa: B023
+            if self.options.scale is None and frame.height:
+                frame = with_two_scales(frame, self.extras, self._where())
+            parse = partial(ratings, scale=self.options.scale, thumbs=synonyms.is_thumbs(rating))
+            frame = self._settle(frame, "rating", pl.Float64, parse)
             settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
         self._reviews.clear()
         return pl.concat(settled, how="diagonal")
-
-    def _ratings(self, cells: pl.DataFrame, thumbs: bool) -> pl.Series:
-        """Files laid out alike share a scale, unless a file has enough ratings to show its own."""
-        in_doubt = col("raw").str.contains(r"^(?:[6-9]|\d\d)").any()
-        own = pl.when(in_doubt & (col("rows").sum().over("file") >= 20)).then("file")
-        parsed = []
-        for group in cells.with_row_index().with_columns(own=own).partition_by("own"):
-            found = scalars.ratings(group, self.options.scale, thumbs)
-            parsed.append(group.select("index", value=found))
-        return pl.concat(parsed).sort("index")["value"]
 
     def _settle(
         self, frame: pl.DataFrame, role: str, dtype: type[pl.DataType], parse: Callable[[pl.DataFrame], pl.Series]

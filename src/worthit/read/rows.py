@@ -107,6 +107,10 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
 
+    def stated(role: str, badge: str) -> pl.Expr:
+        by_badge = given("badges", scalars.has_badge(col("badges"), badge), pl.Boolean)
+        return pl.coalesce(given(role, scalars.flag(col(role)), pl.Boolean), by_badge)
+
     rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
     declared = pl.when(declares_incentive(said, wording)).then(True)
     return frame.select(
@@ -115,11 +119,11 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),
         given("date", day_only(scalars.first(col("date"))), pl.String),
-        given("verified", scalars.flag(col("verified")), pl.Boolean),
+        stated("verified", scalars.VERIFIED),
         given("helpful_votes", scalars.count(col("helpful_votes")), pl.Int64),
         given("badges", scalars.badges(col("badges")), pl.Int64),
         given("reviewer_rank", scalars.count(col("reviewer_rank")), pl.Int64),
-        incentivized=pl.coalesce(declared, given("incentivized", scalars.flag(col("incentivized")), pl.Boolean)),
+        incentivized=pl.coalesce(declared, stated("incentivized", scalars.INCENTIVIZED)),
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),

@@ -147,3 +147,8 @@ class Scan:
             return list(nested.tables(records, origin, first.unit))
         except RecursionError:
             raise too_deep(self.inputs[pool[0][0]].name) from None
+        except MemoryError:
+            raise WorthitError(
+                f"{self.inputs[pool[0][0]].name} repeats a product's text for each review, past the limit of "
+                f"{limits.REPEATED_BYTES // 10**6:,} MB. Remove its longest fields, or split it."
+            ) from None

@@ -87,6 +87,13 @@ def test_quotes_in_tab_separated_files_need_not_be_quoting(write, rows):
     assert [r["text"] for r in found] == texts
 
 
+@pytest.mark.parametrize("separator", ",;")
+def test_a_stray_quote_and_a_later_inch_mark_swallow_no_rows(separator, write, rows):
+    content = 'sku,stars,text\nk,4,"Sturdy lid\nm,2,It leaks.\nn,5,Fits a shelf of 9"\nk,3,"Well, so so\nBut, then"\n'
+    found = rows(write("r.csv", content.replace(",", separator)))
+    assert [r["product_id"] for r in found] == ["k", "m", "n", "k"]
+
+
 def test_short_rows_lack_their_last_cells_or_hold_a_line_break(write, rows):
     found = rows(write("r.csv", "sku,text,stars\na,No stars\nb,Nor here\nc,Broken\n\nin three,4\n"))
     assert brief(found) == [("a", "No stars", None), ("b", "Nor here", None), ("c", "Broken\n\nin three", 4)]

@@ -28,6 +28,11 @@ def column(rows):
         (["50", "40", "10"], [5, 4, 1]),
         (["5", "4", "3", "9", "0", "None", "-1"], [5, 4, 3, None, None, None, None]),
         (["Recommended", "Not Recommended", True, "👎"], [5, 1, 5, 1]),
+        (["0.6", "1", "0.2", ".8"], [3, 5, 1, 4]),
+        (["5-Mar", "Apr-05", "2-May", "10-Aug", "2024-04-05 00:00:00", "3/5/2024", "7-Mar"], [3, 4, 2, 4, 4, 3, None]),
+        (["5つ星のうち3.0", "5つ星のうち4.5", "5 üzerinden 2", "별 5개 중 1.0", "4.0 out of 5"], [3, 4.5, 2, 1, 4]),
+        (["5 stars (3 votes)", "4 颗星，最多 5 颗星", "5 - Excellent"], [5, 4, 5]),
+        (["none", "not done", "four", "One star", "three out of five"], [None, None, 4, 1, 3]),
     ],
 )
 def test_ratings(cells, expected, column):
@@ -39,6 +44,24 @@ def test_an_unclear_scale_needs_the_flag(column):
     with pytest.raises(WorthitError, match="--scale 10"):
         column("rating", cells)
     assert column("rating", cells, scale=10)[-3:] == [2, 3.5, 4]
+
+
+def test_two_scales_in_one_column_are_told_apart_by_their_site_or_asked_about(rows):
+    given = [("a", "maps", 4), ("a", "maps", 5), ("b", "hostels", 9), ("b", "hostels", 6), ("b", "hostels", 4)]
+    records = [{"sku": sku, "site": site, "rating": n, "text": f"Room {n} is fine."} for sku, site, n in given]
+    assert [row["rating"] for row in rows(records)] == [4, 5, 4.5, 3, 2]
+    unnamed = [{key: value for key, value in record.items() if key != "site"} for record in records]
+    with pytest.raises(WorthitError, match="ratings of a seem to be out of 5"):
+        rows(unnamed)
+    assert [row["rating"] for row in rows(unnamed, scale=10)] == [2, 2.5, 4.5, 3, 2]
+
+
+def test_a_short_year_may_come_first(column):
+    assert column("date", ["22-03-09", "23-02-28", "23-11-30"])[0] == date(2022, 3, 9)
+    assert column("date", ["22-03-19", "14-12-19", "02-01-20"])[0] == date(2019, 3, 22)
+    with pytest.raises(WorthitError, match=r"could be in 2022 or 2009.* --dates year-first"):
+        column("date", ["22-03-09", "22-04-17"])
+    assert column("date", ["22-03-09"], dates="year-first") == [date(2022, 3, 9)]
 
 
 def test_dates_in_every_spelling(column):
@@ -74,6 +97,10 @@ def test_an_unreadable_value_is_noted():
         (["1,299", "999"], [1299, 999]),
         (["1.299", "12,50"], [1299, 12.5]),
         (["Rs. 1,29,999", "₹999"], [129999, 999]),
+        (["3 for $30", "4/$10", "Set of 4 - $12.50", "6er Pack 8,99 €", "2 x 250ml £7"], [10, 2.5, 12.5, 8.99, 7]),
+        (["$8.49 ($0.71 / Ounce)", "$8.49 $0.71/oz", "3,49 € (6,98 €/kg)", "$12/month"], [8.49, 8.49, 3.49, 12]),
+        (["$40 + $5.99 shipping", "£30 (£2.50 delivery)", "Was $30, now $20", "$9 $7 $5"], [40, 30, 20, 5]),
+        (["CHF 1'299.50", "Save 20% $15.99", "1 299 kr", "19,99 € - 24,99 €"], [1299.5, 15.99, 1299, 19.99]),
         ([12.999, 5], [12.999, 5]),
         (
             ['[{"amount": 9, "currency": "USD"}, {"amount": 7, "currency": "USD"}, {"amount": 6, "currency": "GBP"}]'],
@@ -103,6 +130,22 @@ def test_votes_and_flags(column):
     assert column("helpful_votes", [*cells, "1.2K", "-1"]) == [8, 8, 8, 12, 1, 1204, 3, 1200, None]
     cells = ["Y", "Verified Purchase", "TRUE", 1, "no", "Not verified", 0, ""]
     assert column("verified", cells) == [True] * 4 + [False] * 3 + [None]
+    cells = ["confirmed-buyer", "admin", "verified_buyer", "nothing", "not-yet", "unconfirmed-buyer"]
+    cells += ["verified_reviewer", "unverified", "unknown", "none"]
+    assert column("verified", cells) == [True] * 3 + [False] * 5 + [None] * 2
+
+
+@pytest.mark.parametrize(
+    "badges",
+    [
+        [{"code": "VerifiedPurchaser"}, {"code": "IncentivizedReview"}, {"code": "Top50", "label": "Top 50"}],
+        {"verifiedPurchaser": {"Id": "x"}, "incentivizedReview": {"Id": "y"}, "top50": {"Id": "z"}},
+        "Verified Buyer | Received Free Product | Top 50",
+    ],
+)
+def test_badges_say_how_a_product_was_got(badges, rows):
+    found = rows([{"text": "Good lid.", "badges": badges}, {"text": "Bad lid."}])
+    assert [(r["verified"], r["incentivized"], r["badges"]) for r in found] == [(True, True, 1), (None, None, None)]
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ Row = Sequence[str | None]
 HEAD_ROWS = 60
 NO_SEPARATOR = "\x1e"  # for a file of one column, whose commas are text
 NUMBER = r"[-+$€£]?[\d.,/: -]+"
+CODE = re.compile(r"[\w.:/-]*\d[\w.:/-]*")
 DATA = re.compile(rf"{NUMBER}|(\S+\s+){{7}}.*|.*\w\s.*[.!]", re.S)  # a number, a date or a sentence
 
 
@@ -44,6 +45,13 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
     return at + 1, list(header)
 
 
+def check_width(name: str, columns: int) -> None:
+    if columns > limits.COLUMNS:
+        raise WorthitError(
+            f"{name} has {columns:,} columns, past the limit of {limits.COLUMNS:,}. Remove the spare ones."
+        )
+
+
 def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
     block = head + _line(name, stream)
@@ -53,6 +61,7 @@ def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
     skip, header = find_header([row for row, _ in first])
     if not header:
         return
+    check_width(name, len(header))
     data = [row for row, _ in first[skip:] if row]
     if data and all(len(row) == len(header) + 1 and row[0].isdigit() for row in data):  # R leaves row names unnamed
         header.insert(0, "column 0")
@@ -125,11 +134,32 @@ def _regular(name: str, block: str, stream: IO[str], header: list[str], separato
         if count == frame.height:
             places = pl.int_range(line + 1, line + 1 + count, eager=True)
             return Part(frame, places, "line", len(block), guarded=True), count
-        if separator != "\t":
-            spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+        spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+        if not _has_swallowed_rows(frame.filter(spans > 1), separator):
             places = frame.select(spans.cum_sum() - spans + line + 1).to_series()
             return Part(frame, places, "line", len(block), guarded=True), count
     return _Irregular(name, _lines(block), stream, header, separator).read(line, len(block))
+
+
+def _has_swallowed_rows(broken: pl.DataFrame, separator: str) -> bool:
+    """`broken` has the rows whose cells hold line breaks."""
+    text = pl.concat_str(pl.all().fill_null(""), separator=separator)
+    lines = text.str.replace_all(r"\n+", "\n").str.count_matches("\n", literal=True) + 1
+    suspects = broken.filter(text.str.count_matches(separator, literal=True) == lines * (broken.width - 1))
+    return any(_are_rows(row.split("\n"), separator, broken.width) for row in suspects.select(text).to_series())
+
+
+def _are_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of one row are whole rows, which a stray quote and a later inch mark have made one cell.
+
+    Prose has commas too, so there each line must also have a number, a date or a code in the same place.
+    """
+    if len(lines) == 1:
+        return False
+    rows = [line.strip("\n").split(separator) for line in lines if line.strip()]
+    if len(rows) < 2 or width < 2 or any(len(row) != width for row in rows):
+        return False
+    return separator == "\t" or any(all(map(CODE.fullmatch, column)) for column in zip(*rows, strict=True))
 
 
 @dataclass
@@ -147,7 +177,9 @@ class _Irregular:
         rows, places, bad = [], [], []
         while at < len(self.lines):
             row, span = self._parsed(at)
-            if not self._fits(row) or self._swallows(at, span):
+            if _are_rows(self.lines[at : at + span], self.separator, width):
+                row, span = self.lines[at].rstrip("\n").split(self.separator), 1
+            elif not self._fits(row):
                 row, span = self._mended(at, row, span)
             if self._fits(row):
                 rows.append(row[:width])
@@ -175,12 +207,6 @@ class _Irregular:
 
     def _fits(self, row: list[str]) -> bool:
         return len(row) >= len(self.header) and not "".join(row[len(self.header) :]).strip()
-
-    def _swallows(self, at: int, span: int) -> bool:
-        """Where quotes are not quoting, two stray ones would swallow the whole rows between them."""
-        if span == 1 or self.separator != "\t":
-            return False
-        return all(line.count("\t") == len(self.header) - 1 > 0 for line in self.lines[at : at + span])
 
     def _mended(self, at: int, row: list[str], span: int) -> tuple[list[str], int]:
         width, text = len(self.header), self.lines[at].rstrip("\n")

@@ -17,7 +17,7 @@ def encoding_of(stream: IO[bytes]) -> str:
     """It is told from the first lines that aren't plain ASCII, which may come late."""
     blocks = iter(partial(stream.read, BLOCK_BYTES), b"")
     block = next((block for block in blocks if _is_telling(block)), b"")
-    sample = b"".join(filter(_is_telling, io.BytesIO(block)))
+    sample = b"".join(line for line in io.BytesIO(block) if _is_telling(line))
     shown = [name for name in ("cp1252", "mac-roman") if any(word.encode(name) in sample for word in CONTRACTIONS)]
     return chardet.detect(sample, include_encodings=shown or ENCODINGS)["encoding"] or "utf-8"
 

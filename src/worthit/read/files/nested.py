@@ -11,7 +11,7 @@ import polars as pl
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.encodings import decode
-from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table
+from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table, text_bytes
 from worthit.read.files.reshaped import as_rows, is_keyed
 
 NONE = type(None)
@@ -39,7 +39,10 @@ def shape(value: Any, depth: int = 3) -> Any:
 
 
 def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[Table]:
-    """`origin` has FILE and PLACE for each record. Raises RecursionError past the limit on nesting."""
+    """`origin` has FILE and PLACE for each record.
+
+    Raises RecursionError past the limit on nesting, and MemoryError past that on text repeated for each review.
+    """
     levels = [Level("", {}, None, [])]
     _spread([as_rows(record) for record in records], "", levels[0], levels, 0)
     fits = [_fit(level) for level in levels]
@@ -110,13 +113,17 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             levels.append(child)
             _spread(list(chain.from_iterable(items)), child.path, child, levels, depth + 1)
             if synonyms.key(str(key)) == "badges":
-                level.columns[path] = [len(found) for found in items]
+                level.columns[path] = [list(map(_badge_name, found)) for found in items]
         elif dict in kinds:
             _spread(
                 [c if type(c) is dict else {"": c} if c else {} for c in cells], f"{path}.", level, levels, depth + 1
             )
         else:
             level.columns[path] = cells
+
+
+def _badge_name(badge: Record) -> str:
+    return " ".join(value for value in badge.values() if type(value) is str).replace(",", " ") or "badge"
 
 
 def _items(cell: Any, keyed: bool) -> list[Record]:
@@ -180,6 +187,8 @@ def _frame(level: Level, levels: list[Level], chosen: list[Level], origin: pl.Da
             if child.parent is step and not any(child in other.lineage() for other in (level, *chosen)):
                 columns |= _gathered(child, frame.height)
         frame = frame.with_columns(_strings(name, cells) for name, cells in columns.items())
+    if text_bytes(frame) > limits.REPEATED_BYTES:
+        raise MemoryError
     if level.parent and len(origin) == origin[FILE].n_unique():  # each file is one document: number its reviews
         frame = frame.with_columns(pl.int_range(1, pl.len() + 1).over(FILE).alias(PLACE))
     return frame

@@ -1,7 +1,7 @@
 """Dates as people write them. The day order is settled once for a column."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 import polars as pl
 
@@ -20,7 +20,7 @@ PATTERNS = [
     rf"^{YEAR}-(?P<month>\d\d?)(?P<day>)$",
 ]
 EITHER = r"(?:^|[^\d/.-])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)\b"
-ORDERS = ("day-first", "month-first")
+ORDERS = ("day-first", "month-first", "year-first")
 FOREIGN_LIMIT = 5000  # distinct values for dateparser, which takes a millisecond or more each
 
 
@@ -71,8 +71,12 @@ def dates(cells: pl.DataFrame, order: str | None) -> pl.Series:
 def _either_way(found: pl.DataFrame, order: str | None) -> pl.DataFrame:
     parts = pl.col("parts").struct.field
     found = found.with_columns(
-        day_first=_date(parts("year"), parts("b"), parts("a")), month_first=_date(parts("year"), parts("a"), parts("b"))
+        year_first=pl.when(parts("year").str.len_bytes() == 2).then(_date(parts("a"), parts("b"), parts("year"))),
+        day_first=_date(parts("year"), parts("b"), parts("a")),
+        month_first=_date(parts("year"), parts("a"), parts("b")),
     )
+    if order == "year-first" or (order is None and _is_year_first(found.filter(parts("a").is_not_null()))):
+        return found.with_columns(date=pl.coalesce("date", "year_first"))
     day_first, month_first = pl.col("day_first"), pl.col("month_first")
     only_day, only_month = (
         day_first.is_not_null() & month_first.is_null(),
@@ -95,6 +99,24 @@ def _either_way(found: pl.DataFrame, order: str | None) -> pl.DataFrame:
         )
     picked = pl.when(pl.col("first")).then(day_first).otherwise(month_first)
     return found.with_columns(date=pl.coalesce("date", picked, day_first, month_first))
+
+
+def _is_year_first(found: pl.DataFrame) -> bool:
+    """Whether "24-01-13" is in 2024. No review is from the future, and a column has more days than years."""
+    parts, latest = pl.col("parts").struct.field, date.today() + timedelta(days=1)
+    fits = {name: (found[name] <= latest).fill_null(False).all() for name in ("year_first", "day_first")}
+    if not fits["year_first"] or found.select((parts("a").cast(pl.Int8) <= 12).all()).item():
+        return False
+    if not fits["day_first"]:
+        return True
+    firsts, lasts, mark = found.select(parts("a").n_unique(), parts("year").n_unique(), parts("mark").first()).row(0)
+    if firsts < lasts or (firsts == lasts and mark == "-"):
+        row = found.row(0, named=True)
+        raise WorthitError(
+            f"{row['where']}: the date {row['raw']} could be in {row['year_first']:%Y} or {row['day_first']:%Y}, "
+            "and the other dates don't settle it. Add --dates year-first or --dates day-first."
+        )
+    return False
 
 
 def _foreign(text: str) -> date | None:
