@@ -13,18 +13,21 @@ if TYPE_CHECKING:
     from worthit.api.study import Study
     from worthit.tables import Corpus
 
+_force = click.option("--force", is_flag=True, help="Replace the output file even if it was edited.")
+
 
 @shared.command
 @shared.files
 @click.option(
     "--wordnet", metavar="DIR", type=shared.PATH, help="Add each feature's opinion words, grown through WordNet."
 )
-@shared.together(shared.out, shared.reading, shared.mining)
-def features(files: tuple[str, ...], wordnet: Path | None, **options: Any) -> None:
+@shared.together(shared.out, _force, shared.reading, shared.mining)
+def features(files: tuple[str, ...], wordnet: Path | None, force: bool, **options: Any) -> None:
     """Print the features found, as TOML to edit.
 
     Pass the edited file back with --features.
     """
+    from worthit.cli.editable import write_editable
     from worthit.mine.features.file import dump_features
 
     output = Output(options, files)
@@ -34,23 +37,25 @@ def features(files: tuple[str, ...], wordnet: Path | None, **options: Any) -> No
         from worthit.mine.tag.wordnet import with_opinion_words
 
         found = with_opinion_words(study.corpus, study.mined, wordnet)
-    output.write([dump_features(found).encode()], study.corpus.files)
+    write_editable(output, dump_features(found).encode(), study.corpus.files, "--features", force)
 
 
 @shared.command
 @shared.files
-@shared.together(shared.output(endings.PRODUCTS), shared.reading)
-def products(files: tuple[str, ...], **options: Any) -> None:
+@shared.together(shared.output(endings.PRODUCTS), _force, shared.reading)
+def products(files: tuple[str, ...], force: bool, **options: Any) -> None:
     """Print the products as understood, as CSV to edit.
 
     Add prices and aliases, or merge products by giving them one parent_id. Pass the file back with --products.
     """
     from worthit.api.pipeline import catalogue
+    from worthit.cli.editable import write_editable
     from worthit.show.export.formats import table_bytes
 
     output = Output(options, files, endings.PRODUCTS)
     corpus = _gathered(files, options | {"need_reviews": False})
-    output.write(table_bytes([catalogue(corpus)], str(output.format)), corpus.files)
+    content = b"".join(table_bytes([catalogue(corpus)], str(output.format)))
+    write_editable(output, content, corpus.files, "--products", force)
 
 
 @shared.command
