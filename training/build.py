@@ -4,9 +4,11 @@ import argparse
 from pathlib import Path
 
 from training.data.material import gather
+from training.meaning.build import build_meaning
 from training.tagger.build import Sizes, build_tagger
 from worthit.mine.tag.neural import FILE, SHIPPED
 
+STAGES = ("tagger", "meaning")
 TEACHER = "intfloat/e5-small-v2"
 
 
@@ -19,7 +21,8 @@ def options() -> argparse.Namespace:
     parser.add_argument("--unstarred", **paths, help="the same, for reviews whose stars must not be learned from")
     parser.add_argument("--tests", **paths, help="folders of test sets, whose sentences are left out")
     parser.add_argument("--teacher", default=TEACHER, help="an encoder's name on Hugging Face, or its folder")
-    parser.add_argument("--out", type=Path, default=SHIPPED, help="the model folder to write")
+    parser.add_argument("--out", type=Path, default=SHIPPED, help="the folder to write the tagger to")
+    parser.add_argument("--only", choices=STAGES, help="build just this one")
     return parser.parse_args()
 
 
@@ -27,4 +30,7 @@ if __name__ == "__main__":
     given = options()
     given.work.mkdir(parents=True, exist_ok=True)
     material = gather(given.public, given.starred, given.unstarred, given.tests, given.work)
-    build_tagger(material, given.teacher, Sizes(), given.work, given.out / FILE)
+    if given.only != "meaning":
+        build_tagger(material, given.teacher, Sizes(), given.work, given.out / FILE)
+    if given.only != "tagger":
+        build_meaning(material, given.work)

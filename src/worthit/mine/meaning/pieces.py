@@ -1,0 +1,59 @@
+"""Text as the meaning table reads it: word pieces, and the commonest pairs of words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+INSIDE = "##"  # marks a piece that goes on from another, as in WordPiece (Wu et al. 2016)
+_WORD = r"[a-z]{1,30}|[0-9]{1,4}|[$%]"  # punctuation says nothing of a clause's subject
+# "Doesn't", "doesnt" and "does not" are one phrase.
+_NOT = r"\b(do|does|did|is|was|are|were|has|have|had|could|would|should)n'?t\b"
+_ODD_NOTS = {r"\b(?:can'?t|cannot)\b": "can not", r"\bwon'?t\b": "will not"}
+
+
+def plain_words(texts: pl.Series) -> pl.Series:
+    """Each text's words, in lower case and without accents."""
+    text = pl.col("text").str.to_lowercase().str.replace_all("’", "'").str.normalize("NFKD")
+    text = text.str.replace_all(r"\p{Mn}", "").str.replace_all(_NOT, "$1 not")
+    for pattern, words in _ODD_NOTS.items():
+        text = text.str.replace_all(pattern, words)
+    return texts.to_frame("text").select(text.str.extract_all(_WORD)).to_series()
+
+
+def words_and_pairs(texts: pl.Series) -> pl.DataFrame:
+    """A row for each word: the `row` of its text, the `word`, and the `pair` that it makes with the next."""
+    words = plain_words(texts).to_frame("word").with_row_index("row").explode("word", empty_as_null=False)
+    pair = pl.when(pl.col("row") == pl.col("row").shift(-1)).then(pl.col("word") + " " + pl.col("word").shift(-1))
+    return words.with_columns(pair=pair)
+
+
+class Pieces:
+    """Finds the table's rows for a text. `names` are the rows' pieces, words and pairs."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._rows = {name: row for row, name in enumerate(names)}
+        self._table = pl.DataFrame({"pair": names}).with_row_index("piece")
+
+    def find(self, texts: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+        """The rows of all the texts end to end, and how many each text has."""
+        words = words_and_pairs(texts)
+        distinct = words["word"].unique()
+        spelled = pl.Series("piece", [self._spell(word) for word in distinct], pl.List(pl.UInt32))
+        singles = words.join(pl.DataFrame([distinct, spelled]), on="word", maintain_order="left")
+        singles = singles.select("row", "piece").explode("piece", empty_as_null=False)
+        pairs = words.join(self._table, on="pair", maintain_order="left").select("row", "piece")
+        found = pl.concat([singles, pairs]).sort("row", maintain_order=True)
+        return found["piece"].to_numpy(), np.bincount(found["row"].to_numpy(), minlength=len(texts))
+
+    def _spell(self, word: str) -> list[int]:
+        """The longest piece that the word starts with, then the same for the rest."""
+        rows, mark = [], ""
+        while word:
+            length = next((n for n in range(len(word), 0, -1) if mark + word[:n] in self._rows), None)
+            if length is None:
+                break
+            rows.append(self._rows[mark + word[:length]])
+            word, mark = word[length:], INSIDE
+        return rows

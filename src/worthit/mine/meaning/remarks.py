@@ -1,0 +1,102 @@
+"""Remarks: the clauses and phrases of reviews that hold an opinion, each with its side and its meaning."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.mine.features.meanings import Vector, unit
+from worthit.mine.meaning.clauses import split_clauses, split_phrases
+from worthit.mine.meaning.encoder import Meaning, encoder
+from worthit.mine.text.sentences import LONGEST
+from worthit.tables import Mined, as_text
+
+AT_ONCE = 1000  # reviews; their vectors take about 15 MB
+_CONTEXT = 0.2  # how much of its clause's meaning a phrase keeps
+_CONTRADICTED = -0.5  # an opinion is dropped where the table leans this far to the other side
+_USUAL_NOUN = 0.1  # a noun with this share of the times that the product is called anything stands for the product
+_SENTENCE = ["review", "sentence"]
+
+
+@dataclass(frozen=True)
+class Remarks:
+    """A clause of several phrases has a row for itself and one for each phrase, so count reviews and not rows.
+
+    `table` has `review`, `sentence`, `clause`, `whole` (false for a phrase), `text`, `polarity` (1 or -1), `strength`,
+    `feature` (null for none), `sentence_length` in characters, and the traits.
+    """
+
+    table: pl.DataFrame
+    vectors: Vector
+
+    def __getitem__(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Remarks":
+        places = np.arange(len(self.table))[rows]
+        return Remarks(self.table[places], self.vectors[places])
+
+    def where(self, *conditions: pl.Expr) -> "Remarks":
+        return self[self.table.select(pl.all_horizontal(conditions)).to_series().to_numpy()]
+
+    @staticmethod
+    def joined(parts: Sequence["Remarks"]) -> "Remarks":
+        return Remarks(pl.concat(part.table for part in parts), np.concatenate([part.vectors for part in parts]))
+
+
+class RemarkReader:
+    """Reads the remarks of any of a corpus's reviews. Sides come from the mined opinions, however they were found."""
+
+    def __init__(self, mined: Mined) -> None:
+        self._quote, self._opinions, self.nouns = mined.quote, mined.opinions, _product_nouns(mined.opinions["called"])
+
+    def encode(self, texts: pl.Series) -> Meaning:
+        """The product's own noun is read as "product": to the table, "great hair dryer" would be about drying hair."""
+        if self.nouns:
+            texts = texts.str.replace_all(rf"(?i)\b(?:{'|'.join(map(pl.escape_regex, self.nouns))})\b", "product")
+        return encoder().encode(texts)
+
+    def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
+        """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""
+        opinions = self._opinions.filter(pl.col("review").is_in(reviews.implode()))
+        batch = ((pl.col("review").rank("dense") - 1) // AT_ONCE).alias("batch")
+        for part in opinions.with_columns(batch).partition_by("batch", include_key=False) or [opinions]:
+            yield self._remarks(as_text(part))
+
+    def _remarks(self, opinions: pl.DataFrame) -> Remarks:
+        sentences = opinions.select(_SENTENCE).unique().sort(_SENTENCE)
+        sentences = self._quote(sentences) if len(sentences) else sentences.with_columns(quote=pl.lit(""))
+        text = pl.col("quote").str.replace_all("\n", " ").str.head(LONGEST)
+        sentences = sentences.select(*_SENTENCE, text=text, sentence_length=text.str.len_chars())
+        clauses = split_clauses(sentences).with_row_index("row")
+        meaning = self.encode(clauses["text"])
+        clauses = _with_sides(clauses.hstack(meaning.traits), opinions)
+        phrases = split_phrases(clauses.drop(meaning.traits.columns)).filter(pl.len().over("row") > 1).drop("phrase")
+        own = self.encode(phrases["text"])
+        table = pl.concat(
+            [clauses.with_columns(whole=True), phrases.hstack(own.traits).with_columns(whole=False)], how="diagonal"
+        )
+        in_context = unit(own.vectors + _CONTEXT * meaning.vectors[phrases["row"]])
+        return Remarks(table.drop("row"), np.concatenate([meaning.vectors[clauses["row"]], in_context]))
+
+
+def _product_nouns(called: pl.Series) -> list[str]:
+    """Longest first: "hair dryer", then "dryer"."""
+    counts = called.drop_nulls().rename("noun").value_counts().cast({"noun": pl.String})
+    head = pl.col("noun").str.extract(r"(\w+)$")
+    is_usual = pl.col("count").sum().over(head) >= _USUAL_NOUN * pl.col("count").sum()
+    nouns = counts.filter(is_usual, pl.col("count") >= pl.col("count").max().over(head) / 20, pl.col("count") >= 3)
+    return sorted(nouns["noun"], key=lambda noun: (-len(noun), noun))
+
+
+def _with_sides(clauses: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
+    """Keeps the clauses that hold an opinion. One with a term is its term's clause's.
+
+    Any other is known only by its sentence, and goes to those of its clauses that lean its way.
+    """
+    lean, polarity = pl.col("praise") - pl.col("complaint"), pl.col("polarity")
+    pairs = clauses.with_columns(alone=pl.len().over(_SENTENCE) == 1).join(opinions, on=_SENTENCE)
+    named = pl.col("text").str.contains(pl.col("term"), literal=True)
+    pairs = pairs.with_columns(named=named).filter(pl.col("named").fill_null(lean * polarity > 0) | pl.col("alone"))
+    strongest = pairs.sort(pl.col("named").fill_null(False), "strength", "polarity", "feature", descending=True)
+    strongest = strongest.unique("row", keep="first").filter(lean * polarity > _CONTRADICTED)
+    return strongest.select(*clauses.columns, "polarity", "strength", "feature").sort("row")

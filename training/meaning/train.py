@@ -1,0 +1,152 @@
+"""First the table learns to imitate the teacher; then, to bring together the clauses that make one point."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+import torch
+from torch.nn import functional
+
+from training.meaning.network import DIMENSIONS, Network, Spelled
+from worthit.mine.meaning.encoder import TRAITS
+from worthit.mine.meaning.pieces import Pieces
+
+
+@dataclass(frozen=True)
+class Settings:
+    imitation_passes: int = 4
+    passes: int = 6
+    batch: int = 256
+    rate: float = 2e-3
+    own_rate: float = 0.03
+    dropout: float = 0.1
+    temperature: float = 0.1
+    label_temperature: float = 0.07  # how like two points' wordings must be, to the teacher, to count as one point
+    imitation: float = 1.0
+    questions: float = 0.5
+    clauses: float = 1.0
+    traits: float = 2.0
+
+
+class Optimiser:
+    """Adam for the layers. A row has one step size, as in row-wise AdaGrad, so a step touches only the rows used."""
+
+    def __init__(self, network: Network, steps: int, settings: Settings) -> None:
+        self.network, self.settings = network, settings
+        layers = [weights for weights in network.parameters() if weights is not network.own]
+        self.adam = torch.optim.AdamW(layers, settings.rate, weight_decay=0.01)
+        self.schedule = torch.optim.lr_scheduler.LinearLR(self.adam, 1, 0.02, steps)
+        self.squares = torch.zeros(len(network.own))
+
+    def step(self, loss: torch.Tensor) -> None:
+        self.adam.zero_grad()
+        loss.backward()
+        self.adam.step()
+        self.schedule.step()
+        rows, gradient = self.network.used, self.network.used_own.grad
+        self.squares[rows] += gradient.square().mean(1)
+        # The floor keeps a row that is seldom seen from leaping to fit its few clauses.
+        floor = self.squares[rows].median()
+        rate = self.settings.own_rate * self.schedule.get_last_lr()[0] / self.settings.rate
+        self.network.own.data[rows] -= rate * gradient / (self.squares[rows] + floor + 1e-20).sqrt()[:, None]
+
+
+class Imitation:
+    """Clauses with the teacher's vectors, centred and cut down to the table's size."""
+
+    def __init__(self, texts: list[str], vectors: np.ndarray, pieces: Pieces) -> None:
+        self.texts, centred = Spelled(texts, pieces), vectors - vectors.mean(0)
+        self.axes = np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]
+        self.targets = functional.normalize(torch.tensor(centred @ self.axes))
+
+    def loss(self, vectors: torch.Tensor, rows: np.ndarray) -> torch.Tensor:
+        return (1 - (vectors * self.targets[rows]).sum(1)).mean()
+
+
+def imitate(network: Network, lesson: Imitation, settings: Settings, rng: np.random.Generator) -> None:
+    network.shared.weight.data = torch.tensor(lesson.axes.T.copy())
+    count = len(lesson.targets)
+    batches = [
+        b for _ in range(settings.imitation_passes) for b in np.array_split(rng.permutation(count), count // 1024 + 1)
+    ]
+    optimiser = Optimiser(network.eval(), len(batches), settings)
+    for rows in batches:
+        optimiser.step(loss := lesson.loss(network(lesson.texts.take(rows))[0], rows))
+    print(f"meaning: cosine with the teacher {1 - loss.item():.3f}", flush=True)
+
+
+def learn_points(
+    network: Network,
+    labelled: pl.DataFrame,
+    teacher: Callable[[list[str]], np.ndarray],
+    lesson: Imitation,
+    pieces: Pieces,
+    settings: Settings,
+    rng: np.random.Generator,
+) -> None:
+    """`labelled` is as `labelled_clauses` gives it."""
+    pointed = labelled.filter(pl.col("specific") == 1)
+    clauses, points, asks = (
+        Spelled(pointed[column].fill_null("").to_list(), pieces) for column in ("text", "point", "ask")
+    )
+    wordings = teacher(pointed["point"].to_list())
+    wordings = functional.normalize(torch.tensor(wordings - wordings.mean(0)))
+    sides = torch.tensor(pointed["praise"].fill_null(0).to_numpy() - pointed["complaint"].fill_null(0).to_numpy())
+    # A point's own wording shows what a short phrase with a point looks like.
+    labelled = pl.concat(
+        [labelled, pointed.unique("point", keep="first", maintain_order=True).with_columns(text="point")]
+    )
+    everything = Spelled(labelled["text"].to_list(), pieces)
+    traits = torch.tensor(labelled.select(TRAITS).to_numpy().astype(np.float32))
+    batches = [rows for _ in range(settings.passes) for rows in _batches(pointed["category"], settings.batch, rng)]
+    optimiser = Optimiser(network.train(), len(batches), settings)
+    for rows in batches:
+        judged, copied = (
+            rng.integers(len(labelled), size=settings.batch),
+            rng.integers(len(lesson.targets), size=settings.batch),
+        )
+        vectors, logits = network(
+            clauses.take(rows), points.take(rows), asks.take(rows), lesson.texts.take(copied), everything.take(judged)
+        )
+        clause, point, ask, copy, others = vectors.split([len(rows)] * 3 + [settings.batch] * 2)
+        alike, opposite = wordings[rows] @ wordings[rows].T, sides[rows, None] * sides[rows] < 0
+        itself = torch.eye(len(rows), dtype=torch.bool)
+        pointless = others[traits[judged, TRAITS.index("specific")] == 0]
+        optimiser.step(
+            _contrast(clause @ point.T, alike, opposite, settings)
+            + _contrast(point @ torch.cat([clause, pointless]).T, alike, opposite, settings)
+            + settings.clauses
+            * _contrast(clause @ torch.cat([clause, pointless]).T, alike, opposite | itself, settings)
+            + settings.questions * _contrast(ask @ clause.T, alike, opposite, settings)
+            + settings.imitation * lesson.loss(copy, copied)
+            + settings.traits * _trait_loss(logits[-settings.batch :], traits[judged])
+        )
+    network.eval()
+
+
+def _batches(categories: pl.Series, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Half a batch is of one category, so that its points must be told from others about the same parts."""
+    halves = []
+    for category in categories.unique().sort():
+        rows = rng.permutation(np.flatnonzero(categories == category))
+        halves += np.array_split(rows, max(1, round(2 * len(rows) / size)))
+    order = rng.permutation(len(halves))
+    return (np.concatenate([halves[n] for n in order[at : at + 2]]) for at in range(0, len(order), 2))
+
+
+def _contrast(near: torch.Tensor, alike: torch.Tensor, ignored: torch.Tensor, settings: Settings) -> torch.Tensor:
+    """Each row should be nearest to the columns whose points are worded most like its own.
+
+    The other side is `ignored`: "quiet" and "too loud" are one subject, and are not pushed apart.
+    """
+    extra = (0, near.shape[1] - alike.shape[1])  # columns that match no row
+    alike, ignored = functional.pad(alike.masked_fill(ignored, -1e4), extra, value=-1e4), functional.pad(ignored, extra)
+    wanted = (alike / settings.label_temperature).softmax(1)
+    found = (near / settings.temperature).masked_fill(ignored, -1e4).log_softmax(1)
+    return (-(wanted * found).sum(1) * alike.amax(1).clamp(min=0) ** 2).mean()  # a row with no match teaches little
+
+
+def _trait_loss(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+    losses = functional.binary_cross_entropy_with_logits(logits, labels.nan_to_num(), reduction="none")
+    return (losses * ~labels.isnan()).mean(0).sum()
