@@ -1,3 +1,5 @@
+from datetime import date, timedelta
+
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -81,6 +83,36 @@ def worsening():
 def test_what_to_fix_first(worsening):
     found = fixes(worsening, "a").select("feature", "complaints", "trend")
     assert found.rows() == [("battery", 30, "rising"), ("screen", 15, "steady")]
+
+
+def test_a_fault_that_every_rival_shares_is_still_the_first_to_fix():
+    shop = Shop()
+    for product, failures in (("a", 20), ("b", 30), ("c", 30)):
+        shop.review(product, ("battery", -1), times=failures).review(product, ("screen", 1), ("sound", 1), times=40)
+    scores = shop.review("a", ("screen", -1), times=3).review("a", ("sound", -1)).rank()
+    found = fixes(scores, "a")
+    assert found.select("feature", "complaints").rows() == [("battery", 20), ("screen", 3)]
+    assert found["priority"][0] == approx(20 / 3 * found["priority"][1])
+
+
+def test_a_period_has_the_dates_of_its_reviews():
+    shop = Shop()
+    for day in (10, 700, 1500, 2200, 4000, 4100):
+        shop.review("a", 1, date=days_ago(day))
+    found = trend(shop.rank(), "a")
+    assert (found["first"][0], found["last"][-1]) == (days_ago(4100), days_ago(10))
+    assert (found["first"][1:] > found["last"][:-1]).all()
+
+
+@pytest.mark.parametrize(
+    ("likes", "falls"), [((9, 9, 9, 9, 9, 7), True), ((9, 9, 9, 4, 4, 9), False), ((8,) * 6, False)]
+)
+def test_a_late_fall_is_flagged_unless_it_is_over(likes, falls):
+    shop = Shop()
+    for year, liked in enumerate(likes):
+        for turn in range(60):
+            shop.review("a", 1 if turn % 10 < liked else -1, date=date(2015 + year, 1, 1) + timedelta(6 * turn))
+    assert ("falling" in column(shop.rank(), "flags")["a"]) == falls
 
 
 def test_complaints_that_fit_no_feature(worsening):

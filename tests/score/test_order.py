@@ -20,8 +20,8 @@ def shop():
 
 def assert_same(a, b):
     for table in ("products", "features"):
-        assert_frame_equal(getattr(a, table), getattr(b, table), abs_tol=1e-10, rel_tol=0)
-    assert a.importance == approx(b.importance)
+        assert_frame_equal(getattr(a, table), getattr(b, table), check_exact=True)
+    assert (a.importance, a.average) == (b.importance, b.average)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -85,9 +85,11 @@ def test_stars_include_ratings_without_text_and_unrated_products_come_last():
 
 def test_weights_make_a_weighted_mean(shop):
     plain, weighted = shop.rank(), shop.rank(weights={"battery": 3})
-    battery = dict(plain.features.filter(feature="battery").select("product_id", "score").rows())
-    assert column(weighted) == approx({key: (overall + 3 * battery[key]) / 4 for key, overall in column(plain).items()})
-    assert column(shop.rank(weights={"battery": 2, "overall": 0})) == approx(battery)
+    battery = dict(plain.features.filter(feature="battery", few=False).select("product_id", "score").rows())
+    alone = column(shop.rank(weights={"battery": 2, "overall": 0}))
+    for key in battery:
+        assert column(weighted)[key] == approx((column(plain)[key] + 3 * battery[key]) / 4)
+        assert alone[key] == approx(battery[key])
     assert weighted.products.select(pl.col("score").is_between("low", "high").all()).item()
 
 

@@ -26,6 +26,8 @@ def periods(tally: Tally, asked: pl.Expr) -> pl.DataFrame:
     """
     day = pl.col("date")
     votes = tally.reviews.lazy().filter(asked, ~pl.col("repeat")).drop_nulls(["date", "share_positive"])
+    # A rise is doubted in the score, but shown here as it is: the product may have been mended.
+    votes = votes.with_columns(pl.col("weight") / pl.col("rise_worth"))
     table = (
         _with_period(votes)
         .group_by("product", "product_id", "period")

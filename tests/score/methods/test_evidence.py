@@ -1,4 +1,7 @@
+from collections import Counter
+
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -157,26 +160,30 @@ def test_one_reviewer_counts_once():
 
 @pytest.fixture(scope="module")
 def worlds():
-    # The truth is a plain share of reviewers, so faults weigh the same as praise here.
-    plain = Settings(fault_power=1, feature_fault_weight=1)
-    return [(score(shop.tally(settings=plain)), truth) for shop, truth in map(simulate, range(6))]
+    return [simulate(seed, reviews=(150, 170)) for seed in range(4)]
+
+
+def first_reviews(shop, count):
+    """Two rankings: from each product's first `count` reviews, and from its others."""
+    turns = Counter()
+    sides = [], []
+    for review in shop.reviews:
+        turns[review["product_id"]] += 1
+        sides[turns[review["product_id"]] > count].append(review)
+    return [Shop(reviews, [], shop.products, shop.opinions).rank() for reviews in sides]
 
 
 def test_the_true_order_is_recovered(worlds):
-    for scores, truth in worlds:
-        found = column(scores)
+    for shop, truth in worlds:
+        found = column(first_reviews(shop, 30)[0])
         assert spearmanr(list(found.values()), [truth[product]["overall"] for product in found]).statistic > 0.7
 
 
-def test_intervals_are_honest(worlds):
-    wholes, features = [], []
-    for scores, truth in worlds:
-        rows = scores.products.select("product_id", "low", "high").rows()
-        wholes += [low <= truth[product]["overall"] <= high for product, low, high in rows]
-        rows = scores.features.select("product_id", "feature", "low", "high").rows()
-        features += [low <= truth[product][name] <= high for product, name, low, high in rows]
-    assert 0.84 <= np.mean(wholes) <= 0.96
-    assert 0.8 <= np.mean(features) <= 0.96
+@pytest.mark.parametrize(("table", "keys"), [("products", ["product_id"]), ("features", ["product_id", "feature"])])
+def test_intervals_from_a_few_reviews_hold_the_score_from_many_others(worlds, table, keys):
+    splits = (first_reviews(shop, 20) for shop, _ in worlds)
+    both = pl.concat(getattr(few, table).join(getattr(more, table), on=keys, suffix="_more") for few, more in splits)
+    assert 0.85 <= both.select(pl.col("score_more").is_between("low", "high").mean()).item() <= 0.95
 
 
 @pytest.fixture(scope="module")

@@ -31,7 +31,7 @@ def reliability(shop):
 
 def test_a_missing_property_counts_neither_way():
     shop = Shop().review("a", verified=False).review("a").review("a", verified=True).review("a", helpful_votes=0)
-    assert reliability(shop) == approx([0.4, 0.5, 0.6, 0.5])
+    assert reliability(shop) == approx([0.45, 0.5, 0.55, 0.5])
     assert reasons(shop) == {"the purchase is not verified"}
 
 
@@ -105,3 +105,30 @@ def test_a_burst_that_is_a_sliver_of_the_reviews_raises_no_flag():
     shop = burst(steady(), [-1] * 25, verified=False).review("a", 1, times=400)
     assert shop.tally().reviews["burst_worth"].min() < 0.5
     assert not flagged(shop.rank(), "burst")
+
+
+def test_praise_bought_slowly_moves_a_score_less_than_it_moves_the_share_in_favour():
+    def shop(bought):
+        found = Shop()
+        for turn in range(80):
+            found.review("a", 1 if turn % 5 < 2 else -1, date=days_ago(20 * turn), verified=True)
+        for turn in range(bought):
+            found.review("a", 1, 1, 1, date=days_ago(14 * turn), verified=True)
+        return found
+
+    moved = column(shop(25).rank())["a"] - column(shop(0).rank())["a"]
+    assert 0 < moved < 0.75 * (57 / 105 - 32 / 80)
+    assert any("far more favourable" in reason for reason in reasons(shop(25)))
+
+
+def test_a_fall_or_a_level_record_is_no_rise():
+    shop = steady()
+    for turn in range(80):
+        shop.review("sinking", 1 if turn > 30 else -1, date=days_ago(20 * turn))
+    assert shop.tally().reviews["rise_worth"].min() == 1
+
+
+def test_a_recent_or_gushing_review_has_no_extra_weight():
+    shop = Shop().review("a", 1, 1, date=days_ago(900)).review("a", *[1] * 9, date=days_ago(0))
+    old, gushing = shop.tally().reviews["weight"]
+    assert gushing == approx(old)

@@ -5,11 +5,19 @@ import polars as pl
 from worthit.score.sums import in_batches
 from worthit.score.tally import TINY, Tally
 
-# These hold for anything that is sold, so they say nothing of what kind of thing a product is.
+# Words are listed without a final s. The first two lists fit anything that is sold, so they tell no kind from another.
 ANY_PRODUCT = "product item unit device thing purchase buy model deal machine piece one brand gift choice pair set it"
 ANY_TOPIC = """
     work worked working use look fit price value money cost quality size design feature performance service seller
     shipping delivery packaging install installation instruction warranty color"""
+OF_GOODS = "product item unit device purchase packaging design quality size color battery material"
+OF_SERVICES = """
+    service staff company business team people employee agent representative rep support communication experience
+    proces application approval appointment visit stay account fee rate claim policy"""
+SERVICES = """
+    service company firm agency app website site lender loan mortgage insurance insurer provider airline hotel
+    restaurant clinic school course"""
+SERVICE_SHARE = 0.06  # of the words judged; reviews of goods speak of the maker's service less than this
 TOPICS = 12
 FAIR_AMOUNT = 20  # words judged; past this, a product counts little more toward what is usual, however much is said
 OWN_WORD_RATE, OWN_WORD_COUNT = 4, 3  # times the usual rate, and mentions, for a word to be the product's own
@@ -30,10 +38,19 @@ def judged_words(tally: Tally) -> tuple[pl.DataFrame, pl.DataFrame]:
     return pl.concat(words), pl.concat(nouns).cast({pl.Categorical: pl.String})
 
 
+def are_services(words: pl.DataFrame, noun: str) -> bool:
+    """Whether the products are services, which have no parts: reviews call them so, or judge what a service has."""
+    of_services, of_goods = (
+        words.select(pl.col("count").filter(pl.col("word").is_in(listed.split())).sum()).item()
+        for listed in (OF_SERVICES, OF_GOODS)
+    )
+    return noun in SERVICES.split() or bool(of_services > max(of_goods, SERVICE_SHARE * float(words["count"].sum())))
+
+
 def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
     """For each product: its mentions of the category's `noun` and of a usual `topic`, and their rates over the usual.
 
-    `own` lists the words that it draws far more than others do, and `own_share` is the commonest one's share.
+    `own` lists the words that it draws far more than others do, commonest first, and `own_share` is that one's share.
     """
     word, count, total = pl.col("word"), pl.col("count"), pl.col("total")
     share, known = count / (total + FAIR_AMOUNT), total / (total + FAIR_AMOUNT)
@@ -57,7 +74,9 @@ def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
 
     of_noun = mentions(shares.filter(word == noun), words).rename({"count": "noun", "rate": "noun_rate"})
     of_topics = mentions(topics, words.join(own, on=["product", "word"], how="anti"))
-    owned = own.group_by("product").agg(own=word.cast(pl.String), own_share=(count / total).max())
+    owned = own.group_by("product").agg(
+        own=word.cast(pl.String).sort_by(-count.cast(pl.Int64), word.cast(pl.String)), own_share=(count / total).max()
+    )
     return of_noun.join(of_topics.rename({"count": "topic", "rate": "topic_rate"}), on="product").join(
         owned, on="product", how="left"
     )

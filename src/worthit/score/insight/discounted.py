@@ -13,7 +13,7 @@ def discounts(tally: Tally, asked: pl.Expr) -> pl.DataFrame:
     """The discounted reviews, least trusted first. Each reason completes "discounted, because ..."."""
     return (
         tally.reviews.filter(asked)
-        .with_columns(reasons=reasons(tally.as_of, tally.settings))
+        .with_columns(reasons=reasons(tally.settings))
         .filter(pl.col("reasons").list.len() > 0)
         .sort(pl.col("reliability").round(PLACES), "review_id")
         .select("product_id", "review", "reliability", "reasons")

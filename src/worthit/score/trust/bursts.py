@@ -3,26 +3,14 @@
 Pace alone is a launch or a holiday, and unverified reviews alone are a habit of the shop. It takes both.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 import polars as pl
 
 from worthit.score.methods.evidence.settings import Settings
 from worthit.score.sums import exact
+from worthit.score.trust.two_samples import Sample, balancing_worth, doubt
 
 SHORTEST_MONTH = 28  # days
-
-
-class Sample(NamedTuple):
-    """The sum and the count of some reviews' values."""
-
-    total: pl.Expr
-    size: pl.Expr
-
-    @property
-    def mean(self) -> pl.Expr:
-        return self.total / self.size
 
 
 def find_bursts(reviews: pl.DataFrame, settings: Settings) -> pl.DataFrame:
@@ -74,34 +62,23 @@ def _samples(value: pl.Expr) -> tuple[Sample, Sample]:
     return inside, Sample(whole.total - inside.total, whole.size - inside.size)
 
 
-def _doubt(burst: Sample, others: Sample, deviation: float, honest_gap: pl.Expr, settings: Settings) -> pl.Expr:
-    """A two-sample z-test, from -1 where the burst is clearly below the others to 1 where it is clearly above.
-
-    However large the samples, a difference within `honest_gap` gives 0.
-    """
-    start, full = settings.burst_doubt
-    error = deviation * (1 / burst.size + 1 / others.size).sqrt()
-    z = (burst.mean - others.mean) / error.clip(honest_gap / start)
-    return (z.sign() * ((z.abs() - start) / (full - start)).clip(0, 1)).fill_nan(0.0)
-
-
 def _discounted(reviews: pl.DataFrame, days: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """The `worth` of each review in a burst. A suspicious burst counts as if it had come at the usual pace."""
     burst, others = _samples(pl.col("unverified"))
     shop = reviews.select(pl.col("unverified").mean().fill_null(0.0)).item()
     others = Sample(others.total + shop * settings.shop_reviews, others.size + settings.shop_reviews)
     gap = pl.lit(settings.honest_unverified_gap)
-    unverified_doubt = _doubt(burst, others, settings.unverified_deviation, gap, settings)
+    unverified_doubt = doubt(burst, others, settings.unverified_deviation, gap, settings.burst_doubt)
 
     burst, others = _samples(exact(pl.col("share_positive")))
     at_launch = pl.col("age").min().over("burst") <= settings.launch_days
     gap = pl.when(at_launch).then(settings.honest_launch_gap).otherwise(settings.honest_vote_gap)
-    vote_doubt = _doubt(burst, others, settings.vote_deviation, gap, settings)
+    vote_doubt = doubt(burst, others, settings.vote_deviation, gap, settings.burst_doubt)
 
     # Verified buyers in an unverified burst keep their say. So do dissenters in a one-sided one, and the rest
-    # keep enough to balance them: a discount must not push the score the other way.
+    # keep enough to balance them.
     push, usual_pace = exact(pl.col("push")), 1 / pl.col("pace")
-    balance = (-push.clip(upper_bound=0)).sum().over("burst") / push.clip(0).sum().over("burst")
+    balance = balancing_worth(push, "burst")
     by_vote = pl.when(push > 0).then(pl.max_horizontal(usual_pace, balance) ** pl.col("vote_doubt").abs())
     by_purchase = pl.when("unverified").then(usual_pace ** pl.col("unverified_doubt").clip(0))
     return (

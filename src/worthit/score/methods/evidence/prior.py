@@ -99,4 +99,7 @@ def posterior(votes: Votes, prior: Prior, settings: Settings) -> Estimate:
     assumed = settings.noise_reviews * prior.unit
     noise = (votes.squared_deviations + assumed * prior.noise) / (votes.n - votes.typical_weight + assumed)
     of_coin_flips = score * (1 - score) / (n + prior.unit)
-    return Estimate(score, np.sqrt(prior.unit * np.minimum(noise / n, of_coin_flips)))
+    variance = prior.unit * np.minimum(noise / n, of_coin_flips)
+    # The pull is scaled by the votes' share, since one or two of them say little about whether the prior is wrong.
+    pull = (votes.mean - score) * votes.n / n
+    return Estimate(score, np.sqrt(variance + (settings.pull_error * pull) ** 2))

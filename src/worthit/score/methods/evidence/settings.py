@@ -17,6 +17,7 @@ class Settings:
     properties: bool = True
     length: bool = True
     bursts: bool = True
+    rises: bool = True
     accounts: bool = True
     copies: bool = True
     incentives: bool = True
@@ -24,10 +25,13 @@ class Settings:
 
     # A review's vote.
     half_vote: float = 1.2  # the total strength that makes half a vote: a little over one strong opinion
+    most_praise: float = 1.5  # the praise that adds to a vote's size, since gushing is what a seller buys
     fault_power: float = 0.5  # below 1, so that the first complaint says more than the tenth
-    feature_fault_weight: float = 3.0  # reviewers praise a feature in passing, and complain with cause; tuned
+    feature_fault_weight: float = 2.0  # reviewers praise a feature in passing, and complain with cause; tuned
 
     # Reliability.
+    purchase_trust: float = 0.5  # of Xu's; sellers buy verified reviews, and many honest ones are unverified
+    age_trust: float = 0.0  # of Xu's; bought reviews are always recent, and the `falling` flag tells of decline
     short_review: int = 80  # characters, about a sentence; shorter texts say less, and may match by chance
     shortest_worth: float = 0.7  # of a review with almost no text, which is still a buyer's verdict
     incentive_worth: float = 0.3  # free products draw kinder reviews, though their details are often true
@@ -55,6 +59,11 @@ class Settings:
     honest_launch_gap: float = 0.22  # so their votes may differ more
     shop_reviews: int = 5  # the shop's unverified share counts as this many reviews, for products with no others
 
+    # Testing a year against all before it.
+    rise_months: int = 12  # long enough to hold a slow campaign, and every season
+    rise_doubt: tuple[float, float] = (2.5, 4.0)  # as `burst_doubt`, but higher, since every month starts a test
+    rise_worth: float = 0.5  # the least that its praise keeps, since the product may have been mended
+
     # The prior: what is assumed of a category until its own products say otherwise.
     prior_mean: float = 0.65  # most reviews are favourable
     prior_mean_products: float = 0.5  # what that guess counts for, so that two real products outweigh it
@@ -64,6 +73,7 @@ class Settings:
     noise_reviews: float = 10.0  # what that guess counts for, so that a few like votes don't look certain
     caution: float = 1.2  # times the fitted prior weight, since the variances are themselves estimates; tuned
     prior_reviews: tuple[float, float] = (2.0, 40.0)  # bounds on the prior's weight, which few products fit badly
+    pull_error: float = 0.9  # the share of the prior's pull that is in doubt, since the prior is fitted too; tuned
 
     # Comparisons.
     comparison_limit: float = 0.25  # in standard deviations of the products: enough to settle close calls only
@@ -76,11 +86,11 @@ class Settings:
     expected_range: tuple[float, float] = (0.02, 0.98)  # nothing is expected with certainty
     prior_tails: float = 10.0  # degrees of freedom, so that reviewers can overrule what was expected; tuned
     unsaid_share: float = 0.25  # of a feature's score that is its product's, for reviewers who are silent; tuned
-    borrowed_error: float = 1.5  # of what is expected of a feature, in errors of the product's score that it uses
+    borrowed_error: float = 1.0  # of what is expected of a feature, in errors of the product's score that it uses
     mention_importance: float = 0.01  # for each mention, so that features differ even where nobody disagrees
 
     # Holding a feature's score to its counts.
-    count_margin: float = 0.25  # from even, for unanimous reviews: half of what the counts alone would give
+    count_margin: float = 0.15  # from even, for unanimous reviews; more overrules strength and reliability; tuned
     even_reviews: float = 10.0  # evenly split, they soften that margin where there are few
     least_margin: float = 0.01  # so that no score rounds to 50 when its counts take a side
     tie_margin: float = 0.04  # the most that equal counts may lie from even

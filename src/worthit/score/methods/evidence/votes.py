@@ -21,8 +21,9 @@ def vote(settings: Settings, fault_weight: float = 1) -> dict[str, pl.Expr]:
 
     Faint praise is a small vote in favour and not a middling one, so that it never lowers a score.
     """
-    total = pl.col("praise") + fault_weight * pl.col("fault") ** settings.fault_power
+    fault = fault_weight * pl.col("fault") ** settings.fault_power
+    total, size = pl.col("praise") + fault, pl.col("praise").clip(upper_bound=settings.most_praise) + fault
     return {
         "share_positive": pl.when(total > 0).then(pl.col("praise") / total),
-        "vote_size": (total / (total + settings.half_vote) if settings.one_vote else total).fill_null(0.0),
+        "vote_size": (size / (size + settings.half_vote) if settings.one_vote else total).fill_null(0.0),
     }
