@@ -128,7 +128,7 @@ def test_a_fall_or_a_level_record_is_no_rise():
     assert shop.tally().reviews["rise_worth"].min() == 1
 
 
-def test_a_recent_or_gushing_review_has_no_extra_weight():
+def test_a_recent_or_gushing_review_has_little_extra_weight():
     shop = Shop().review("a", 1, 1, date=days_ago(900)).review("a", *[1] * 9, date=days_ago(0))
     old, gushing = shop.tally().reviews["weight"]
-    assert gushing == approx(old)
+    assert old < gushing < 1.1 * old

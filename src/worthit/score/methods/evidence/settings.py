@@ -31,7 +31,7 @@ class Settings:
 
     # Reliability.
     purchase_trust: float = 0.5  # of Xu's; sellers buy verified reviews, and many honest ones are unverified
-    age_trust: float = 0.0  # of Xu's; bought reviews are always recent, and the `falling` flag tells of decline
+    age_trust: float = 0.2  # of Xu's; products change, but bought reviews are always recent; tuned
     short_review: int = 80  # characters, about a sentence; shorter texts say less, and may match by chance
     shortest_worth: float = 0.7  # of a review with almost no text, which is still a buyer's verdict
     incentive_worth: float = 0.3  # free products draw kinder reviews, though their details are often true
