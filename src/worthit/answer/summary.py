@@ -95,7 +95,9 @@ def _unlinked(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[str, in
     """A brand is left out, since no one product could take it as an alias."""
     leading = products["name"].str.to_lowercase().str.extract(r"^(\w+)")
     brands = pl.concat([leading.filter(leading.is_duplicated()), products["brand"].str.to_lowercase()]).drop_nulls()
-    named = comparisons.filter(pl.col("other_product_id").is_null()).drop_nulls("other_name")
+    named = comparisons.filter(pl.col("other_product_id").is_null(), pl.col("other_family").is_null()).drop_nulls(
+        "other_name"
+    )
     proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > 0.3  # "other phones" is no name
     counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
         pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique(), proper=proper

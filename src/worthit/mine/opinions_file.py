@@ -27,9 +27,12 @@ _OPINION = pl.Struct(
 _COMPARISON = pl.Struct(
     {
         "other_product_id": pl.String,
+        "other_family": pl.String,
+        "other_listings": pl.List(pl.String),
         "other_name": pl.String,
         "preference": pl.String,
         "superlative": pl.Boolean,
+        "implied": pl.Boolean,
         "feature": pl.String,
     }
     | _SENTENCE
@@ -255,9 +258,10 @@ def _comparisons(path: Path, rows: pl.DataFrame, listings: dict[str, str]) -> pl
     unknown = ~word.is_in(["better", "worse", "equal"])
     _refuse(path, rows, unknown, "preference", 'must be "better", "worse", "equal" or null')
     rival = pl.col("other_product_id").replace(listings)
-    return rows.with_columns(word, rival, pl.col("superlative").fill_null(False), _feature()).select(
-        COMPARISONS.names()
-    )
+    several = pl.col("other_listings").list.eval(pl.element().replace(listings)).list.unique().list.sort()
+    return rows.with_columns(
+        word, rival, several, pl.col("superlative", "implied").fill_null(False), _feature()
+    ).select(COMPARISONS.names())
 
 
 def _feature() -> pl.Expr:

@@ -46,7 +46,7 @@ def mine(
     tagger = load_tagger(miner, model)
     threads = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
     terms = Terms(features) if features is not None else None
-    names, word_lists = Names(corpus.products, guesses), miner == "lexicon"
+    names, word_lists = Names(corpus.products, guesses, corpus.reviews["product_id"]), miner == "lexicon"
     parts: list[Found] = []
     foreign, done = [], 0
 

@@ -44,7 +44,8 @@ def sentences(texts, reviewed):
 
 
 def found(names, text, reviewed="own"):
-    return [(text[start:end], key) for _, start, end, key in names.find(sentences([text], reviewed)).iter_rows()]
+    links = names.find(sentences([text], reviewed)).iter_rows()
+    return [(text[start:end], key or f"family {family}") for _, start, end, key, family, _ in links]
 
 
 @pytest.fixture(scope="module")
@@ -82,8 +83,6 @@ def test_a_fragment_names_its_product(gadgets, phrase, product):
     "text",
     [
         "Better than any Canon or Toshiba.",
-        "Better than my old PowerShot.",
-        "Better than a Galaxy Tab 3.",
         "Better than the Nexus 10.",
         "Better than the SD880.",
         "Better than the iPad 2 Pro.",
@@ -96,7 +95,7 @@ def test_a_fragment_names_its_product(gadgets, phrase, product):
         "The SD8700 and the xsd870.",
     ],
 )
-def test_brands_series_ties_other_numbers_and_everyday_words_name_nothing(gadgets, text):
+def test_brands_other_numbers_and_everyday_words_name_nothing(gadgets, text):
     assert found(gadgets, text) == []
 
 
@@ -169,7 +168,7 @@ def test_a_wordy_id_serves_as_a_name():
 
 def test_no_products_and_no_sentences_give_an_empty_table(gadgets):
     assert found(Names(catalogue({})), "Better than the Nexus 7.") == []
-    assert gadgets.find(sentences([], "own")).columns == ["row", "start", "end", "product_id"]
+    assert gadgets.find(sentences([], "own")).columns == ["row", "start", "end", "product_id", "family", "listings"]
 
 
 PIECES = st.sampled_from(
@@ -183,7 +182,8 @@ def test_a_sentence_gets_the_same_names_in_any_batch_or_thread(gadgets, texts):
     together = gadgets.find(sentences(texts, "own"))
     with ThreadPoolExecutor(2) as pool:
         apart = list(pool.map(lambda text: found(gadgets, text), texts))
-    assert [(texts[row][start:end], key) for row, start, end, key in together.iter_rows()] == sum(apart, [])  # noqa: RUF017
+    named = [(texts[row][start:end], key or f"family {family}") for row, start, end, key, family, _ in together.rows()]
+    assert named == [link for links in apart for link in links]
 
 
 @settings(derandomize=True, max_examples=10, deadline=None)
@@ -198,3 +198,105 @@ def test_every_whole_title_names_its_product_in_any_catalogue_order(order):
 def test_a_hotels_address_is_not_its_name():
     names = Names(catalogue({"a": "The Belmora Ontario Street"}))
     assert found(names, "We walked down Ontario Street from the Belmora.") == [("Belmora", "a")]
+
+
+LISTINGS = {
+    "lark-16": "Orbit Lark 7 Tablet (16 GB, Black)",
+    "lark-32": "Orbit Lark 7 Tablet (32 GB, White)",
+    "lark-lte": "Telco Orbit Lark 7, 32 GB",
+    "lark10": "Orbit Lark 10 Tablet",
+    "zpad1": "Pomme zPad (first generation) MB292 Tablet",
+    "zpad2": "Pomme zPad 2 MC770 Tablet",
+    "air-a": "Pomme zPad Air MF018 (16GB, Silver)",
+    "air-b": "Pomme zPad Air MF532 (32GB, Grey)",
+    "flo7": "Nimbu Flo 3 (7-Inch, White)",
+    "flo8": "Nimbu Flo 3 (8-Inch, White)",
+    "z3a": "Vanta Z3 32GB",
+    "z3b": "Quillo Z3 64GB",
+    "own": "Acme Slate 5 Tablet",
+}
+
+
+def link(names, text, reviewed="own"):
+    return names.find(sentences([text], reviewed)).select("product_id", "family", "listings").rows()
+
+
+@pytest.fixture(scope="module")
+def listings():
+    return Names(catalogue(LISTINGS), reviewed=pl.Series(["lark-32", "lark-32", "lark-16", "air-b"]))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("Lark 7", ("lark-32", None, ["lark-16", "lark-32", "lark-lte"])),
+        ("zPad Air", ("air-b", None, ["air-a", "air-b"])),
+        ("MF018", ("air-a", None, None)),
+        ("zPad", (None, "Pomme zPad", ["air-a", "air-b", "zpad1", "zpad2"])),
+        ("zpads", (None, "Pomme zPad", ["air-a", "air-b", "zpad1", "zpad2"])),
+        ("Pomme zPad", (None, "Pomme zPad", ["air-a", "air-b", "zpad1", "zpad2"])),
+        ("Flo 3", (None, "Nimbu Flo 3", ["flo7", "flo8"])),
+        ("Vanta Z3", ("z3a", None, None)),
+    ],
+)
+def test_a_name_links_to_its_model_or_its_family(listings, phrase, expected):
+    assert link(listings, f"It is lighter than the {phrase} that I had.") == [expected]
+
+
+@pytest.mark.parametrize("phrase", ["zPad 5", "zPad Pro", "zPad Nano", "Lark 9", "Lark 7 Plus", "Z3", "Pomme"])
+def test_another_model_of_a_family_and_a_code_of_two_makers_name_nothing(listings, phrase):
+    assert link(listings, f"It is lighter than the {phrase} that I had.") == []
+
+
+def test_a_product_is_no_rival_of_its_own_model_or_family(listings):
+    assert link(listings, "Faster than my old Lark 7.", "lark-16") == [("lark-16", None, None)]
+    assert link(listings, "The zPad is fast.", "zpad2") == [("zpad2", None, None)]
+    assert link(listings, "Faster than my old zPad.", "zpad2") == []
+    assert link(listings, "I love this zPad.", "nameless") == [("nameless", None, None)]
+
+
+@settings(derandomize=True, max_examples=10, deadline=None)
+@given(st.permutations(list(LISTINGS)))
+def test_the_listing_that_stands_for_a_model_is_the_same_in_any_catalogue_order(order):
+    names = Names(catalogue({key: LISTINGS[key] for key in order}))
+    assert found(names, "I had a Lark 7 and a zPad.") == [("Lark 7", "lark-16"), ("zPad", "family Pomme zPad")]
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.from_regex(r"[1-9][0-9]{2,3}[A-Z]{0,3}", fullmatch=True).filter(lambda code: not code.startswith("640")))
+def test_another_model_number_never_links(code):
+    names = Names(catalogue({"a": "Brisk T-640KS Microwave", "b": "Vanta M20 Oven"}))
+    assert found(names, f"Quieter than my Brisk T-{code} was.") == []
+
+
+def test_a_short_code_after_an_unknown_maker_is_that_makers():
+    names = Names(catalogue({"a": "Vanta G4 16GB", "b": "Quillo M20 32GB"}))
+    assert found(names, "Faster than my HTX G4, and than my old G4.") == [("G4", "a")]
+
+
+@pytest.mark.parametrize(
+    "title", ["** SPECIAL OFFER ** 7 inch Zorbo A20 Tablet", "Special Offer 7 inch A20", "SPECIAL OFFER"]
+)
+def test_an_ordinary_phrase_in_a_title_links_to_nothing(title):
+    names = Names(catalogue(GADGETS | {"offer": title}))
+    assert found(names, "It was cheaper at the summer special offer than now.") == []
+
+
+@pytest.mark.parametrize(
+    ("title", "phrase"),
+    [
+        ("Kestrel KB90 Stand Mixer", "KB90"),
+        ("Kestrel Artisano Stand Mixer, Red", "Artisano"),
+        ("Netbird CM500 Cable Modem", "CM500"),
+        ("Pulsar Watch 3 Aluminum Case", "Pulsar Watch 3"),
+    ],
+)
+def test_an_accessorys_word_in_a_products_title_does_not_hide_it(title, phrase):
+    assert found(Names(catalogue(GADGETS | {"it": title})), f"Better than my {phrase}.") == [(phrase, "it")]
+
+
+def test_an_everyday_word_is_a_name_where_the_tagger_says_so(gadgets):
+    said = sentences(["so i got a thrive instead"], "own")
+    tagged = pl.DataFrame({"row": [0], "start": [11], "end": [17]}).cast({"row": pl.UInt32})
+    assert gadgets.find(said).is_empty()
+    assert gadgets.find(said, tagged)["product_id"].to_list() == ["thrive"]

@@ -1,20 +1,17 @@
 """Every product's fragments, looked up by their letters."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 import polars as pl
 
+from worthit.mine.products.accessory_titles import accessory_titles, names_an_accessory
 from worthit.mine.products.fragments import Fit, Fragment, fragments_of
 from worthit.mine.products.spelling import squeeze
 from worthit.mine.products.title_words import classify_words
-from worthit.mine.products.titles import Title, read_titles
+from worthit.mine.products.titles import Origin, Title, has_digit, read_titles
 
-_names_an_accessory = re.compile(
-    r"\b(?:case|cover|sleeve|skin|stand|mount|holder|charger|cable|adapter|protector|stylus|strap|bag|replacement)s?\b"
-).search
 # People drop the ".0" of "Note 8.0", and write "S8+" and "S8 Plus" for each other.
 _OTHER_ENDINGS = {".0": "", "+": "plus", " plus": "+"}
 _ENDINGS = tuple(_OTHER_ENDINGS)
@@ -34,17 +31,22 @@ _ROW = pl.Schema(
 
 
 class Catalogue:
-    """The `keys` that fragments squeeze to, each product's `titles` run together, and what their `words` are."""
+    """The `keys` that fragments squeeze to, and what the titles' `words` are.
+
+    For each product, it has its `titles` run together, and the head of the first in `heads`.
+    """
 
     def __init__(self, products: pl.DataFrame) -> None:
         titles = read_titles(products)
-        self.titles = [""] * len(products)
+        self.titles, self.heads = [""] * len(products), [""] * len(products)
         for title in titles:
             self.titles[title.product] += f"{title.text} {title.brand} "
-        is_accessory = _accessories(titles)
+            self.heads[title.product] = self.heads[title.product] or " ".join(title.head)
+        is_accessory = accessory_titles(titles)
         self.words = classify_words(
             titles, [title for title, skip in zip(titles, is_accessory, strict=True) if not skip]
         )
+        self._has_model_numbers = sum(bool(has_digit(title.text)) for title in titles) > len(titles) / 2
         self._longest_whole = max(_TITLE_BUDGET // max(len(titles), 1), _ALWAYS_WHOLE)
 
         rows = (row for pair in zip(titles, is_accessory, strict=True) for row in self._rows(*pair))
@@ -63,20 +65,20 @@ class Catalogue:
 
     def _rows(self, title: Title, is_accessory: bool) -> Iterator[tuple[object, ...]]:
         if 0 < len(whole := squeeze(title.text)) <= self._longest_whole:
-            everyday = len(whole) == 1 or (not title.stated and title.text in self.words.everyday)
-            yield whole, *Fragment(title.product, Fit.WHOLE, everyday=everyday)
+            yield whole, *Fragment(title.product, Fit.WHOLE, everyday=len(whole) == 1 or self._is_everyday(title))
         for words, fragment in fragments_of(title, self.words):
-            if is_accessory and not _names_an_accessory(words):
+            if is_accessory and not names_an_accessory(words):
                 fragment = fragment._replace(fit=Fit.BORROWED, distinctive=False)
             yield squeeze(words), *fragment
             if words.endswith(_ENDINGS):
                 yield squeeze(_with_other_ending(words)), *fragment
 
-
-def _accessories(titles: list[Title]) -> list[bool]:
-    """Whether each title is an accessory's. Where most would be, they are what the catalogue is about."""
-    found = [_names_an_accessory(title.about) is not None for title in titles]
-    return found if sum(found) <= len(titles) / 2 else [False] * len(titles)
+    def _is_everyday(self, title: Title) -> bool:
+        """An app may well be called "Ride", but among goods with model numbers "Launch Price" is an ordinary phrase."""
+        if title.origin == Origin.ID:
+            return title.text in self.words.everyday
+        is_odd_one_out = title.origin == Origin.NAME and self._has_model_numbers
+        return is_odd_one_out and self.words.everyday.issuperset(title.text.split())
 
 
 def _with_other_ending(words: str) -> str:

@@ -6,13 +6,16 @@ from typing import NamedTuple
 import polars as pl
 
 from worthit.mine.products.fragments import Fit
-from worthit.mine.products.meanings import Meaning
+from worthit.mine.products.meanings import Meaning, Scope
 from worthit.mine.products.titles import UNITS, VARIANTS, YEAR
+from worthit.mine.text.parts_of_speech import common_words
 
+_SPAN = ["row", "start", "end"]
 _REACH = 24  # characters on each side
+_SHORT_CODE = r"^[A-Za-z]{1,2}\d\d?$"  # many makers have a "G4"
 
 _VARIANT = "|".join(sorted(VARIANTS - {"+", "play", "power", "force", "premium"}))  # those count only with a capital
-_MODEL_AFTER = rf"^(?:\.\d+|\+|[ -](?:\d+(?:\.\d+)?[a-z]?|[a-z]{{1,4}}-?\d+[a-z]*|{_VARIANT})\b)"
+_MODEL_AFTER = rf"^(?:\.\d+|\+|[ -](?:\d+(?:\.\d+)?[a-z0-9]*|[a-z]{{1,4}}-?\d[a-z0-9]*|{_VARIANT})\b)"
 _COUNTED = r"(?:star|time|hour|day|week|month|year|yr|minute|dollar|buck)s?\b|%|/|out of|of\b"
 _QUANTITY_AFTER = rf"^[ -](?:[\d.]+[ -]?(?:{UNITS}|{_COUNTED})|[345]g\b)"
 _AGAINST = r"than|vs\.?|versus|unlike|over|prefer|beats|from|(?:compared?|back|switch\w*|moved?) (?:to|with)"
@@ -32,21 +35,32 @@ class Use(NamedTuple):
     name_after: str  # the next word, if it has a capital
     contrasted: bool  # "than the …", "my old …"
     as_name: bool
+    tagged: bool  # the tagger took just these words for a name
+    pointed_at: bool  # "this …"
 
 
-def with_context(phrases: pl.DataFrame, makers: pl.Series) -> pl.DataFrame:
-    """Adds the columns of `Use` to rows with `text`, `phrase`, `start`, `end` and `size`."""
-    text, phrase, before, after = pl.col("text"), pl.col("phrase"), pl.col("before"), pl.col("after")
-    reach = pl.col("start").clip(upper_bound=_REACH)
-    phrases = phrases.with_columns(
-        before=text.str.slice(pl.col("start") - reach, reach), after=text.str.slice("end", _REACH)
-    )
+def text_around(characters: int) -> tuple[pl.Expr, pl.Expr]:
+    """Up to this many characters of `text` that come `before` the `start`, and `after` the `end`."""
+    text, reach = pl.col("text"), pl.col("start").clip(upper_bound=characters)
+    before = text.str.slice(pl.col("start") - reach, reach)
+    return before.alias("before"), text.str.slice("end", characters).alias("after")
+
+
+def with_context(phrases: pl.DataFrame, makers: pl.Series, tagged_names: pl.DataFrame | None) -> pl.DataFrame:
+    """Adds the columns of `Use` to rows with `text`, `phrase`, `start`, `end`, `size` and `plural`."""
+    phrase, before, after = pl.col("phrase"), pl.col("before"), pl.col("after")
+    phrases = phrases.with_columns(*text_around(_REACH))
+    if tagged_names is None:
+        tagged_names = phrases.select(_SPAN).clear()
+    phrases = phrases.join(tagged_names.with_columns(tagged=True), on=_SPAN, how="left", maintain_order="left")
     # A capital shows a name, unless the words around it have one too, or it only starts the sentence.
     has_capital = phrase.str.contains(r"^\p{Lu}") & (phrase != "I")
     capital_stands_out = before.str.contains(_LOWER_CASE_BEFORE) | after.str.contains(_VERB_AFTER)
     is_compared = before.str.contains(rf"\b(?:{_AGAINST}) $") & (pl.col("size") > 2)
     word_before = before.str.strip_suffix(" ").str.split(" ").list.last().str.to_lowercase()
     is_maker_or_year = word_before.is_in(makers.implode()) | word_before.str.contains(f"^{YEAR}$")
+    is_rare_word = word_before.str.contains("^[a-z]{2,}$") & ~word_before.is_in(common_words()["word"].implode())
+    is_maker_or_year |= is_rare_word & phrase.str.contains(_SHORT_CODE)
     is_quantity = after.str.to_lowercase().str.contains(_QUANTITY_AFTER)
     return phrases.with_columns(
         phrase=phrase.str.to_lowercase(),
@@ -55,6 +69,8 @@ def with_context(phrases: pl.DataFrame, makers: pl.Series) -> pl.DataFrame:
         name_after=after.str.extract("^ ([A-Z][A-Za-z]+)").str.to_lowercase().fill_null(""),
         contrasted=before.str.to_lowercase().str.contains(_CONTRAST),
         as_name=(has_capital & capital_stands_out) | is_compared,
+        tagged=pl.col("tagged").is_not_null() & ~pl.col("plural"),  # "pixels" are seldom Pixels
+        pointed_at=word_before == "this",
     )
 
 
@@ -72,7 +88,11 @@ def _has_another_maker(title: str, use: Use, meaning: Meaning) -> bool:
 
 def _has_another_model(title: str, use: Use, meaning: Meaning) -> bool:
     """True of "Nexus 10" for the Nexus 7, and of "G7 Power" for the G7."""
-    name_goes_on = use.name_after in VARIANTS if meaning.numbered else meaning.fit >= Fit.CODED
+    if meaning.scope == Scope.FAMILY and not meaning.numbered and use.model_after:
+        return True  # "iPhone 5" would have been found whole, had a title that name
+    name_goes_on = (
+        use.name_after in VARIANTS if meaning.numbered else meaning.fit >= Fit.CODED or meaning.scope == Scope.FAMILY
+    )
     word = use.model_after.strip(" -").removesuffix(".0") or (use.name_after if name_goes_on else "")
     if not word:
         return False

@@ -6,9 +6,8 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from worthit.mine.products.title_words import TitleWords
-from worthit.mine.products.titles import SIZE, SMALL_WORDS, VARIANTS, Title, has_digit
+from worthit.mine.products.titles import SIZE, SMALL_WORDS, VARIANTS, Title, generation_of, has_digit
 
-_GENERATION = re.compile(r"\b(?:(\d)(?:st|nd|rd|th)|first) gen")
 _CODE = re.compile(r"\b[a-z]{1,4}-?\d{3,}[a-z0-9]*")
 _CODE_WITHOUT_SUFFIX = re.compile(r"[a-z]+-?\d{3,}|[a-z]{2,}\d\d(?=[a-z]{1,3}$)")
 _LONG_CODE = re.compile(r"[a-z]{2,}\d\d|[a-z]\d{3}")
@@ -48,7 +47,8 @@ class _Run(NamedTuple):
 def fragments_of(title: Title, known: TitleWords) -> Iterator[tuple[str, Fragment]]:
     """Each fragment with its words. The whole title isn't among them."""
     # People put a size or a generation after the name: "Tab 3 7.0", "iPad 3".
-    numbers = [found[1] or "1" for found in (SIZE.search(title.text), _GENERATION.search(title.text)) if found]
+    size = SIZE.search(title.text)
+    numbers = [number for number in (size[1] if size else "", generation_of(title.text)) if number]
     for start in _starts(title.head):
         # "Samsung Tab 3" is short for "Samsung Galaxy Tab 3".
         makers = ("", title.head[0] + " ") if start > 1 else ("",)
@@ -81,7 +81,7 @@ def _starting_at(start: int, title: Title, known: TitleWords) -> Iterator[tuple[
         everyday = everyday and last in known.everyday and (alone or last not in VARIANTS)
         words = head[start : place + 1]
         text = " ".join(words)
-        is_late_phrase = everyday and start > 1  # "Home Tablet" in "Archos 7 Home Tablet"
+        is_late_phrase = everyday and start > 1 and text not in known.lines  # "Home Tablet" in "Archos 7 Home Tablet"
         is_unfinished = last in _SMALL_WORDS and not is_end  # "Lord of"
         if is_late_phrase or is_unfinished or text == title.brand:
             continue
@@ -89,7 +89,8 @@ def _starting_at(start: int, title: Title, known: TitleWords) -> Iterator[tuple[
             continue
         run = _Run(start, words, _size_after(title, text) if is_end else head[place + 1])
         fit, distinctive = _fit(text, run.follows, known), _is_distinctive(run, title, known)
-        yield text, Fragment(title.product, fit, distinctive, everyday and not _is_all_of_the_name(run), run.follows)
+        needs_context = everyday and not _is_all_of_the_name(run, title)
+        yield text, Fragment(title.product, fit, distinctive, needs_context, run.follows)
 
 
 def _codes(title: Title) -> Iterator[tuple[str, Fragment]]:
@@ -109,9 +110,10 @@ def _starts_description(head: list[str], place: int, known: TitleWords) -> bool:
     return not ends_a_rare_name
 
 
-def _is_all_of_the_name(run: _Run) -> bool:
-    """True of "Star Chart" in "Star Chart 2", which is then a name however it is written."""
-    return run.start == 0 and len(run.words) > 1 and (not run.follows or run.follows.isdigit())
+def _is_all_of_the_name(run: _Run, title: Title) -> bool:
+    """True of "Star Chart" in "Star Chart 2", but not of a seller's "Best Value" in "Best Value 7-inch Tablet"."""
+    is_whole_head = run.start == 0 and len(run.words) > 1 and (not run.follows or run.follows.isdigit())
+    return is_whole_head and not has_digit(title.rest)
 
 
 def _may_stand_alone(title: Title, place: int, known: TitleWords) -> bool:

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 from itertools import chain
+from string import ascii_lowercase
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,12 +13,15 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from worthit.mine.products.catalogue import Catalogue
 from worthit.mine.products.context import Use, is_another_product, with_context
 from worthit.mine.products.fragments import Fit
-from worthit.mine.products.meanings import Meaning, meaning_of
+from worthit.mine.products.meanings import Meaning, Scope, meaning_of
 from worthit.mine.products.spelling import LETTERS, NOT_LETTERS, fold, fold_each, squeeze
 from worthit.mine.products.titles import SMALL_WORDS
 
-_FOUND = pl.Schema({"row": pl.UInt32, "start": pl.Int64, "end": pl.Int64, "product_id": pl.String})
+_LINK = pl.Schema({"product_id": pl.String(), "family": pl.String(), "listings": pl.List(pl.String)})
+_FOUND = pl.Schema({"row": pl.UInt32(), "start": pl.Int64(), "end": pl.Int64(), **_LINK})
 _IS_LETTER = np.isin(np.arange(256), list(LETTERS))
+_IS_ALPHABET = np.isin(np.arange(256), list(ascii_lowercase.encode()))
+_PLURAL_OF = 4  # the fewest letters of a word that may take an "s"
 _IS_KEPT = bytes(byte not in NOT_LETTERS for byte in range(256))
 _FEW_KEYS = 5000  # up to here the fastest kind of automaton is small enough
 
@@ -24,11 +29,24 @@ _FEW_KEYS = 5000  # up to here the fastest kind of automaton is small enough
 _ACCIDENT = rf"^(?:{SMALL_WORDS}|A|I) \d|\d (?:{SMALL_WORDS}|I)$|[,;:!?$%*=&]|\. |\.\.|['’]s$"
 
 
-class Names:
-    """Finds the catalogue's products in sentences. `guesses` only tell a nameless product's own name from a rival's."""
+class _Link(NamedTuple):
+    product_id: str | None  # a model's most reviewed listing
+    family: str | None  # or else a family's name
+    listings: tuple[str, ...] | None  # all those of the model or the family, if there are several
 
-    def __init__(self, products: pl.DataFrame, guesses: pl.DataFrame | None = None) -> None:
+
+class Names:
+    """Finds the catalogue's products in sentences.
+
+    `guesses` only tell a nameless product's own name from a rival's. `reviewed` has each review's product id.
+    """
+
+    def __init__(
+        self, products: pl.DataFrame, guesses: pl.DataFrame | None = None, reviewed: pl.Series | None = None
+    ) -> None:
         self._ids: list[str] = products["product_id"].to_list()
+        self._names = products["name"]
+        self._reviews: dict[str, int] = {} if reviewed is None else dict(reviewed.value_counts().iter_rows())
         self._places = {product_id: place for place, product_id in enumerate(self._ids)}
         self._catalogue = Catalogue(products)
         self._makers = pl.Series(list(self._catalogue.words.makers), dtype=pl.String)
@@ -40,17 +58,25 @@ class Names:
             self._guesses = dict(zip(guesses["product_id"], fold_each(guesses["guess"]), strict=True))
         self._guessed = set(map(squeeze, self._guesses.values()))
         self._meaning = cache(self._meaning_of)
+        self._link = cache(self._link_of)
 
-    def find(self, sentences: pl.DataFrame) -> pl.DataFrame:
-        """Given `row`, `text` and the reviewed `product_id`: `row`, `start`, `end` (characters) and `product_id`."""
+    def find(self, sentences: pl.DataFrame, tagged_names: pl.DataFrame | None = None) -> pl.DataFrame:
+        """Given `row`, `text` and the reviewed `product_id`: `row`, `start`, `end` (characters) and a link.
+
+        The link has a model's `product_id` or a `family`'s name, and their `listings` if there are several.
+        `tagged_names` has the `row`, `start` and `end` of what a tagger took for names.
+        """
         if self._keys.is_empty() or sentences.is_empty():
             return pl.DataFrame(schema=_FOUND)
-        found = with_context(self._longest(self._phrases(sentences)), self._makers)
+        found = with_context(self._longest(self._phrases(sentences)), self._makers, tagged_names)
         uses = list(Use._fields)
         distinct = found.select(uses).unique()
-        named = pl.Series([self._resolve(Use(*use)) for use in distinct.iter_rows()], dtype=pl.String)
-        found = found.join(distinct.with_columns(named=named).drop_nulls("named"), on=uses, maintain_order="left")
-        return found.select("row", "start", "end", product_id="named").cast(_FOUND)
+        places: dict[_Link, int] = {}
+        links = (self._resolve(Use(*use)) for use in distinct.iter_rows())
+        place = pl.Series([link and places.setdefault(link, len(places)) for link in links], dtype=pl.UInt32)
+        found = found.join(distinct.with_columns(link=place).drop_nulls("link"), on=uses, maintain_order="left")
+        table = pl.DataFrame(list(places), _LINK, orient="row")
+        return found.select("row", "start", "end").hstack(table[found["link"]]).cast(_FOUND)
 
     def _phrases(self, sentences: pl.DataFrame) -> pl.DataFrame:
         """Every run of whole words that spells a fragment. `at` is its place among all the sentences."""
@@ -59,13 +85,17 @@ class Names:
         hits = self._search.find_matches_as_indexes(folded.translate(None, NOT_LETTERS), overlapping=True)
         key, first, stop = np.fromiter(chain.from_iterable(hits), np.int64).reshape(-1, 3).T
         start, end, text = places[first], places[stop - 1] + 1, np.frombuffer(folded, np.uint8)
+        # A plural is its word's name, "iPads", where that is a word and not a model: "iPhone Xs".
+        ends_in_word = np.all([_IS_ALPHABET[text[np.maximum(end - back, 0)]] for back in range(1, _PLURAL_OF + 1)], 0)
+        plural = ends_in_word & (text[end] == ord("s"))
+        end = end + plural
         contraction = (text[start - 1] == ord("'")) & _IS_LETTER[text[start - 2]]
         whole_words = ~_IS_LETTER[text[start - 1]] & ~_IS_LETTER[text[end]] & ~contraction
-        key, start, end = key[whole_words], start[whole_words], end[whole_words]
+        key, start, end, plural = (column[whole_words] for column in (key, start, end, plural))
         origins = np.cumsum(np.append(1, sentences["text"].str.len_chars().to_numpy().astype(np.int64) + 1))
         line = np.searchsorted(origins, start, "right") - 1
         found: pl.DataFrame = sentences[line].with_columns(
-            key=key, at=start, start=start - origins[line], size=end - start
+            key=key, at=start, start=start - origins[line], size=end - start, plural=plural
         )
         return found.with_columns(
             phrase=pl.col("text").str.slice("start", "size"), end=pl.col("start") + pl.col("size")
@@ -82,7 +112,7 @@ class Names:
         at, until = pl.col("at"), pl.col("at") + pl.col("size")
         return (
             found.filter(~pl.col("phrase").is_in(accidents))
-            .sort("at", "size", descending=[False, True])
+            .sort("at", "size", "plural", descending=[False, True, False])
             .filter(until > until.cum_max().shift(fill_value=0))
             # Of two that overlap, the later holds the model.
             .filter((until <= at.shift(-1)).fill_null(True))
@@ -96,26 +126,39 @@ class Names:
         return any(phrase in self._catalogue.titles[product] for product in meaning.best_fits)
 
     def _meaning_of(self, key: int) -> Meaning:
-        letters = self._keys[key]
-        return meaning_of(letters, self._catalogue.fragments(key), letters in self._guessed)
+        return meaning_of(key, self._catalogue, self._guessed)
 
-    def _resolve(self, use: Use) -> str | None:
-        meaning, titles = self._meaning(use.key), self._catalogue.titles
-        if meaning.everyday and not use.as_name:
+    def _link_of(self, key: int) -> tuple[_Link, str]:
+        """What a fragment links to, and the titles of the listing that stands for that."""
+        meaning = self._meaning(key)
+        ids = sorted(self._ids[product] for product in meaning.listings)
+        main = max(ids, key=lambda product_id: self._reviews.get(product_id, 0))
+        place, several = self._places[main], tuple(ids) if len(ids) > 1 else None
+        if meaning.scope == Scope.MODEL:
+            return _Link(main, None, several), self._catalogue.titles[place]
+        title = self._names[place] or self._catalogue.heads[place].title()
+        return _Link(None, _name_up_to(title, meaning.letters), several), self._catalogue.titles[place]
+
+    def _resolve(self, use: Use) -> _Link | None:
+        meaning = self._meaning(use.key)
+        if meaning.everyday and not (use.as_name or use.tagged):
             return None
-        if self._is_own(use, meaning):
-            return use.product_id
-        if meaning.product is None or is_another_product(titles[meaning.product], use, meaning):
+        if self._is_own(use, meaning) or (use.pointed_at and meaning.scope != Scope.NOTHING):
+            return _Link(use.product_id, None, None)
+        # In a review of one iPad, "my old iPad" is some other, and nothing says which.
+        if meaning.scope == Scope.NOTHING or self._places.get(use.product_id) in meaning.listings:
             return None
-        return self._ids[meaning.product]
+        link, title = self._link(use.key)
+        return None if is_another_product(title, use, meaning) else link
 
     def _is_own(self, use: Use, meaning: Meaning) -> bool:
         """Whether the phrase names the reviewed product."""
         own = self._places.get(use.product_id)
         title = "" if own is None else self._catalogue.titles[own]
-        exactly = own in meaning.best_fits and (meaning.numbered or meaning.product == own)
+        exactly = own in meaning.best_fits and (meaning.numbered or meaning.scope == Scope.MODEL)
         # Another listing of the same thing may have a title that fits better: "Moto G6", for "Motorola G6".
         loosely = own in meaning.all_fits or (meaning.numbered and _has_words(title, use.phrase))
+        loosely = loosely or (meaning.scope == Scope.FAMILY and use.phrase in title)
         loosely = loosely and meaning.fit != Fit.WHOLE
         if guess := self._guesses.get(use.product_id):
             letters, guessed = meaning.letters, squeeze(guess)
@@ -124,6 +167,17 @@ class Names:
             title, use = title + guess, use._replace(maker_before="")
         # People shorten their own product's name, so a short name is another's only where they set it against theirs.
         return (exactly or (loosely and not use.contrasted)) and not is_another_product(title, use, meaning)
+
+
+def _name_up_to(title: str, letters: bytes) -> str:
+    """The title up to where a fragment ends: "Samsung Galaxy Tab 2" for "Tab 2" and for "Samsung Tab 2" alike."""
+    words = [word for word in title.split() if word != "-"]
+    for start in range(len(letters)):
+        for stop in range(1, len(words) + 1):
+            opening = " ".join(words[:stop])
+            if letters[start:] in fold(opening).translate(None, NOT_LETTERS):
+                return opening.rstrip(",:;")
+    return title
 
 
 def _has_words(title: str, phrase: str) -> bool:

@@ -1,5 +1,6 @@
 """What the words of titles are, as far as the whole catalogue shows it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from worthit.mine.text.parts_of_speech import common_words
 _WORDS_READ = 20  # of each title
 _NAME_WORDS = 3  # a title's name is mostly within this many words, and description comes later
 _SEVERAL_MAKERS = 3
+_SHORT_WORD = 3  # letters: an everyday word this short ("One") is too common to name a line
+_COMPANY_WORDS = {"co", "corp", "electronics", "inc", "international", "ltd", "technologies", "technology"}
 _KIND_SHARE = 1 / 3  # of the products
 
 
@@ -20,6 +23,8 @@ class TitleWords(NamedTuple):
     describing: set[str]  # used by several makers, and mostly late in a title: "black"
     kinds: set[str]  # the describing words for the kind of product: "tablet"
     makers: set[str]  # "toshiba"
+    lines: set[str]  # one maker's name for several products: "ipad"
+    two_word_makers: set[str]  # two everyday words that open several titles, run together: "straighttalk"
 
 
 def classify_words(titles: Sequence[Title], without_accessories: Sequence[Title]) -> TitleWords:
@@ -34,7 +39,26 @@ def classify_words(titles: Sequence[Title], without_accessories: Sequence[Title]
     descriptions = set(describing["word"]) - VARIANTS
     first_words = {title.head[0] for title in titles if len(title.head) > 1 and has_digit(title.text)}
     makers = {word for word in first_words - everyday - descriptions if word.isalpha()}
-    return TitleWords(everyday, set(shared["word"]), descriptions, set(kinds["word"]), makers)
+    pairs = _opening_pairs(without_accessories)
+    two_word_makers = {pair for pair in pairs if everyday.issuperset(pair)}
+    lines = {second for _, second in pairs - two_word_makers if second not in everyday or len(second) > _SHORT_WORD}
+    return TitleWords(
+        everyday=everyday,
+        shared=set(shared["word"]),
+        describing=descriptions,
+        kinds=set(kinds["word"]),
+        makers=makers,
+        lines=lines - descriptions - VARIANTS - _COMPANY_WORDS,
+        two_word_makers=set(map("".join, two_word_makers)),
+    )
+
+
+def _opening_pairs(titles: Sequence[Title]) -> set[tuple[str, str]]:
+    """Two words that open several titles, of which the second mostly stands there: "Apple iPad", not "ASUS Google"."""
+    openings = {(title.product, title.head[0], title.head[1]) for title in titles if len(title.head) > 1}
+    pairs = Counter((first, second) for _, first, second in openings if second.isalpha() and len(second) > 1)
+    uses = Counter(word for _, first, second in openings for word in (first, second))
+    return {(first, second) for (first, second), count in pairs.items() if count > 1 and count > uses[second] / 2}
 
 
 def _shared_words(titles: Sequence[Title]) -> pl.DataFrame:

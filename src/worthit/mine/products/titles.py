@@ -1,6 +1,7 @@
 """Each product's names, with the name proper set apart from the description around it."""
 
 import re
+from enum import IntEnum
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from worthit.mine.products.spelling import fold_each
 # Words that make another model of the same line.
 VARIANTS = frozenset(
     """+ plus pro max mini air lite ultra edge active prime play power force premium compact xl xs xr se hd hdx fhd
-    ii iii iv""".split()  # noqa: SIM905
+    hybrid ii iii iv""".split()  # noqa: SIM905
 )
 _MEASURES = "[kmgt]b|gigs?|[gm]hz|mp|megapixels?|mah|mm|cm|oz|ml|lbs?|watts?|cu|cubic|qt|quarts?|pack|inch(?:es)?"
 UNITS = rf"""(?:{_MEASURES})\b|"|''"""
@@ -22,17 +23,27 @@ YEAR = r"\b(?:19|20)\d\d\b"
 
 _WORD = re.compile(r"[a-z0-9+\x80-\xff]+(?:[.'&][a-z0-9]+|(?<=[0-9])-[a-z](?![a-z0-9]))*")
 _PURPOSE = re.compile(r" (?:for|fits|compatible|with|w/|by|from)(?![a-z])")
-# What a seller adds that nobody repeats: "2014", "Hot Sale!", "(TM)", "Newest Model".
+# What a seller adds that nobody repeats: "2014", "Hot Sale!", "** LAUNCH PRICE **", "(TM)", "Newest Model".
 _SALES_TALK = re.compile(
     rf"^(?:{YEAR}|the|\S+ [^!]{{,20}}!) (?=[a-z])|\(tm\)|(?<=[a-z]{{4}})\+(?= [a-z])"
     r"|\b(?:new|newest|latest|original|genuine|factory|unlocked) (?:model )?"
+    r"|^\W*[*~!][^*~!]{1,40}[*~!]+(?=.*[a-z])"
 )
 _DASHED_MAKER = re.compile(r"^([a-z]+) - (?=.*\d)")  # "Google - Pixel 3"
 SIZE = re.compile(r"""(?<![a-z0-9.])(\d\d?(?:\.\d)?) ?-?(?:in\b|inch|"|'')""")
+_GENERATION = re.compile(r"\b(?:(\d)(?:st|nd|rd|th)|first) gen")
 _SPEC = rf"(?<![a-z0-9.])(?:\d[\d.]* ?-?(?:{UNITS}|in\b)|[345]g\b|\d+x\d+|\d+-\d/\d|\d+(?:st|nd|rd|th)\b)"
 _END_OF_HEAD = re.compile(rf"{_SPEC}|[,(\[|:;!/]| -+ |- ")
 
 has_digit = re.compile(r"\d").search
+
+
+class Origin(IntEnum):
+    """Where a title comes from."""
+
+    NAME = 0
+    ALIAS = 1
+    ID = 2
 
 
 class Title(NamedTuple):
@@ -44,7 +55,7 @@ class Title(NamedTuple):
     head: list[str]  # its first words, up to a comma, a bracket or a specification
     rest: str  # what follows those
     brand: str
-    stated: bool  # it is a name or an alias, not an id
+    origin: Origin
 
 
 def read_titles(products: pl.DataFrame) -> list[Title]:
@@ -52,19 +63,25 @@ def read_titles(products: pl.DataFrame) -> list[Title]:
     key = pl.col("product_id")
     rows = products.with_row_index("product")
     ids = rows.filter(pl.col("name").is_null(), key.str.contains(WORDY_ID))
-    ids = ids.select("product", "brand", text=key.str.replace_all("[_-]", " "), stated=False)
+    ids = ids.select("product", "brand", text=key.str.replace_all("[_-]", " "), origin=Origin.ID)
     # Ids often share a prefix, such as the city of every hotel.
     prefix = commonprefix(ids["text"].to_list()).rpartition(" ")[0] if len(ids) > 2 else ""  # noqa: RUF071
-    names = rows.select("product", "brand", text=pl.concat_list("name", pl.col("aliases").fill_null([])), stated=True)
-    names = names.explode("text", empty_as_null=False).drop_nulls("text")
-    rows = pl.concat([names, ids]).unique(["product", "text"], maintain_order=True)
+    names = rows.select("product", "brand", text="name", origin=Origin.NAME)
+    aliases = rows.select("product", "brand", text="aliases", origin=Origin.ALIAS).explode("text", empty_as_null=False)
+    rows = pl.concat([names, aliases, ids]).drop_nulls("text").unique(["product", "text"], maintain_order=True)
     titles = []
-    for product, text, brand, stated in zip(
-        rows["product"], fold_each(rows["text"]), fold_each(rows["brand"]), rows["stated"], strict=True
+    for product, text, brand, origin in zip(
+        rows["product"], fold_each(rows["text"]), fold_each(rows["brand"]), rows["origin"], strict=True
     ):
-        about = _PURPOSE.split(text if stated else text[len(prefix) :].lstrip(), 1)[0]
-        titles.append(Title(product, text, about, *_head(about), brand, stated))
+        about = _PURPOSE.split(text[len(prefix) :].lstrip() if origin == Origin.ID else text, 1)[0]
+        titles.append(Title(product, text, about, *_head(about), brand, origin))
     return titles
+
+
+def generation_of(title: str) -> str:
+    """The 3 of "3rd Generation", or '' if the title doesn't say."""
+    found = _GENERATION.search(title)
+    return (found[1] or "1") if found else ""
 
 
 def _head(about: str) -> tuple[list[str], str]:

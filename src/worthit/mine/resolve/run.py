@@ -8,8 +8,10 @@ import polars as pl
 
 from worthit.mine.features.file import implied_features
 from worthit.mine.products.matcher import Names
-from worthit.mine.resolve.comparisons import find_comparisons, find_mentions, take_sides
+from worthit.mine.resolve.comparisons import find_comparisons
+from worthit.mine.resolve.mentions import find_mentions
 from worthit.mine.resolve.opinions import find_opinions
+from worthit.mine.resolve.subjects import take_sides
 from worthit.mine.tag.batch import Tagged
 from worthit.mine.text.terms import Terms
 from worthit.tables import COMPARISONS, OPINIONS, Feature, as_text
@@ -29,14 +31,14 @@ def resolve(tagged: Tagged, reviewed: pl.Series, names: Names, terms: Terms | No
     comparisons = find_comparisons(tagged, mentions.filter(~pl.col("own")) if word_lists else mentions)
     opinions = find_opinions(tagged, terms, own_words_win=word_lists)
     if not word_lists:
-        opinions = take_sides(opinions, mentions, comparisons)
+        opinions = take_sides(tagged, opinions, mentions, comparisons)
 
     def keyed(found: pl.DataFrame, *order: str) -> pl.DataFrame:
         found = found.sort("row", *order, nulls_last=True)
         return found.hstack(tagged.sentences.select(_SENTENCE)[found["row"]]).drop("row")
 
     opinions = keyed(opinions, "first", "feature", "implied", "polarity").drop("first")
-    return Found(opinions.cast({pl.String: pl.Categorical}), keyed(comparisons, "other_product_id"))
+    return Found(opinions.cast({pl.String: pl.Categorical}), keyed(comparisons, "other_product_id", "other_family"))
 
 
 def place(found: Found, features: Sequence[Feature], owners: pl.DataFrame | None, word_lists: bool) -> Found:
