@@ -9,7 +9,7 @@ from typing import TypeVar
 import polars as pl
 
 from training.data.example import Example
-from training.data.labels import Labelled, find_labelled
+from training.data.labels import FOLDER, Labelled, find_labelled
 from training.data.public import public_examples
 from training.data.reserved import Reserved
 from training.data.reviews import read_reviews, sentences_of
@@ -33,7 +33,7 @@ class Material:
 
 
 def gather(
-    public: Path, starred: Sequence[Path], unstarred: Sequence[Path], tests: Sequence[Path], work: Path
+    public: Path, starred: Sequence[Path], unstarred: Sequence[Path], tests: Sequence[Path], work: Path, labels: Path = FOLDER
 ) -> Material:
     reviews = kept(work / "reviews.pickle", lambda: read_reviews(starred, unstarred, public))
     reserved = Reserved(tests)
@@ -42,7 +42,8 @@ def gather(
         overlap = reserved.overlap(pl.Series([item.text for item in items], dtype=pl.String))
         return [item for item, overlaps in zip(items, overlap, strict=True) if not overlaps]
 
-    labelled, written = allowed(find_labelled([*reviews["title"], *reviews["text"]])), allowed(written_examples())
+    labelled = allowed(find_labelled([*reviews["title"], *reviews["text"]], labels))
+    written = allowed(written_examples())
     sentences = sentences_of(reviews.filter(~pl.col("source").is_in(HELD_OUT)))
     held_labelled = [sentence for sentence in labelled if sentence.category in HELD_OUT]
     is_held = sentences["text"].is_in([sentence.text for sentence in held_labelled])

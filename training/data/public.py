@@ -24,7 +24,8 @@ def public_examples(folder: Path, rng: random.Random) -> list[Example]:
     examples = [e for path in sorted(folder.glob("dmaste/*.txt")) for e in dmaste(path)]
     for name in ("hu-liu-2004", "ding-2008", "mams", "roast-phones"):
         examples += with_terms(folder / f"{name}.jsonl")
-    for row in rng.sample(rows(folder / "pros-cons.jsonl.gz"), 4000):
+    pros_and_cons = rows(folder / "pros-cons.jsonl.gz")
+    for row in rng.sample(pros_and_cons, min(4000, len(pros_and_cons))):
         examples.append(Example(tidy(row["text"]), "pros-cons", labels=tone({row["opinions"][0]["polarity"]})))
     for row in rows(folder / "jindal-liu-2006.jsonl"):
         if row["comparative"] or rng.random() < 0.12:

@@ -53,9 +53,11 @@ def _pieces(answers: Answers) -> tuple[dict[int, list[Piece]], dict[int, list[Pi
 
 def spliced(answers: Answers, count: int, rng: random.Random) -> Answers:
     clauses, phrases = _pieces(answers)
+    if not all(pieces[sign] for pieces in (clauses, phrases) for sign in (1, -1)):
+        count = 0  # the teacher is sure of too little
     plain = np.zeros((1, sum(WORD_HEADS.values())), np.float16)
     plain[0, np.cumsum([0, *WORD_HEADS.values()])[[0, 3]]] = 9  # no kind and nothing implied
-    texts, words, sentences = [], [], np.zeros((count, sum(SENTENCE_HEADS.values())), np.float16)
+    texts, words, sentences = [], [plain[:0]], np.zeros((count, sum(SENTENCE_HEADS.values())), np.float16)
     sentences[:, [TONES.index("~"), len(TONES)]] = 5  # mixed, and no comparison
     for _ in range(count):
         signs = rng.sample([1, -1], 2)
