@@ -33,7 +33,12 @@ class Material:
 
 
 def gather(
-    public: Path, starred: Sequence[Path], unstarred: Sequence[Path], tests: Sequence[Path], work: Path, labels: Path = FOLDER
+    public: Path,
+    starred: Sequence[Path],
+    unstarred: Sequence[Path],
+    tests: Sequence[Path],
+    work: Path,
+    labels: Path = FOLDER,
 ) -> Material:
     reviews = kept(work / "reviews.pickle", lambda: read_reviews(starred, unstarred, public))
     reserved = Reserved(tests)

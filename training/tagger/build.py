@@ -35,12 +35,12 @@ class Sizes:
 
     first_lesson: int = 24_000
     second_lesson: int = 64_000
-    each_source: int = 30_000  # so that no one category's text drowns the rest
-    sampled: int = 40_000
+    each_source: int = 14_000  # so that no one category's text drowns the rest
+    sampled: int = 30_000
     drills: int = 10_000
-    doubted: int = 140_000
+    doubted: int = 80_000
     made: int = 50_000  # of each kind: varied by rule, and spliced
-    strength: int = 150_000
+    strength: int = 100_000
     first_passes: int = 2
     final_passes: int = 6
 

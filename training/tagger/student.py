@@ -17,9 +17,9 @@ from worthit.mine.tag.record import Kind
 from worthit.mine.tag.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 
 # Export adds two units to each, for widths that suit the processor.
-WIDTH, HIDDEN = 126, 94
+WIDTH, HIDDEN = 126, 78
 OWN_ROWS = 9000  # rarer words get no vector of their own, and so stay like the words that training never saw
-BATCH = 2500  # words
+BATCH = 3500  # words
 
 
 class Student(nn.Module):
