@@ -54,8 +54,8 @@ def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic
         singular = word in places and topics[places[word]].names[word] > topics[places[word]].names[word + "s"]
         if singular and set(senses) <= places.keys():
             join(max((places[sense] for sense in senses), key=lambda place: topics[place].weight), places[word])
-    while joinable.flat[pair := int(joinable.argmax())]:
-        join(*divmod(pair, len(groups)))
+    while joinable.any():
+        join(*map(int, np.unravel_index(joinable.argmax(), joinable.shape)))
     return [group for group in groups if group]
 
 
@@ -70,14 +70,15 @@ def _company(topics: list[Topic], opinions: pl.DataFrame) -> Matrix:
     """How alike two topics' company is: the cosine of their positive PMI with each topic, over sentences."""
     numbers = {phrase: number for number, topic in enumerate(topics) for phrase in topic.phrases}
     said = opinions.drop_nulls("term").select(
-        place=pl.col("review").cast(pl.Int64) * 2**31 + pl.col("sentence"),
+        "review",
+        "sentence",
         topic=pl.col("term").str.to_lowercase().replace_strict(numbers, default=None, return_dtype=pl.Int32),
     )
     said = said.drop_nulls()
-    pairs = said.join(said, on="place").filter(pl.col("topic") != pl.col("topic_right"))
-    cells = pairs["topic"].to_numpy() * len(topics) + pairs["topic_right"].to_numpy()
-    seen = np.bincount(cells, minlength=len(topics) ** 2).reshape(len(topics), -1)
-    expected = np.outer(seen.sum(axis=0), seen.sum(axis=0)) / max(len(cells), 1)
+    pairs = said.join(said, on=["review", "sentence"]).filter(pl.col("topic") != pl.col("topic_right"))
+    seen = np.zeros((len(topics), len(topics)), np.int64)
+    np.add.at(seen, (pairs["topic"].to_numpy(), pairs["topic_right"].to_numpy()), 1)
+    expected = np.outer(seen.sum(axis=0), seen.sum(axis=0)) / max(len(pairs), 1)
     company = np.log(((seen + 2) / (expected + 2)).clip(1, _MOST_LIFT))
     np.fill_diagonal(company, company.max(axis=1))
     company /= np.sqrt((company**2).sum(axis=1, keepdims=True) + 1)  # a topic with little company is like no other

@@ -12,7 +12,9 @@ from worthit.mine.tag.wordlists import FOLDER, read_lists
 
 _PHRASES = 2000  # the commonest are enough
 _JUDGED = 0.3  # a word that is judged less often than this, in reviews at large, counts for less
-_NEVER = 0.1  # and below this, for next to nothing
+_NEVER, _LEAST = 0.1, 0.01  # and below this, for next to nothing
+_LIKELY = 0.5  # the weight of a word that probably names a feature
+_USUAL_ENDING = 0.2  # of the uses of its head, as "life" is after "battery"
 _UNKNOWN = 0.7  # what a word that the table lacks counts for
 _ALONE = 0.3  # a noun that stands alone less often than this is no term without its modifier: "fuel economy"
 _MODIFIER = 0.9  # a modifier's weight in the meaning of a phrase
@@ -51,74 +53,97 @@ class _Phrase:
     capitals: int
 
 
+class _Nouns:
+    """What each word of a category's judged phrases is good for."""
+
+    def __init__(self, barred: set[str]) -> None:
+        lists = {name: set(map(meanings().base, words)) for name, words in read_lists(FOLDER / "nouns.toml").items()}
+        roles = read_lists(FOLDER / "roles.toml")
+        self.barred = barred | lists["personal"]
+        self.empty = lists["empty"].union(roles["product"], roles["vague"], ["overall"])
+        self.measures = lists["measures"]
+        self.aspects = {
+            tuple(map(meanings().base, phrase.split())): name
+            for name, listed in read_lists(FOLDER / "aspects.toml").items()
+            for phrase in listed
+        }
+
+    def weight(self, word: str) -> float:
+        """How likely the word is to name a feature, from 0 to 1."""
+        if (word,) in self.aspects:
+            return 1
+        if word in self.barred or word in self.empty or not re.fullmatch("[a-z]{2,}", word):
+            return 0
+        judged = meanings().judged(word)
+        if judged is None:
+            return _UNKNOWN if len(word) > 2 else 0
+        return min(1, max(_LEAST, (judged - _NEVER) / (_JUDGED - _NEVER)))
+
+    def head(self, words: Words) -> int:
+        """The place of the word that a phrase is about: "battery" in "battery life", "sound" in "sound quality"."""
+        for at in range(len(words) - 1, 0, -1):
+            measures_another = words[at] in self.measures and self.weight(words[at - 1]) > _LIKELY
+            if words[at] not in self.empty and not measures_another:
+                return at
+        return 0
+
+    def has_modifier(self, words: Words, at: int) -> bool:
+        return at > 0 and words[at - 1] not in self.barred
+
+
 def find_topics(opinions: pl.DataFrame, products: pl.DataFrame) -> list[Topic]:
     """Weightiest first."""
     phrases = _phrases(pl.concat([opinions["term"].drop_nulls(), opinions["implied"].drop_nulls()]))
-    lists = {name: set(map(meanings().base, words)) for name, words in read_lists(FOLDER / "nouns.toml").items()}
-    roles = read_lists(FOLDER / "roles.toml")
-    empty = lists["empty"].union(roles["product"], roles["vague"], ["overall"])
-    aspects = {
-        tuple(map(meanings().base, phrase.split())): name
-        for name, listed in read_lists(FOLDER / "aspects.toml").items()
-        for phrase in listed
-    }
-    barred = lists["personal"] | _product_nouns(phrases, opinions["called"], products) | _names(phrases, products)
-
-    @cache
-    def trust(word: str) -> float:
-        if (word,) in aspects:
-            return 1
-        if word in barred or word in empty or not re.fullmatch("[a-z]{2,}", word):
-            return 0
-        judged = meanings().judged(word)
-        return (
-            _UNKNOWN * (len(word) > 2) if judged is None else min(1, max(0.01, (judged - _NEVER) / (_JUDGED - _NEVER)))
-        )
-
-    def head(words: Words) -> int:
-        at = len(words) - 1
-        while at and (words[at] in empty or (words[at] in lists["measures"] and trust(words[at - 1]) > 0.5)):
-            at -= 1
-        return at
-
-    heads = [head(phrase.words) for phrase in phrases]
+    nouns = _Nouns(barred=_product_nouns(phrases, opinions["called"], products) | _names(phrases, products))
     uses, alone = Counter[str](), Counter[str]()
-    for phrase, at in zip(phrases, heads, strict=True):
+    for phrase in phrases:
+        at = nouns.head(phrase.words)
         uses[phrase.words[at]] += phrase.count
-        alone[phrase.words[at]] += phrase.count * (at == 0)
+        if at == 0:
+            alone[phrase.words[at]] += phrase.count
+    seldom_alone = {word for word in uses if alone[word] < _ALONE * uses[word] and (word,) not in nouns.aspects}
 
     topics: dict[Words, Topic] = {}
-    for phrase, at in zip(phrases, heads, strict=True):
-        words, word = phrase.words, phrase.words[at]
-        listed = next((n for n in range(len(words) - 1) if words[n:] in aspects), None)
-        if listed is not None:
-            first, at, word = listed, len(words) - 1, words[-1]
-        elif not trust(word):
-            continue
-        else:
-            bound = alone[word] < _ALONE * uses[word] and (word,) not in aspects
-            first = at - (bound and at > 0 and words[at - 1] not in barred)
-        key = words[first : at + 1]
-        topic = topics.setdefault(key, Topic(word, aspects.get(key)))
-        topic.count += phrase.count
-        topic.phrases.append(" ".join(phrase.written))
-        topic.weight += phrase.count * (1 if topic.aspect else trust(word))
-        topic.terms[" ".join(phrase.written[first : at + 1])] += phrase.count
-        # "Sound quality" must be listed, or "quality" takes it. Other endings are listed only if they are usual.
-        measured = at + 1 < len(words) and words[at + 1] in lists["measures"] and phrase.count > 1
-        if measured or (at + 1 < len(words) and phrase.count >= max(2, uses[word] / 5)):
-            topic.terms[" ".join(phrase.written[first : at + 2])] += phrase.count
-        topic.names[" ".join(phrase.written[max(at - 1, 0) :])] += phrase.count
-        if at and words[at - 1] not in barred:
-            topic.modifiers[words[at - 1]] += phrase.count
+    for phrase in phrases:
+        if core := _core(phrase.words, nouns, seldom_alone):
+            key = phrase.words[core.start : core.stop]
+            topic = topics.setdefault(key, Topic(key[-1], nouns.aspects.get(key)))
+            _add(topic, phrase, core, nouns, uses[topic.word])
     return [topics[key] for key in sorted(topics, key=lambda key: (-topics[key].weight, key))]
+
+
+def _core(words: Words, nouns: _Nouns, seldom_alone: set[str]) -> range | None:
+    """The places of the words that name a phrase's topic, if any do. The last is its head."""
+    for first in range(len(words) - 1):
+        if words[first:] in nouns.aspects:
+            return range(first, len(words))
+    at = nouns.head(words)
+    if not nouns.weight(words[at]):
+        return None
+    keeps_modifier = words[at] in seldom_alone and nouns.has_modifier(words, at)
+    return range(at - 1 if keeps_modifier else at, at + 1)
+
+
+def _add(topic: Topic, phrase: _Phrase, core: range, nouns: _Nouns, head_uses: int) -> None:
+    head = core[-1]
+    topic.count += phrase.count
+    topic.weight += phrase.count * (1 if topic.aspect else nouns.weight(topic.word))
+    topic.phrases.append(" ".join(phrase.written))
+    topic.terms[" ".join(phrase.written[core.start : core.stop])] += phrase.count
+    topic.names[" ".join(phrase.written[max(head - 1, 0) :])] += phrase.count
+    if nouns.has_modifier(phrase.words, head):
+        topic.modifiers[phrase.words[head - 1]] += phrase.count
+    # "Sound quality" must be listed, or "quality" takes it. Other endings are listed only if they are usual.
+    has_ending = core.stop < len(phrase.words) and phrase.count > 1
+    if has_ending and (phrase.words[core.stop] in nouns.measures or phrase.count >= _USUAL_ENDING * head_uses):
+        topic.terms[" ".join(phrase.written[core.start : core.stop + 1])] += phrase.count
 
 
 def _phrases(terms: pl.Series) -> list[_Phrase]:
     """The commonest, in an order that doesn't depend on the rows'."""
     text, count = pl.col("text"), pl.col("count")
     spellings = terms.drop_nulls().alias("text").value_counts()
-    capitals = count * text.str.contains(r"(?:^| )\p{Ll}?\p{Lu}\p{Ll}\S*$")
+    capitals = count.filter(text.str.contains(r"(?:^| )\p{Ll}?\p{Lu}\p{Ll}\S*$"))
     counts = spellings.group_by(text.str.to_lowercase()).agg(count.sum(), capitals=capitals.sum())
     counts = counts.filter(text.str.contains(r"^\w+(?:[ -]\w+){0,4}$"))
     base = cache(meanings().base)
