@@ -11,7 +11,7 @@ from worthit.errors import WorthitError
 from worthit.fetch.client import Client, Fault
 from worthit.fetch.journal import Row
 from worthit.fetch.pager import PAGE, Listing, Page
-from worthit.fetch.source import reviewer, words
+from worthit.fetch.service import reviewer, words
 from worthit.tables import Progress
 from worthit.wording import shorten
 

@@ -18,7 +18,7 @@ from worthit.fetch.bazaarvoice import Bazaarvoice
 from worthit.fetch.categories import Categories
 from worthit.fetch.journal import Journal, Row
 from worthit.fetch.pager import Listing, Pager
-from worthit.fetch.source import Source, in_groups
+from worthit.fetch.service import Service, in_groups
 from worthit.fetch.woocommerce import WooCommerce
 from worthit.read.values.clean import plain
 from worthit.show.export.endings import REVIEWS as ENDINGS
@@ -27,7 +27,7 @@ from worthit.show.export.formats import table_bytes
 from worthit.tables import PRODUCTS, REVIEWS, Progress, no_progress
 from worthit.wording import count
 
-SOURCES: dict[str, Callable[[str | None, Progress], Source]] = {"woocommerce": WooCommerce, "bazaarvoice": Bazaarvoice}
+SOURCES: dict[str, Callable[[str | None, Progress], Service]] = {"woocommerce": WooCommerce, "bazaarvoice": Bazaarvoice}
 COLUMNS = {
     name: {**PRODUCTS, **REVIEWS}.get(name, pl.String())
     for name in (
@@ -101,7 +101,9 @@ def fetch_reviews(
     return Fetched(path, reviewed.total(), len(reviewed), tuple(notes))
 
 
-def _products(service: Source, pager: Pager, category: str | None, similar: bool, progress: Progress) -> dict[str, Row]:
+def _products(
+    service: Service, pager: Pager, category: str | None, similar: bool, progress: Progress
+) -> dict[str, Row]:
     progress("Fetching products", 0, None)
     tree = Categories(service.client.name, pager.rows(service.categories()))
     groups = [[]] if category is None else in_groups(tree.under(category))

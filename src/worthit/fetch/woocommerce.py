@@ -10,7 +10,7 @@ from worthit.errors import WorthitError
 from worthit.fetch.client import Client, Fault, Refused
 from worthit.fetch.journal import Row
 from worthit.fetch.pager import PAGE, Listing, Page
-from worthit.fetch.source import in_groups, reviewer, words
+from worthit.fetch.service import in_groups, reviewer, words
 from worthit.tables import Progress
 
 NO_PRODUCT = str(2**31 - 1)

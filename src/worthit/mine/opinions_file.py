@@ -108,8 +108,8 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     differs = pl.col("said") != pl.col("said").first().over("review")
     _refuse(path, matched, differs, "review_id", "has an earlier line that says otherwise. Keep one of them")
     notes = []
-    if strays := total - matched.height:
-        notes.append(f"{path}: {strays:,} of its {total:,} lines match no review that was read, and are ignored.")
+    if unmatched := total - matched.height:
+        notes.append(f"{path}: {unmatched:,} of its {total:,} lines match no review that was read, and are ignored.")
     if silent := reviews.height - done.len():
         notes.append(f"{path} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions.")
     said, compared = pl.concat(opinions), pl.concat(comparisons)

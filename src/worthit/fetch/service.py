@@ -12,7 +12,7 @@ IDS = 50  # in one request: addresses have a limit on length, and filters on the
 EMAIL = re.compile(r"[\w.+%-]{1,64}@(?:[\w-]{1,63}\.){1,8}[A-Za-z]{2,24}\b")
 
 
-class Source(Protocol):
+class Service(Protocol):
     """Lists whose rows have an `id` and worthit's columns. Nothing else that a service sends is kept."""
 
     client: Client
