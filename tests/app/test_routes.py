@@ -12,7 +12,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+import xlsxwriter
 
+from tests.browser import running
 from worthit.app import responses
 
 REVIEWS = b"product_id,text\nA,The battery is great.\nB,The battery is terrible.\n"
@@ -132,6 +134,19 @@ def test_uploads_are_capped_and_stay_in_their_folder(serve, tmp_path, monkeypatc
     assert [path.parent.name for path in tmp_path.rglob("up.csv")] == [source]
     more = [app.post("api/uploads", files={"files": ("r.csv", b"x" * 700)}).status_code for _ in range(5)]
     assert more == [200, 200, 200, 200, 400]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_workbook_that_asks_for_huge_memory_leaves_the_app_running_and_no_upload_behind(tmp_path, monkeypatch):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["text", "The lid is good."])
+        sheet.write("XFD1048576", "x")
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with running(miner="lexicon") as app:
+        assert "far.xlsx needs more memory than the limit" in app.study([("far.xlsx", data.getvalue())])["problem"]
+        assert app.study([("r.csv", REVIEWS)])["state"] == "ready"
+    assert not list(tmp_path.glob("worthit-*"))
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])

@@ -89,7 +89,7 @@ def test_a_gzipped_file_with_a_bom_and_windows_line_ends(shop, tmp_path):
         ({"review_id": "k1-1", "aspects": []}, 'line 2: review_id "k1-1" has no "opinions"'),
         ({"review_id": "k1-1", "opinions": "good"}, "line 2: a value is of the wrong kind"),
         ({"review_id": "k1-1", "opinions": [GOOD | {"polarity": "pos"}]}, 'line 2: polarity "pos" must be'),
-        ({"review_id": "k1-1", "opinions": [GOOD | {"strength": 7}]}, "line 2: strength 7.0 must be"),
+        ({"review_id": "k1-1", "opinions": [GOOD | {"strength": 7}]}, 'line 2: strength "7" must be'),
         ({"review_id": "k1-1", "opinions": [GOOD | {"strength": "high"}]}, "line 2"),
         ({"review_id": "k1-1", "comparisons": [{"preference": "best"}]}, 'line 2: preference "best" must be'),
         ({"review_id": "k1-0", "opinions": []}, "line 2: review_id .* has an earlier line"),
@@ -112,6 +112,16 @@ def test_a_useless_file_is_refused(shop, content, message):
     shop.opinions.write_bytes(content)
     with pytest.raises(worthit.WorthitError, match=message):
         shop.rank()
+
+
+@pytest.mark.parametrize("form", ["list", "fenced"])
+def test_lines_as_another_model_may_write_them_give_the_same_ranking(shop, form):
+    expected = shop.rank().to_dict()
+    for line in shop.lines:
+        line["opinions"] = [o | {"polarity": f"{o['polarity'].title()}.", "strength": "1"} for o in line["opinions"]]
+    fenced = "```json\n// opinions\n" + "".join(f"{json.dumps(line)},\n" for line in shop.lines) + "```"
+    shop.opinions.write_text(json.dumps(shop.lines, indent=1) if form == "list" else fenced)
+    assert shop.rank().to_dict() == expected
 
 
 def test_lines_saved_by_powershell_give_the_same_ranking(shop):

@@ -6,22 +6,24 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.mine.moved_ids import MADE_ID, find_by_sentences
+from worthit.read.files.documents import read_json
 from worthit.read.files.sources import find
 from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
 
 BATCH = 10_000  # reviews
 
-_SENTENCE: dict[str, Any] = {"sentence": pl.String, "sentence_index": pl.UInt32}
+# Numbers are taken as text, as other programs often put them in quotes.
+_SENTENCE: dict[str, Any] = {"sentence": pl.String, "sentence_index": pl.String}
 _OPINION = pl.Struct(
-    {"feature": pl.String, "term": pl.String, "polarity": pl.String, "strength": pl.Float64, "called": pl.String}
+    {"feature": pl.String, "term": pl.String, "polarity": pl.String, "strength": pl.String, "called": pl.String}
     | _SENTENCE
 )
 _COMPARISON = pl.Struct(
@@ -41,13 +43,14 @@ _LINE = pl.Struct(
     {
         "review_id": pl.String,
         "product_id": pl.String,
-        "id_repeat": pl.UInt32,
+        "id_repeat": pl.String,
         "skipped": pl.String,
         "opinions": pl.List(_OPINION),
         "comparisons": pl.List(_COMPARISON),
     }
 )
 _LISTS = ("opinions", "comparisons")
+_NO_DATA = r"^(?:$|#|//|```)"  # an empty line, a comment, or a chat's code fence
 _SEE = "docs/commands.md shows the format, and `worthit mine` writes it"
 
 
@@ -153,13 +156,21 @@ def _listings(products: pl.DataFrame) -> dict[str, str]:
 def _batches(path: Path) -> Iterator[pl.DataFrame]:
     """The parsed lines, with their numbers as `line`."""
     with ExitStack() as stack:
-        start = 1
         for source in find(path, stack):
-            file = source.text(stack)
-            while texts := list(islice(file, BATCH)):
-                lines = pl.DataFrame({"text": texts}).with_row_index("line", start)
-                yield _parsed(path, lines.filter(pl.col("text").str.strip_chars() != ""))
-                start += len(texts)
+            texts, start = _texts(source.name, source.text(stack)), 1
+            while batch := list(islice(texts, BATCH)):
+                lines = pl.DataFrame({"text": batch}).with_row_index("line", start)
+                lines = lines.with_columns(pl.col("text").str.strip_chars().str.strip_suffix(","))
+                yield _parsed(path, lines.filter(~pl.col("text").str.contains(_NO_DATA)))
+                start += len(batch)
+
+
+def _texts(name: str, file: IO[str]) -> Iterator[str]:
+    """The file's lines. Another program may write one JSON list instead, whose items then stand for them."""
+    first = file.readline()
+    if not first.lstrip().startswith("["):
+        return chain([first], file)
+    return (json.dumps(record) for part in read_json(name, first, file) for record in part.rows)
 
 
 def _parsed(path: Path, lines: pl.DataFrame) -> pl.DataFrame:
@@ -209,7 +220,7 @@ def _matched(path: Path, lines: pl.DataFrame, reviews: pl.DataFrame, listings: d
     empty = pl.all_horizontal(pl.col("opinions", "comparisons", "skipped").is_null())
     _refuse(path, lines, empty, "review_id", f'has no "opinions" list; {_SEE}')
     fits = (
-        lines.select("line", "review_id", pl.col("product_id").replace(listings), pl.col("id_repeat").fill_null(0))
+        lines.select("line", "review_id", pl.col("product_id").replace(listings), _whole("id_repeat").fill_null(0))
         .join(reviews, on=["review_id", "id_repeat"], suffix="_read")
         .with_columns(shared=pl.len().over("line") > 1)
     )
@@ -221,7 +232,7 @@ def _matched(path: Path, lines: pl.DataFrame, reviews: pl.DataFrame, listings: d
 
 def _items(lines: pl.DataFrame, key: str) -> pl.DataFrame:
     items = lines.select("line", "review", key).explode(key).drop_nulls(key).unnest(key)
-    return items.rename({"sentence": "quote"}).with_columns(pl.col("quote").fill_null(""))
+    return items.rename({"sentence": "quote"}).with_columns(pl.col("quote").fill_null(""), _whole("sentence_index"))
 
 
 def _placed(*tables: pl.DataFrame) -> list[pl.DataFrame]:
@@ -240,12 +251,13 @@ def _placed(*tables: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def _opinions(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
-    word = pl.col("polarity").str.to_lowercase()
+    word, strength = _word("polarity"), pl.col("strength").cast(pl.Float64, strict=False)
     unknown = ~word.is_in(["positive", "negative", "neutral"]).fill_null(False)
     _refuse(path, rows, unknown, "polarity", 'must be "positive" or "negative"')
-    _refuse(path, rows, ~pl.col("strength").is_between(0, 1), "strength", "must be between 0 and 1")
+    outside = pl.col("strength").is_not_null() & ~strength.is_between(0, 1).fill_null(False)
+    _refuse(path, rows, outside, "strength", "must be between 0 and 1")
     return (
-        rows.with_columns(pl.col("strength").fill_null(1.0), _feature())
+        rows.with_columns(strength.fill_null(1.0), _feature())
         .filter(word != "neutral", pl.col("strength") > 0)
         .with_columns(polarity=pl.when(word == "positive").then(1).otherwise(-1).cast(pl.Int8))
         .select(OPINIONS.names())
@@ -254,7 +266,7 @@ def _opinions(path: Path, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _comparisons(path: Path, rows: pl.DataFrame, listings: dict[str, str]) -> pl.DataFrame:
-    word = pl.col("preference").str.to_lowercase()
+    word = _word("preference")
     unknown = ~word.is_in(["better", "worse", "equal"])
     _refuse(path, rows, unknown, "preference", 'must be "better", "worse", "equal" or null')
     rival = pl.col("other_product_id").replace(listings)
@@ -262,6 +274,14 @@ def _comparisons(path: Path, rows: pl.DataFrame, listings: dict[str, str]) -> pl
     return rows.with_columns(
         word, rival, several, pl.col("superlative", "implied").fill_null(False), _feature()
     ).select(COMPARISONS.names())
+
+
+def _word(key: str) -> pl.Expr:
+    return pl.col(key).str.normalize("NFKC").str.to_lowercase().str.strip_chars(" .")
+
+
+def _whole(key: str) -> pl.Expr:
+    return pl.col(key).cast(pl.Float64, strict=False).cast(pl.UInt32, strict=False)
 
 
 def _feature() -> pl.Expr:

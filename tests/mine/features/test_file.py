@@ -60,6 +60,11 @@ def test_a_missing_file_is_named(tmp_path):
         load_features(tmp_path / "gone.toml")
 
 
+def test_a_file_pasted_from_a_chat_is_read(tmp_path):
+    (tmp_path / "pasted.toml").write_text('```toml\n[lid]\nterms = ["lid"]\n```\n')
+    assert load_features(tmp_path / "pasted.toml") == (Feature("lid", ("lid",)),)
+
+
 def test_a_deeply_nested_file_gets_a_message(tmp_path):
     (tmp_path / "deep.toml").write_text("[lid]\nterms = " + "[" * 3000 + "]" * 3000)
     with pytest.raises(WorthitError, match="nested too deeply"):

@@ -17,6 +17,7 @@ from worthit.read import decode
 from worthit.tables import Feature
 
 _LISTS = ("terms", "positive", "negative")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a file that was pasted from a chat
 _SPACED_NAME = re.compile(
     r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
 )  # [ease of use], which TOML wants in quotes
@@ -47,7 +48,7 @@ ALSO_CALLED = {
 def load_features(path: Path) -> tuple[Feature, ...]:
     try:
         text = decode(Path(path).read_bytes()).replace("\xa0", " ")
-        tables = tomllib.loads(_SPACED_NAME.sub(r'["\1"]', text))
+        tables = tomllib.loads(_SPACED_NAME.sub(r'["\1"]', _FENCE.sub("", text)))
     except OSError as error:
         raise WorthitError(f"{path}: can't read the features file: {error.strerror}.") from None
     except RecursionError:
