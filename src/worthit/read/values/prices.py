@@ -28,7 +28,7 @@ SIGN = "[$€£¥₹]"
 # What stands beside a price and isn't one: a saving, the shipping, and the price of an ounce.
 NOT_THE_PRICE = (
     r"(?i)\bsave:? \S*\d\S*|\S*\d\S* off\b|-?\d[\d.,]* ?%"
-    rf"|(?:\+|plus) ?\S*\d.*|{SIGN}?\d[\d.,]* ?{SIGN}? (?:for )?(?:shipping|delivery|postage|s&h|p&p)\b"
+    rf"|(?:\s\+|\+\B|\bplus) ?\S*\d.*|{SIGN}?\d[\d.,]* ?{SIGN}? (?:for )?(?:shipping|delivery|postage|s&h|p&p)\b"
     rf"|\b(?:shipping|delivery|postage):? {SIGN}?\d\S*|\bon orders (?:over|of) \S+"
 )
 UNIT_PRICE = rf"(\d.*?)(?:[\s(]+{SIGN}|\( ?)\d[\d.,]* ?{SIGN}? ?(?:/|per\b|each\b).*"
@@ -38,7 +38,7 @@ SEVERAL = r"(?i)^(?:buy )?([1-9]\d?)(?: for |/\B)"  # "2 for $199", "3/$10"
 # Among several numbers, the price is the one beside the sign: "Pack of 2 - $19.99".
 AMOUNT = r"(?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]*\d)"
 SIGN_FIRST, SIGN_LAST = rf"(?:^|\D){SIGN} ?({AMOUNT})", rf"({AMOUNT}) ?{SIGN}"
-PLAIN_NUMBER = r"^-?\d+(?:\.(?:\d\d?|\d{4,}))?(?:[eE][-+]?\d+)?$"
+PLAIN_NUMBER = r"^-?\d+(?:\.(?:\d\d?|\d{4,})|(?:[.,]\d+)?[eE][-+]?\d+)?$"  # Polars reads these itself
 
 
 def _pattern(sign: str) -> str:
@@ -69,7 +69,8 @@ def numbers(cells: pl.DataFrame, decimal: str | None, money: bool = False) -> pl
     found = found.join(written.with_columns(amount=amounts), ["text", "mark"], "left", maintain_order="left")
     sign = pl.when(raw.str.contains(r"^\D{0,3}[-−]\D?\d")).then(-1).otherwise(1)
     units = raw.str.extract(SEVERAL).cast(pl.Float64).fill_null(1)
-    amount = pl.when(is_plain).then(text.cast(pl.Float64, strict=False)).otherwise(pl.col("amount") * sign / units)
+    as_float = raw.str.replace(",", ".").cast(pl.Float64, strict=False)
+    amount = pl.when(is_plain).then(as_float).otherwise(pl.col("amount") * sign / units)
     return found.select(amount).to_series()
 
 
@@ -81,7 +82,7 @@ def _amount(text: str, mark: str) -> float | None:
 
 def _decimal_marks(found: pl.DataFrame, decimal: str | None, money: bool) -> pl.Series:
     """Each number's own, if it shows one. Only 1,299 and 1.299 don't, and go by what else is known."""
-    number = pl.col("text").str.extract(r"([\d.,]*\d)")
+    number = pl.col("text").str.extract(r"([\d.,]*\d(?:[eE][-+]?\d+)?)")
     unsure = number.str.contains(r"^[1-9]\d{0,2}[.,]\d{3}$")
     grouped = number.str.contains(r"^\d+(?:(?:,\d{2,3}){2,}|(?:\.\d{3}){2,})$")
     last_is_comma = number.str.contains(r",\d+$")
