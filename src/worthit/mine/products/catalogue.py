@@ -56,7 +56,7 @@ class Catalogue:
             parts.append(pl.DataFrame(part, _ROW, orient="row"))
         table = pl.concat(parts).sort("key", "product")
         self._fragments, firsts = table.drop("key"), table["key"].is_first_distinct()
-        self._bounds = np.append(firsts.arg_true().to_numpy(), len(table))
+        self._bounds = np.concatenate([firsts.arg_true().to_numpy(), [len(table)]])
         self.keys = table["key"].filter(firsts)
 
     def fragments(self, key: int) -> list[Fragment]:
