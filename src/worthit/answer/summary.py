@@ -16,6 +16,7 @@ OFTEN = 5  # reviews that must name an unknown rival for it to be worth an alias
 REASONS = {
     "bad_row": "unreadable",
     "duplicate": "repeated",
+    "deleted": "deleted or rejected",
     "edited": "replaced by a later edit",
     "filtered_out": "of products that were filtered out",
     "no_date": "with no date",
@@ -24,6 +25,10 @@ REASONS = {
     "not_english": "not in English",
     "other_category": "in other categories",
     "outside_period": "outside the period",
+    "placeholder": "with only the site's placeholder",
+    "reply": "with only the seller's reply",
+    "shop_review": "of the shop itself",
+    "spam": "marked as spam",
 }
 
 

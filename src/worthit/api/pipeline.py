@@ -77,7 +77,7 @@ def rank(sources: Sources, **options: Any) -> Ranking:
     """Ranks the products that `sources` review: a path, a pandas or Polars frame, a list of dicts, or several.
 
     The options are the command line's:
-    - reading: products, columns, category, similar, dates, decimal, scale
+    - reading: products, columns, merge, category, similar, dates, decimal, scale
     - mining: miner, model, features, opinions, jobs, cluster, progress
     - ranking: method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since, as_of
     """

@@ -94,7 +94,20 @@ selecting = together(
 
 reading = together(
     _read("--products FILE", "A file of products: names, prices, aliases.", multiple=True),
-    _read("--column NAME=COLUMN", "Which column is which, as in text=body.", "columns", multiple=True, callback=_pairs),
+    _read(
+        "--column NAME=COLUMN",
+        "Which column is which: text=body, or FILE:text=body.",
+        "columns",
+        multiple=True,
+        callback=_pairs,
+    ),
+    _read(
+        "--no-merge",
+        "Keep listings apart, unless a --products file merges them.",
+        "merge",
+        flag_value=False,
+        default=True,
+    ),
     _read("--category NAME", "Read only the products in this category."),
     _read("--similar", "With --category, add the products that those link to.", is_flag=True),
     _read("--dates", "How to read 03/04/2024.", type=Choice(["day-first", "month-first", "year-first"])),

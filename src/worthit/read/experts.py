@@ -9,9 +9,9 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.read import rows
-from worthit.read.columns import synonyms
-from worthit.read.columns.layout import Layout, match_column
-from worthit.read.columns.samples import Samples
+from worthit.read.columns import shapes, synonyms
+from worthit.read.columns.layout import Layout, match_columns
+from worthit.read.columns.samples import columns_of
 from worthit.read.files.parts import Table
 from worthit.read.ledger import Ledger
 from worthit.read.scan import Scan, inputs_of
@@ -66,9 +66,9 @@ def _scores(cells: pl.DataFrame, decimal: str | None) -> pl.Series:
 def _score_column(table: Table, layout: Layout, wanted: str | None, name: str) -> tuple[str | None, int]:
     """The column, and -1 if lower is better."""
     if wanted is not None:
-        if wanted and not match_column(wanted, table.header):
+        if wanted and not match_columns(wanted, table.header):
             raise WorthitError(f"{name} has no column {wanted!r}. Its columns: {', '.join(table.header)}.")
-        return match_column(wanted, table.header) if wanted else None, 1
+        return match_columns(wanted, table.header)[0] if wanted else None, 1
     keys = {synonyms.key(column.removeprefix(table.scope)): column for column in table.header}
     for sign, listed in ((1, synonyms.EXPERT_SCORES), (-1, synonyms.EXPERT_RANKS)):
         if column := next((keys[key] for key in listed.split() if key in keys), None):
@@ -76,10 +76,8 @@ def _score_column(table: Table, layout: Layout, wanted: str | None, name: str) -
     hinted = [column for column in table.header if synonyms.hints("rating", column)]
     if len(hinted) > 1:
         raise WorthitError(f"{name}: the score could be in {' or '.join(hinted)}. Say which with --column score=NAME.")
-    samples, taken = Samples(table), {column for columns in layout.roles.values() for column in columns}
-    numbers = [
-        c for c in table.header if c not in taken and samples.is_plainly("number", c) and not samples.is_counter(c)
-    ]
+    free = [c for c in columns_of(table) if not any(c.name in taken for taken in layout.roles.values())]
+    numbers = [column.name for column in free if column.looks_like(shapes.NUMBER) and not column.is_counter]
     if hinted or not numbers or table.header == ["column 1", *numbers] == ["column 1", "column 2"]:
         return next(iter(hinted + numbers), None), 1
     raise WorthitError(

@@ -8,12 +8,13 @@ from typing import TypeVar
 
 import polars as pl
 
-from worthit.read import limits, rows
+from worthit.read import limits, own_words, rows
 from worthit.read.category import Selection
 from worthit.read.columns import synonyms
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, Table
 from worthit.read.ledger import SHOWN, Ledger
+from worthit.read.merge.catalogue import FROM_PRODUCT_FILE, FROM_REVIEWS, FROM_USER
 from worthit.read.scan import Scan
 from worthit.read.texts import Spool
 from worthit.read.values import prices, scalars
@@ -23,7 +24,6 @@ from worthit.tables import Progress
 
 col = pl.col
 T = TypeVar("T")
-RIDING, LISTED, MARKED = 0, 1, 2  # whose word on a product counts: the highest's
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,11 @@ class Intake:
         self.scan, self.options, self.selection = scan, options, selection
         self.ledger: Ledger = scan.ledger
         self.texts = Spool()
-        self.review_files: set[int] = set()
+        self.review_files: dict[int, Layout] = {}  # each with the layout of its first rows
+        self.questions: dict[str, None] = {}  # about which column names the product
         self.extras: list[pl.DataFrame] = []
         self._stems = pl.Series([given.stem for given in scan.inputs])
-        self._origins: dict[tuple[int, str], int] = {}  # each file and unit, since a workbook has a unit for each sheet
+        self._origins: dict[tuple[int, str, bool], int] = {}  # a workbook has a unit for each sheet
         self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating and date
         self._listings: list[pl.DataFrame] = []
 
@@ -58,8 +59,8 @@ class Intake:
                 frame = self._add_reviews(frame, layout)
             elif not self._reviews:  # product files alone must still leave a table of reviews, with no rows
                 self._add_reviews(frame.clear(), layout)
-            standing = MARKED if table.marked else RIDING if layout.reviews else LISTED
-            self._listings.append(_compact(rows.listings(frame, layout)).with_columns(standing=pl.lit(standing)))
+            authority = FROM_USER if table.marked else FROM_REVIEWS if layout.reviews else FROM_PRODUCT_FILE
+            self._listings.append(_compact(rows.listings(frame, layout)).with_columns(authority=pl.lit(authority)))
             progress("reading", self.ledger.rows, None)
 
     def _describe(self, table: Table, layout: Layout) -> dict[int, int]:
@@ -71,15 +72,19 @@ class Intake:
             earlier = ledger.columns.get(name, {})
             ledger.columns[name] = earlier | found if layout.reviews else found | earlier
             ledger.headers[name] = list(dict.fromkeys(ledger.headers.get(name, []) + table.header))
-            origins[file] = self._origins.setdefault((file, table.unit), len(self._origins))
+            origins[file] = self._origins.setdefault((file, table.unit, layout.reviews), len(self._origins))
+            if origins[file] == len(ledger.origins):
+                ledger.origins.append((name, table.unit))
             if layout.reviews:
-                self.review_files.add(file)
-            for doubt in layout.doubts:
-                ledger.note("doubts about columns", f"{name}: {doubt}")
+                self.review_files.setdefault(file, layout)
+        if layout.question:
+            self.questions[layout.question] = None
+        for doubt in layout.doubts:  # once for all the files that were read together
+            self.ledger.note("doubts about columns", f"{self.ledger.names[min(origins)]}: {doubt}")
         return origins
 
     def _where(self) -> pl.Expr:
-        starts = {origin: f"{self.ledger.names[file]}, {unit} " for (file, unit), origin in self._origins.items()}
+        starts = {origin: f"{name}, {unit} " for origin, (name, unit) in enumerate(self.ledger.origins)}
         return col("file").replace_strict(starts, return_dtype=pl.String) + col("place").cast(pl.String)
 
     def _skip(self, found: pl.DataFrame, reason: str, cause: str) -> None:
@@ -89,21 +94,27 @@ class Intake:
 
     def _add_reviews(self, cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         """Returns the cells of the rows that say something of a product."""
-        size = pl.sum_horizontal(col("title", "text", "pros", "cons").str.len_chars())
+        of_shop = pl.when(col("product_id").str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review"))
+        if (reasons := cells.select(pl.coalesce("skip", of_shop)).to_series()).count():
+            self.ledger.skipped.update(dict(reasons.drop_nulls().value_counts().rows()))
+            cells = cells.filter(reasons.is_null())
+        size = pl.sum_horizontal(col("title", "text", "translation", "pros", "cons").str.len_chars())
         if (over := cells.select(size > limits.REVIEW_CHARS).to_series()).any():
             self._skip(cells.filter(over), "too_long", f"it is past the limit of {limits.REVIEW_CHARS:,} characters")
             cells = cells.filter(~over)
         found = rows.reviews(cells, layout)
         said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
+        self.ledger.skipped.update(
+            dict(found.filter(~col("has_text"))["reason"].fill_null("no_text").value_counts().rows())
+        )
         if found["product_id"].has_nulls():
-            orphans = found.filter(col("product_id").is_null())
-            self._skip(orphans.filter("has_text"), "no_product", "it names no product (fill any merged cells down)")
-            self.ledger.skipped["no_text"] += (~orphans["has_text"]).sum()  # type: ignore[assignment]
+            orphans = found.filter(col("product_id").is_null(), "has_text")
+            self._skip(orphans, "no_product", "it names no product (fill any merged cells down)")
             found = found.drop_nulls("product_id")
         found = found.with_columns(self.texts.add(found)).drop("title", "text")
         if layout.extras:
             self.extras.append(_compact(found.select("review", col("extras").struct.unnest())))
-        found = found.drop("extras")
+        found = found.drop("extras", "reason")
         kind = tuple(" ".join(layout.roles.get(role, ())) for role in ("rating", "date", "text"))
         self._reviews.setdefault(kind, []).append(_compact(found))
         return said
@@ -152,7 +163,7 @@ class Intake:
             offers = offers.select("index", price=pl.lit(None, pl.Float64), sign=pl.lit(None, pl.String))
         frame = frame.with_columns(rows.categories(frame)).drop("price").join(offers, "index", "left")
         return frame.select(
-            "product_id", "by_name", "standing", "parent_id", "brand", "category",
+            "file", "product_id", "by_name", "by_file", "authority", "parent_id", "brand", "category",
             price=col("price") / col("per_unit"),
             name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
             currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from worthit.errors import WorthitError
 from worthit.read.files.parts import Part
@@ -16,6 +17,7 @@ class Ledger:
         self.skipped: Counter[str] = Counter()
         self.columns: dict[str, dict[str, str]] = {}
         self.headers: dict[str, list[str]] = {}
+        self.origins: list[tuple[str, str]] = []  # what a row's `file` stands for: a file's name and its unit of place
         self.strays: list[WorthitError] = []
         self._notes: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
@@ -55,4 +57,12 @@ class Ledger:
         for kind, notes in self._notes.items():
             more = self._counts[kind] - len(notes)
             lines += notes + [f"... and {more:,} more {kind}"] * (more > 0)
-        return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
+        return ["".join(c if c.isprintable() else " " for c in self._shortened(line)) for line in lines]
+
+    def _shortened(self, note: str) -> str:
+        """Notes go into reports that are passed on, so a file keeps its folder only where that tells it apart."""
+        for name in sorted((name for name in self.names if name in note), key=len, reverse=True):
+            path = PurePath(name)
+            is_ambiguous = sum(other.endswith(path.name) for other in self.names) > 1
+            note = note.replace(name, str(PurePath(path.parent.name, path.name)) if is_ambiguous else path.name)
+        return note

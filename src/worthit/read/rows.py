@@ -2,8 +2,11 @@
 
 import polars as pl
 
+from worthit.read import own_words
 from worthit.read.columns import extras, synonyms
-from worthit.read.columns.layout import PRODUCT_ROLES, ROLES, Layout
+from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
+from worthit.read.columns.evidence import IDENTITIES
+from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
 from worthit.read.values import clean, prices, scalars
 from worthit.read.values.dates import day_only
@@ -23,19 +26,22 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
 
     def role_of(role: str) -> pl.Expr:
         found = [cell(column) for column in layout.roles.get(role, ())]
-        if role == "similar" and len(found) > 1:
-            return pl.concat_str(found, separator=JOIN, ignore_nulls=True)
+        if role in ("similar", "text") and len(found) > 1:
+            return pl.concat_str(found, separator=JOIN if role == "similar" else "\n", ignore_nulls=True)
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
 
     frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame
     keys = [
-        scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c)) for c in layout.keys
+        scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c))
+        for c in layout.keys
+        if not layout.reviews
     ]
-    kept = [extras.cell(cell(column), name).alias(name) for column, name in layout.extras.items()]
+    kept = [extras.without_contacts(cell(column), name).alias(name) for column, name in layout.extras.items()]
     frame = frame.select(
         *(role_of(role).alias(role) for role in ROLES),
         keys=pl.concat_str(keys, separator=JOIN, ignore_nulls=True) if keys else pl.lit(None, pl.String),
         extras=pl.struct(kept) if kept else pl.lit(None),
+        skip=own_words.marked(layout.marks),
         file=col(FILE),
         place=col(PLACE),
     )
@@ -46,7 +52,7 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     stated = pl.coalesce(scalars.identifier(col("product_id")), parent)
     if "name" in layout.roles:
         stated = pl.when(col("name").is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated)
-    unnamed = not layout.roles.keys() & {"product_id", "parent_id", "name", "url"}
+    unnamed = layout.roles.keys().isdisjoint(IDENTITIES)
     stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
     last = stem if unnamed else scalars.product_in(col("url"))
     return frame.with_columns(product_id=pl.coalesce(stated, "name", last), by_name=stated.is_null(), parent_id=parent)
@@ -76,6 +82,7 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
             scalars.first(col("currency")).str.to_uppercase(),
             prices.currency(pl.lit(header)),
         ),
+        by_file=pl.lit(layout.roles.keys().isdisjoint(IDENTITIES)),
         per_unit=pl.lit(100 if "cents" in header.lower() else 1),
     )
 
@@ -90,14 +97,16 @@ def categories(frame: pl.DataFrame) -> pl.Series:
 
 def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Rows with clean `title` and `text`, and all that is known of each alone."""
+    if "translation" in layout.roles:
+        frame = frame.with_columns(text=pl.coalesce("translation", "text"))
     frame = frame.with_columns(
-        clean.plain(frame[role]) for role in ("title", "text", "pros", "cons") if role in layout.roles
+        clean.plain(frame[role]) for role in ("title", "text", "pros", "cons") if frame[role].count()
     )
-    if sides := [side for side in ("pros", "cons") if side in layout.roles]:
-        headed = [
-            pl.when(~col(side).str.contains(clean.NO_COMMENT)).then(f"{side.title()}: " + col(side)) for side in sides
-        ]
-        frame = frame.with_columns(text=pl.concat_str("text", *headed, separator="\n", ignore_nulls=True))
+    promoted = frame["text"].str.contains(own_words.PROMOTION)
+    frame = frame.with_columns(own_words.of_customer(frame["text"]))
+    if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
+        text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
+        frame = frame.with_columns(text=text)
     # Amazon's pages put the stars in the title's element.
     title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "").fill_null("")
     frame = frame.with_columns(col("text").fill_null(""), title=title)
@@ -112,9 +121,9 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         return pl.coalesce(given(role, scalars.flag(col(role)), pl.Boolean), by_badge)
 
     rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
-    declared = pl.when(declares_incentive(said, wording)).then(True)
+    declared = pl.when(declares_incentive(said, wording) | promoted).then(True)
     return frame.select(
-        "file", "place", "product_id", "title", "text", "extras",
+        "file", "place", "product_id", "title", "text", "extras", "reason",
         given("review_id", scalars.identifier(col("review_id")), pl.String),
         given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),

@@ -13,7 +13,7 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.read import limits
-from worthit.read.columns.layout import Layout, infer
+from worthit.read.columns.layout import Layout, infer, stated_for
 from worthit.read.files import nested, reshaped
 from worthit.read.files.containers import read_file, read_object
 from worthit.read.files.documents import too_deep
@@ -22,6 +22,7 @@ from worthit.read.files.sources import ENDINGS, Source, Stray, find
 from worthit.read.ledger import Ledger
 
 PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
+DOCUMENT = re.compile(r"(?i)(?:^|[/\\])(?:readme|licen[cs]e|copying|notice|changelog|source)(?:\.txt)?$|\.(?:md|rst)$")
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,12 @@ class Input:
 
     @property
     def may_be_prose(self) -> bool:
-        """A README in a folder is no list of reviews."""
-        return self.listed and not self.name.lower().endswith(tuple(ENDINGS - {".txt"}))
+        """A README is no list of reviews, and nor is a folder's file of some other kind."""
+        return bool(DOCUMENT.search(self.name)) or (self.listed and not self.has_data_ending)
+
+    @property
+    def has_data_ending(self) -> bool:
+        return self.name.lower().endswith(tuple(ENDINGS))
 
     def parts(self) -> Iterator[Part]:
         return read_file(self.data) if isinstance(self.data, Source) else read_object(self.data)
@@ -80,6 +85,7 @@ class Scan:
     passed_over: set[int] = field(default_factory=set)  # inputs to stop reading; it may grow during the scan
     strays: dict[int, Stray] = field(default_factory=dict)
     _layouts: dict[Hashable, Layout] = field(default_factory=dict)
+    _settled: dict[Hashable, Layout] = field(default_factory=dict)  # by header, to save judging it again
     _read: set[int] = field(default_factory=set)
 
     def __iter__(self) -> Iterator[tuple[Table, Layout]]:
@@ -95,7 +101,9 @@ class Scan:
                             if isinstance(part.rows, pl.DataFrame)
                             else nested.shape(part.rows[0])
                         )
-                        pools.setdefault((shape, part.unit, given.marked, given.may_be_prose), []).append((file, part))
+                        stated = tuple(stated_for(given.name, self.columns).items())
+                        alike = shape, part.unit, stated, given.marked, given.may_be_prose
+                        pools.setdefault(alike, []).append((file, part))
                         size += part.size
                     if size >= limits.BATCH_BYTES or number:
                         yield from self._drain(pools)
@@ -103,12 +111,14 @@ class Scan:
                     if file in self.passed_over:
                         break
             except Stray as error:
+                if given.has_data_ending and not given.listed:  # the user meant it, and it is broken
+                    raise
                 self.strays[file] = error
         yield from self._drain(pools)
         for file, given in enumerate(self.inputs):
             if file not in self._read and file not in self.passed_over:
                 stray = self.strays.get(file) or Stray(f"{given.name} has no rows. Give a file that holds reviews.")
-                if not given.listed and (file in self.strays or len(self.inputs) == 1):
+                if not given.listed and (given.marked or len(self.inputs) == 1):
                     raise stray
                 self.ledger.stray(file, stray)
 
@@ -119,15 +129,19 @@ class Scan:
             given = self.inputs[file]
             for table in self._tables(pool):
                 table.marked, table.products = given.marked, table.products or given.marked
-                table.alone, table.may_be_prose = len(self.inputs) == 1, given.may_be_prose
+                table.may_be_prose = given.may_be_prose
                 files = table.frame[FILE].unique().to_list()
                 earlier = self._layouts.get((file, table.unit, table.scope))
+                stated = stated_for(given.name, self.columns)
+                alike = *table.header, table.scope, table.products, *stated.items()
                 try:
-                    layout = infer(table, given.name, self.columns, earlier)
+                    layout = self._settled.get(alike) or infer(table, given.name, stated, earlier)
                 except Stray as stray:
                     for other in files:
                         self.strays.setdefault(other, Stray(str(stray).replace(given.name, self.inputs[other].name, 1)))
                     continue
+                if layout.settled:
+                    self._settled[alike] = replace(layout, doubts=[])
                 self._layouts |= {(other, table.unit, table.scope): layout for other in files}
                 self._read.update(files)
                 yield table, layout

@@ -187,7 +187,7 @@ def test_a_description_or_reply_is_no_review(column, write):
 
 
 def test_two_columns_of_prose_need_the_flag(write, rows):
-    path = write("r.csv", table(lambda r: {"sku": r.id, "eins": r.text, "zwei": r.text[::-1]}))
+    path = write("r.csv", table(lambda r: {"sku": r.id, "eins": r.text, "zwei": f"My {r.title} friend said so too."}))
     with pytest.raises(WorthitError, match=r"'eins' or 'zwei'.*--column text=NAME"):
         read([path])
     assert rows(path, columns={"text": "Eins"})[0]["text"] == REVIEWS[0].text

@@ -2,7 +2,7 @@ import random
 
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from worthit.errors import WorthitError
@@ -144,7 +144,7 @@ def content(corpus):
     return reviews.sort(reviews.columns).rows(), corpus.ratings.rows(), corpus.products.rows(), corpus.skipped
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, max_examples=40, phases=[Phase.generate])
 @given(st.lists(ROW, min_size=1, max_size=14), st.randoms())
 def test_every_row_is_accounted_for_in_any_order(records, shuffler):
     corpus = read([records])

@@ -2,43 +2,50 @@
 
 import polars as pl
 
-from worthit.read.columns import synonyms
-from worthit.read.columns.samples import Samples
+from worthit.read.columns import shapes, synonyms
+from worthit.read.columns.samples import Column
 from worthit.tables import READ_COLUMNS
 
 LONGEST = 80  # characters in a typical value
 MOST_COLUMNS = 30
-CONTACT = r"\S@\S+\.\w|https?://|www\.|^\d{1,3}(?:\.\d{1,3}){3}$|(?:\d[ ()-]{0,2}){9}"
-# Dotted numbers are addresses of computers or telephone numbers, except where they are versions.
-VERSION = r"^v?\d+(?:\.\d+)+\b"
-_VAGUE = {"name", "text", "id", "value", "label", "type", "code", "title"}
+VAGUE = {"name", "text", "id", "value", "label", "type", "code", "title"}
+PERSON = {"author", "first", "last", "full", "display", "contact", "owner"}
 
 
-def extra_columns(samples: Samples, own: dict[str, str], others: dict[str, str]) -> dict[str, str]:
-    """Each column to keep, with its name from here on. `own` are the reviews' unused columns, and `others` the rest."""
-    names = own | {column: name for column, name in others.items() if synonyms.is_facet(name)}
-    kept = [column for column, name in names.items() if _is_kept(samples, column, name)]
-    kept = sorted(kept, key=lambda column: not synonyms.is_facet(names[column]))[:MOST_COLUMNS]
-    short = [_last_step(names[column]) for column in kept]
-    found = {column: name if short.count(name) == 1 else column for column, name in zip(kept, short, strict=True)}
-    return {column: name for column, name in found.items() if name not in (*READ_COLUMNS, "review", "same")}
+def extra_columns(unused: list[Column]) -> dict[str, str]:
+    """Each column to keep, with its name from here on."""
+    kept = sorted(filter(_is_kept, unused), key=lambda column: not column.is_facet)[:MOST_COLUMNS]
+    short = [_last_step(column.label) for column in kept]
+    names = {c.name: name if short.count(name) == 1 else c.name for c, name in zip(kept, short, strict=True)}
+    return {
+        column: name for column, name in names.items() if name not in (*READ_COLUMNS, "review", "same", "listing_right")
+    }
 
 
-def cell(column: pl.Expr, name: str) -> pl.Expr:
-    """A contact detail is blanked even where it strayed into another column."""
-    is_version = column.str.contains(VERSION) & ("version" in synonyms.words(name))
-    return pl.when(is_version | ~column.str.contains(CONTACT), column.str.len_chars() <= 2 * LONGEST).then(column)
+def without_contacts(cell: pl.Expr, name: str) -> pl.Expr:
+    """A contact detail is blanked even where it strayed into another column. A version may look like one."""
+    is_contact = cell.str.contains(rf"{shapes.CONTACT}|https?://|^\d{{1,3}}(?:\.\d{{1,3}}){{3}}$")
+    is_version = cell.str.contains(r"^v?\d+(?:\.\d+)+$") & ("version" in name.lower())
+    return pl.when(is_version | ~is_contact, cell.str.len_chars() <= 2 * LONGEST).then(cell)
 
 
-def _is_kept(samples: Samples, column: str, name: str) -> bool:
-    if not samples.has(column) or samples.length(column) > LONGEST or synonyms.is_private(name):
+def _is_kept(column: Column) -> bool:
+    spelled = set(synonyms.spelled(column.label))
+    is_name = column.key == "name" or column.words <= PERSON or ("name" in column.words and column.words & PERSON)
+    is_telephone = spelled & {"phone", "mobile", "cell"} and column.share(shapes.TELEPHONE)
+    if column.words & synonyms.PRIVATE or is_name or is_telephone or not column.values or column.length > LONGEST:
         return False
-    return synonyms.is_facet(name) or (samples.variety(column) <= 0.5 and not synonyms.is_bookkeeping(name))
+    if column.words & synonyms.FACETS or "device" in spelled or column.name == "listing":
+        return "id" not in column.words or (column.own and "." not in column.label)
+    is_bookkeeping = column.words & (synonyms.BOOKKEEPING | synonyms.ID_WORDS | synonyms.REPLIES)
+    if (is_bookkeeping and not column.looks_like(shapes.OPTIONS)) or column.looks_like(shapes.DATE):
+        return False
+    return column.own and (column.variety <= 0.5 or column.is_facet)
 
 
 def _last_step(name: str) -> str:
-    """ "attributes.territory" is "territory", but "location.name" needs both of its steps."""
+    """The column "attributes.territory" is "territory", but "location.name" needs both of its steps."""
     steps = name.split(".")
-    if " " in name.partition(".")[2][:1] or not steps[-1]:  # a full stop, not a path
+    if ". " in name or not steps[-1]:  # a full stop, not a path
         return name
-    return ".".join(steps[-2:] if steps[-1].lower() in _VAGUE else steps[-1:])
+    return ".".join(steps[-2:] if steps[-1].lower() in VAGUE else steps[-1:])

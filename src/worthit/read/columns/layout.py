@@ -4,79 +4,84 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from pathlib import PurePath
 
 from worthit.errors import WorthitError
-from worthit.read.columns import synonyms
-from worthit.read.columns.evidence import Guess
+from worthit.read import own_words
+from worthit.read.columns import shapes, synonyms, tone
+from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
+from worthit.read.columns.evidence import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
 from worthit.read.columns.extras import extra_columns
+from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
 from worthit.read.files.sources import Stray
 from worthit.tables import READ_COLUMNS
 
-ROLES = (*synonyms.OF_REVIEW, "similar")
-PRODUCT_ROLES = (*synonyms.OF_PRODUCT, "similar")
-PERSONAL = ("author", "date", "verified", "helpful_votes")  # what a review has and a product hasn't
-
 
 @dataclass
 class Layout:
-    """For each role, its columns: the first that has a value in a row gives that row's."""
+    """For each role, its columns. Those of the text are joined; elsewhere the first with a value gives a row's."""
 
     reviews: bool
     roles: dict[str, list[str]]
-    keys: list[str] = field(default_factory=list)  # a product's other ids, which reviews may know it by
-    doubts: list[str] = field(default_factory=list)
+    # A product file's columns that reviews may know a product by; or a review file's, each with some of its values.
+    keys: dict[str, list[str]] = field(default_factory=dict)
     extras: dict[str, str] = field(default_factory=dict)  # other columns that stay with each review, and their names
+    marks: dict[str, str] = field(default_factory=dict)  # columns that mark rows to skip, and the key of each name
+    doubts: list[str] = field(default_factory=list)
+    question: str | None = None  # which column names the product; asked unless other files settle it
+    settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
 
-def check_roles(columns: Mapping[str, str]) -> None:
-    for role in columns:
-        if role not in (*ROLES, "score"):
+def check_roles(columns: Mapping[str, str], files: list[str]) -> None:
+    for flag in columns:
+        file, _, role = flag.rpartition(":")
+        if role not in (*ROLES, "status", "score"):
             near = get_close_matches(role, ROLES, 1)
             hint = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(ROLES)}."
-            raise WorthitError(f"--column {role}=...: worthit has no column called {role!r}. {hint}")
+            raise WorthitError(f"--column {flag}=...: worthit has no column called {role!r}. {hint}")
+        if file and not any(stated_for(name, {flag: ""}) for name in files):
+            raise WorthitError(f"--column {flag}=...: no file is called {file!r}. The files: {', '.join(files[:9])}.")
 
 
-def match_column(wanted: str, header: list[str]) -> str | None:
-    """The column that the user means: in any case, and with or without the path that leads to it."""
+def stated_for(file: str, columns: Mapping[str, str]) -> dict[str, str]:
+    """What the user said of one file's columns. "reviews.csv:text" holds for that file alone, and beats "text"."""
+    flags = sorted((flag.rpartition(":"), column) for flag, column in columns.items())
+    return {role: column for (name, _, role), column in flags if name in ("", file) or PurePath(file).match(name)}
+
+
+def match_columns(wanted: str, header: list[str]) -> list[str]:
+    """The column that the user means: in any case, and with or without its path. "a+b" means both."""
 
     def loose(name: str) -> str:
         return re.sub(r"[\W_]", "", name).casefold()
 
     found = [c for c in header if c == wanted] or [c for c in header if loose(c) == loose(wanted)]
     found = found or [c for c in header if c.casefold().endswith("." + wanted.casefold())]
-    return min(found, key=len, default=None)
+    if found or "+" not in wanted:
+        return sorted(found, key=len)[:1]
+    parts = [match_columns(part, header) for part in wanted.split("+")]
+    return [part[0] for part in parts] if all(parts) else []
 
 
 def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | None) -> Layout:
     """`earlier` is the layout of the file's previous rows."""
     if not table.marked and synonyms.is_result(table.header):
         raise Stray(f"{file} is a result that worthit wrote. Give the files that it was made from.")
-    guess = Guess(table, file)
-    if set(READ_COLUMNS[:12]) <= set(table.header) and "listing" in table.header:  # worthit's own output
-        del guess.own["listing"]
-        guess.outer["listing"] = "variant"
-    for role, wanted in given.items():
-        column = wanted and (match_column(wanted, list(guess.own)) or match_column(wanted, table.header))
-        if column is not None and role in (PRODUCT_ROLES if table.products else ROLES):
-            guess.roles[role] = [column] if column else []
-    for role, columns in earlier.roles.items() if earlier else ():
-        if any(map(guess.samples.has, columns)):
-            guess.roles.setdefault(role, [column for column in columns if column in table.header])
-    stated = dict(guess.roles)
+    columns = columns_of(table)
+    stated = _stated(columns, given, earlier)
     if not table.products and (earlier is None or earlier.reviews):
-        if _as_reviews(guess, certain=earlier is not None):
-            extras = extra_columns(guess.samples, guess.free(guess.own), guess.free(guess.outer))
-            extras |= {"listing": "listing"} if "listing" in extras else {}
-            if earlier:
-                extras |= {column: name for column, name in earlier.extras.items() if column in table.header}
-            return Layout(True, guess.found(), doubts=guess.doubts, extras=extras)
-        guess.roles = {role: found for role, found in stated.items() if role in PRODUCT_ROLES}
-    if _as_products(guess, certain=table.products or earlier is not None):
-        keys = [
-            column for role in ("product_id", "url") for column in guess.ranked(role, synonyms.OF_PRODUCT, guess.all)
-        ]
-        return Layout(False, guess.found(), keys)
+        clues = Clues(columns, of_reviews=True)
+        found = assign(clues, stated)
+        if earlier or stated.get("text") or _holds_reviews(found, clues, table):
+            return _of_reviews(found, clues, file, earlier)
+    clues = Clues([column for column in columns if column.own or not table.products], of_reviews=False)
+    found = assign(clues, {role: stated[role] for role in PRODUCT_ROLES if role in stated})
+    keys = [column for column in clues.columns if _may_be_key(column, found) and column.is_unique]
+    if not found.first(*IDENTITIES) and (table.marked or found.filled("price")):
+        found.roles["product_id"] = keys[:1]
+    if _holds_products(found, columns, certain=table.products or earlier is not None):
+        return Layout(False, _names(found), {column.name: [] for column in keys})
     if not table.header:
         raise Stray(f"{file} has no rows. Give a file that holds reviews.")
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
@@ -84,181 +89,136 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     raise Stray(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
 
 
-def _as_reviews(guess: Guess, certain: bool) -> bool:
-    stated = set(guess.roles)
-    for role in ("product_id", "name", "url", *synonyms.SHARED_NAMES):
-        guess.by_name(role, synonyms.OF_REVIEW, guess.own)
-        guess.by_name(role, synonyms.OF_PRODUCT, guess.outer)
-    guess.similar(guess.outer | guess.own)
-    for role in synonyms.REVIEW_NAMES:
-        guess.by_name(role, synonyms.OF_REVIEW, guess.own)
-    _bare_names(guess, stated)
-    for role in ("title", "pros", "cons", "date", "verified", "helpful_votes", "incentivized", "price"):
-        if role not in guess.roles and (found := guess.candidates(role, hinted=True)):
-            guess.roles[role] = [min(found, key=lambda column: (len(column), column))]
-    _hinted_rating(guess, stated)
-    if "text" not in stated and not certain:
-        _doubt_text(guess)
-    named = bool(guess.roles.get("text")) or guess.filled("pros", "cons") + bool(guess.filled(*PERSONAL)) > 1
-    if not named and not certain and not _text_by_values(guess):
-        return False
-    _rest_by_values(guess, unnamed=not named and not certain)
-    _second_thoughts(guess, stated)
-    return True
+def _stated(columns: list[Column], given: Mapping[str, str], earlier: Layout | None) -> dict[str, list[Column]]:
+    """The roles that are no guess: by the user's word, by the file's earlier rows, or as worthit wrote them."""
+    by_name = {column.name: column for column in columns}
+    names = dict(earlier.roles) if earlier else {}
+    names = {role: found for role, found in names.items() if any(by_name[n].values for n in found if n in by_name)}
+    if by_name.keys() >= set(READ_COLUMNS[:12]):
+        names |= {
+            role: [role] * (role in READ_COLUMNS) for role in ROLES if role in READ_COLUMNS or "listing" in by_name
+        }
+    for role, wanted in given.items():
+        own = match_columns(wanted, [column.name for column in columns if column.own])
+        if (found := wanted and (own or match_columns(wanted, list(by_name)))) or not wanted:
+            names = (
+                {
+                    other: [name for name in taken if name not in found or other in given]
+                    for other, taken in names.items()
+                }
+                if found
+                else names
+            )
+            names[role] = list(found)
+    return {role: [by_name[name] for name in found if name in by_name] for role, found in names.items()}
 
 
-def _is_catalogue(guess: Guess) -> bool:
-    """A row for each product; or a row for each variant, of which only the first gives the brand."""
-    samples, product = guess.samples, guess.product()
-    if samples.once_each(guess.column("brand"), product) and not guess.filled(*PERSONAL, "rating"):
+def _names(found: Assignment) -> dict[str, list[str]]:
+    return {role: [column.name for column in found.roles[role]] for role in ROLES if found.roles.get(role)}
+
+
+def _holds_reviews(found: Assignment, clues: Clues, table: Table) -> bool:
+    """Prose may also be a product's own copy, remarks in a list of products or contacts, or a README."""
+    if found.filled("pros", "cons") and (
+        found.filled("rating", "date", "author") or found.filled("pros") == found.filled("cons")
+    ):
         return True
-    return bool(guess.filled("price", "brand", "category", "name")) and samples.is_unique(product)
-
-
-def _bare_names(guess: Guess, stated: set[str]) -> None:
-    """An "id", a "name" or a "title" may be the review's, the product's or the author's."""
-    roles, samples = guess.roles, guess.samples
-    bare = {synonyms.key(name): column for column, name in guess.own.items()}
-    if (column := bare.get("id")) and "product_id" not in roles and samples.repeats(column):
-        if "review_id" not in stated and samples.restarts(column, guess.column("name")):
-            roles["review_id"] = []
-        elif roles.get("review_id") != [column]:
-            roles["product_id"] = [column]
-        elif "review_id" not in stated and not samples.follows(guess.column("text"), column):
-            roles["product_id"] = roles.pop("review_id")
-    product = guess.product()
-    if (column := bare.get("name")) in guess.free(guess.own):
-        if "name" in roles or guess.outer:
-            of_product = False
-        elif product and samples.is_unique(product):
-            of_product = synonyms.key(product) == "productid" or bool(guess.filled("price", "brand", "author"))
-            of_product = of_product or not guess.filled(*PERSONAL)
-        elif product:
-            of_product = samples.follows(column, product) or (bool(guess.filled("author")) and samples.repeats(column))
-        else:
-            of_product = samples.repeats(column) or bool(guess.filled("author", "price", "brand"))
-        if of_product or samples.suits("title", column, named=False):
-            roles.setdefault("name" if of_product else "title" if guess.filled("author") else "author", [column])
-    if (column := bare.get("title")) and "name" not in roles and "title" not in stated and samples.repeats(column):
-        if roles.get("title") != [column]:
-            roles["name"] = [column]
-        elif product and samples.follows(column, product):
-            if guess.has_totals() or samples.tells_apart(column, product):
-                roles["name"] = roles.pop("title")
-        elif not product and samples.follows(guess.column("price") or guess.column("brand"), column):
-            roles["name"] = roles.pop("title")
-    if (column := bare.get("product")) and roles.get("name") == [column] and "name" not in stated:
-        id_column = guess.column("product_id")
-        if samples.repeats(id_column) and not samples.follows(column, id_column):  # the reviewer's own "device"
-            del roles["name"]
-
-
-def _hinted_rating(guess: Guess, stated: set[str]) -> None:
-    """Stars under any name say more than thumbs. Several such columns rate aspects, not the whole."""
-    column = guess.column("rating")
-    if "rating" in stated or (column and not synonyms.is_thumbs(column)):
-        return
-    found = guess.candidates("rating", hinted=True)
-    found = [c for c in found if {"overall", "review"}.intersection(synonyms.words(guess.own[c]))] or found
-    if len(found) == 1:
-        guess.roles["rating"] = found
-    elif found and not column:
-        guess.roles["rating"] = []
-        guess.doubts.append(f"no rating was read. If one of {', '.join(found)} is it, add --column rating=NAME")
-
-
-def _doubt_text(guess: Guess) -> None:
-    """Under a vague name, prose may be the product's own copy, or someone's remarks on a list of products."""
-    if not (column := guess.column("text")):
-        return
-    name, samples = synonyms.key(guess.own[column]), guess.samples
-    if name == "description":
-        signs = guess.filled("author", "date", "rating")
-        vague = not guess.filled("author") if _is_catalogue(guess) else not signs
-        vague = vague or samples.follows(column, guess.product()) or bool(guess.candidates("text", hinted=True))
-    else:
-        vague = name != "text" and "review" not in name and not guess.filled(*PERSONAL, "rating", "review_id")
-        vague = vague and _is_catalogue(guess) and bool(guess.filled("price", "brand", "category"))
-    if vague:
-        del guess.roles["text"]
-    elif name == "review" and (title := guess.column("title")) and samples.length(title) > 2 * samples.length(column):
-        guess.roles["text"], guess.roles["title"] = [title], [column]  # a headline, and the "summary" is the review
-
-
-def _text_by_values(guess: Guess) -> bool:
-    if guess.table.may_be_prose or (_is_catalogue(guess) and not guess.filled("author", "verified", "helpful_votes")):
+    text = found.first("text", "translation") or next(iter(found.rivals.get("text", ())), None)
+    if text is None:
         return False
-    samples = guess.samples
-    found = guess.candidates("text", hinted=True) or guess.candidates("text", hinted=False)
-    found = [column for column in found if not samples.follows(column, guess.product())]
-    found.sort(key=samples.length, reverse=True)
-    rivals = [column for column in found if samples.length(column) > samples.length(found[0]) / 2]
-    guess.choose("text", [column for column in rivals if not samples.is_reply(column)] or rivals)
-    return bool(rivals)
+    is_listed = found.strengths.get("text") == LISTED
+    if is_listed and (text.key == "text" or "review" in text.key):
+        return True
+    if table.may_be_prose and not is_listed:
+        return False
+    rating = found.first("rating")
+    has_stars = rating is not None and bool(rating.values) and not rating.share(r"[1-9][.,](?![05]0*\b)\d.*")
+    if found.filled("verified", "helpful_votes") or (has_stars and found.strengths.get("author", 0) == LISTED):
+        return True
+    if _is_catalogue(found, clues) or (text.key == "description" and not has_stars):
+        return tone.is_personal(text) or (has_stars and text.key != "description")
+    is_address_book = any(column.words & synonyms.PRIVATE - {"username", "nickname"} for column in clues.columns)
+    return has_stars or (is_listed and not is_address_book) or tone.is_opinion(text)
 
 
-def _rest_by_values(guess: Guess, unnamed: bool) -> None:
-    """Where not even the text had a known name, values alone must tell; elsewhere they must be unmistakable."""
-    samples = guess.samples
-    unknown = {column: synonyms.words(name) for column, name in guess.own.items() if not synonyms.is_known(name)}
-    for role in ("rating", "date"):
-        if role not in guess.roles:
-            found = [column for column in guess.candidates(role, hinted=False) if column in unknown]
-            plain = [column for column in found if samples.is_plainly(role, column)]
-            guess.choose(role, plain[:1] or found * unnamed)
-    if guess.product() or "product_id" in guess.roles:
-        return
-    if linked := guess.candidates("url", hinted=False):
-        guess.roles["url"] = linked[:1]
-        return
-    free = [c for c in guess.free(guess.own) if c in unknown and synonyms.NOT["product_id"].isdisjoint(unknown[c])]
-    groups = [column for column in free if samples.is_grouping(column)]
-    labels = [column for column in groups if samples.is_plainly("name", column)]
-    likely = (
-        [column for column in groups if unknown[column][-1:] == ("id",)]
-        or [column for column in labels if "product" in unknown[column]]
-        or [column for column in groups if samples.is_plainly("product_id", column)]
-    )
-    pages = [c for c, name in guess.free(guess.own).items() if not synonyms.rules_out("product_id", name)]
-    pages = [column for column in pages if samples.is_plainly("url", column) and samples.is_grouping(column)]
-    if len(likely) == 1 or (unnamed and (likely or labels)):
-        guess.choose("product_id", likely or labels)
-    elif (len(labels) == 1 or pages) and guess.table.alone:
-        role, column = ("product_id", labels[0]) if len(labels) == 1 else ("url", min(pages, key=samples.variety))
-        guess.roles[role] = [column]
-        guess.doubts.append(f"{column!r} was taken to name the product. If it doesn't, add --column product_id=")
-    elif labels and guess.table.alone:
-        guess.doubts.append(
-            f"read as one product. If one of {', '.join(labels)} names it, add --column product_id=NAME"
+def _is_catalogue(found: Assignment, clues: Clues) -> bool:
+    """A row for each product; or a row for each variant, of which only the first gives the brand."""
+    brand, product = found.first("brand"), clues.product
+    if brand and brand.once_each(product):
+        return True
+    has_facts = found.filled("price", "brand", "category", "name") or clues.has_totals
+    return has_facts and (product.is_unique if product else not found.filled("date", "author"))
+
+
+def _holds_products(found: Assignment, columns: list[Column], certain: bool) -> bool:
+    product = found.first(*IDENTITIES)
+    if certain or product is None:
+        return product is not None
+    if Clues(columns, of_reviews=True).has("rating", "author", "verified"):  # it may be reviews that lack text
+        return len(_names(found)) > 2 and not product.repeats
+    return len(_names(found)) > 1
+
+
+def _may_be_key(column: Column, found: Assignment) -> bool:
+    """It could be what another file knows the product by. A price or a row's number could match by chance."""
+    if any(column in found.roles.get(role, ()) for role in IDENTITIES):
+        return bool(column.values)
+    if not found.free([column]) or not column.values or column.length > 250:
+        return False
+    is_id = bool(column.words & synonyms.ID_WORDS) or column.key in synonyms.IDENTIFYING
+    return "author" not in column.words and (is_id or column.looks_like(shapes.LABEL))
+
+
+def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | None) -> Layout:
+    layout = Layout(True, {})
+    for role, rivals in found.rivals.items() if earlier is None else ():
+        names = " or ".join(repr(column.name) for column in rivals)
+        flag = f"Say which with --column {role}=NAME"
+        if role == "rating" and found.strengths[role] < LISTED:  # the text is ranked all the same
+            layout.doubts.append(f"no rating was read, though {names} may be it. {flag}")
+        elif role != "product_id":
+            both = ", or join them with --column text=NAME+NAME" * (role == "text")
+            raise WorthitError(f"{file}: the {role} could be in {names}. {flag}{both}.")
+    is_named = any(found.first(role) and found.strengths.get(role, LISTED) == LISTED for role in IDENTITIES)
+    layout.settled = is_named and all(column.values and len(column.cells) == SAMPLE_ROWS for column in clues.columns)
+    # A long file's first rows may all be of one product, and so give no sign of the column that names it.
+    late = [clues.product] if earlier and clues.product and earlier.roles.keys().isdisjoint(IDENTITIES) else []
+    if rivals := found.rivals.get("product_id") or (not is_named and late):
+        names, flag = " or ".join(repr(column.name) for column in rivals), "--column product_id="
+        layout.question = (
+            f"{file}: {names} may name the product. Say which with {flag}NAME, or give {flag} if none does"
         )
+    if (translation := found.first("translation")) and translation.values and not tone.is_english(translation):
+        found.roles["translation"] = []
+    if "status" not in found.roles:
+        found.roles["status"] = [c for c in found.free(clues.columns) if c.own and own_words.is_mark(c.key)]
+    layout.roles, free = _names(found), found.free(clues.columns)
+    layout.marks = {column.name: column.key for column in found.roles["status"]}
+    layout.keys = {c.name: c.values for c in clues.columns if _may_be_key(c, found) and not c.words & synonyms.PRIVATE}
+    layout.extras = extra_columns(free)
+    if earlier:
+        layout.extras |= {column.name: earlier.extras[column.name] for column in free if column.name in earlier.extras}
+    else:
+        layout.doubts += _doubts(found, clues, free)
+    return layout
 
 
-def _second_thoughts(guess: Guess, stated: set[str]) -> None:
-    """What a column's name suggested may prove wrong once the product is known."""
-    roles, samples, product = guess.roles, guess.samples, guess.product()
-    title, rating, date = (None if role in stated else guess.column(role) for role in ("title", "rating", "date"))
-    if title and synonyms.key(title) == "title" and roles.get("url") == [product] and samples.is_label(title, product):
-        roles["name"] = roles.pop("title")
-    if rating and guess.is_average(rating):
-        del roles["rating"]
-        guess.by_name("rating", synonyms.OF_REVIEW, guess.own)
-        _hinted_rating(guess, stated)
-    if date and samples.days(date) == 1:  # the day of the download
-        others = [column for column in guess.candidates("date", hinted=False) if samples.days(column) > 2]
-        roles["date"] = sorted(others, key=lambda column: (not synonyms.hints("date", column), column))[:1] or [date]
-
-
-def _as_products(guess: Guess, certain: bool) -> bool:
-    for role in synonyms.OF_PRODUCT:
-        guess.by_name(role, synonyms.OF_PRODUCT, guess.all)
-    guess.similar(guess.all)
-    if "price" not in guess.roles:
-        guess.choose("price", guess.candidates("price", hinted=True))
-    if guess.table.marked and not guess.product():
-        unique = [c for c in guess.free(guess.all) if guess.samples.has(c) and guess.samples.is_unique(c)]
-        guess.choose("product_id", unique[:1])
-    if certain or not guess.product():
-        return bool(guess.product())
-    if any(guess.ranked(role, synonyms.OF_REVIEW, guess.own) for role in ("rating", "author", "verified")):
-        return len(guess.found()) > 2 and not guess.samples.repeats(guess.product())  # or reviews that lack text
-    return len(guess.found()) > 1
+def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
+    """What was guessed, and what was left unread."""
+    doubts = []
+    for role in ("product_id", "url"):
+        if (column := found.first(role)) and column is clues.product and found.strengths.get(role) == LIKELY:
+            doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column product_id=")
+    if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
+        doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
+    read = [column for role in ("text", "title", "pros", "cons") for column in found.roles.get(role, ())]
+    for column in free:
+        if not rating and "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
+            doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
+        is_prose = (
+            column.length > 30 and not column.repeats and clues.strength("text", column) in (POSSIBLE, HINTED, LISTED)
+        )
+        if is_prose and not found.filled("translation") and not any(column.echoes(text) for text in read):
+            whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))
+            doubts.append(f"the prose in {column.name!r} was left unread. To read it, add --column 'text={whole}'")
+    return doubts

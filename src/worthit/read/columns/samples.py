@@ -1,163 +1,148 @@
-"""What a column's values look like, judged from a sample of its rows."""
+"""A table's columns, each with a sample of its values, and what can be measured on them."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 
+from worthit.read.columns import shapes, synonyms
 from worthit.read.files.parts import Table
-from worthit.read.values.dates import day_only
-from worthit.read.values.scalars import BLANKS, NO, THUMBS, YES, present
+from worthit.read.values.scalars import BLANKS
 
-SAMPLE_ROWS = 300
-NUMBER = r"\d+([.,]\d+)?"
-STARS = rf"(?i)(rated )?{NUMBER} ?(out of \d+( stars?)?|/ ?(5|10)|stars?)|[★☆⭐\ufe0f]+"
-MONTH = "jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec"
-DATE = rf"(?i:.{{0,60}}(\d[-/.]\d\d?[-/.]\d|\b({MONTH}).*\d{{4}}).{{0,25}})"
-FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
-
-# What most values must match under a listed name, and under any other.
-NAMED = {
-    "text": r"(?s)(?!https?://\S+$|(?i:true|false)$).*[^\d\s.,].*",
-    "pros": r"(?s)(?!(?i:true|false)$).*[^\d\s.,].*",
-    # A "score" of 0.98 is some program's confidence.
-    "rating": rf"(?is)(?!-?0[.,]\d*[1-9]\d*$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
-    "helpful_votes": r"(?is)(?!0\.\d*[1-9]).*(\d|one|helpful).*",
-    "site_reviews": r".{0,20}\d.{0,20}",
-}
-NAMED["cons"] = NAMED["pros"]
-UNNAMED = {
-    "text": r"(?s)(?!https?://|[\[{])(\S+\s+){2}.*|[^\x00-\u2e7f]{6}.*",
-    "title": r"(?s)(?!\S+/\S+/\S+$).*[^\W\d].*",
-    "rating": rf"{STARS}|([0-9]|10)([.,]\d)?",
-    "date": rf"{DATE}|1\d{{9}}(\d{{3}})?",
-    "verified": rf"{FLAG}|(?i:.*verified.*)",
-    "incentivized": FLAG,
-    "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
-    "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
-    "url": r"https?://\S+/(dp|product-reviews|gp/product|products?)/.*",
-}
-UNNAMED["pros"] = UNNAMED["cons"] = UNNAMED["text"]
-PLAIN = {"rating": STARS, "date": r"Reviewed .*\d{4}", "product_id": r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"}
-PLAIN |= {"url": r"https?://\S+", "number": NUMBER}
-PLAIN["name"] = rf"(?!{FLAG}$|https?://|{DATE})(?=.*[^\W\d]).{{2,200}}"
-REPLY = r"(?is)(dear|hi|hello|thank|thanks|we're|we are|sorry|we apolog)\b.*"
+SAMPLE_ROWS, RUNS = 300, 10
+CELL_CHARS = 600
+MOST = 0.9  # the share of values that stands for all of them
+BEYOND_CHANCE = 6  # repeats
 
 
-class Samples:
-    def __init__(self, table: Table) -> None:
-        # Runs of neighbours from all through the table: neighbours show what repeats within a product.
-        frame, runs = table.frame, 10
-        if frame.height > SAMPLE_ROWS:
-            run, step = SAMPLE_ROWS // runs, frame.height // runs
-            frame = frame[[start * step + i for start in range(runs) for i in range(run)]]
-        self.whole, self.frame = table.frame, frame
-        self._values: dict[str, list[str]] = {}
+@dataclass(eq=False)
+class Column:
+    name: str  # as in the table
+    label: str  # without the path to the list that its rows come from
+    own: bool  # it describes the rows themselves, not what they are nested in
+    whole: pl.Series
+    sample: pl.Series
+    _shares: dict[str, float] = field(default_factory=dict)
 
-    def cells(self, column: str) -> list[str | None]:
-        cells = self.frame[column].str.slice(0, 600).str.strip_chars().to_list()
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(synonyms.words(self.label))
+
+    @cached_property
+    def key(self) -> str:
+        return synonyms.key(self.label)
+
+    @cached_property
+    def cells(self) -> list[str | None]:
+        cells = self.sample.str.slice(0, CELL_CHARS).str.strip_chars().to_list()
         return [None if cell in BLANKS else cell for cell in cells]
 
-    def values(self, column: str) -> list[str]:
-        if column not in self._values:
-            found = list(filter(None, self.cells(column)))
-            if not found and self.frame is not self.whole:
-                rare = self.whole[column].drop_nulls()
-                found = rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).str.slice(0, 600).to_list()
-            self._values[column] = found
-        return self._values[column]
+    @cached_property
+    def values(self) -> list[str]:
+        """The cells that aren't blank. A column that is seldom filled is searched through."""
+        if found := list(filter(None, self.cells)):
+            return found
+        rare = self.whole.drop_nulls().str.strip_chars()
+        return rare.filter(~rare.is_in(BLANKS)).head(SAMPLE_ROWS).str.slice(0, CELL_CHARS).to_list()
 
-    def has(self, column: str) -> bool:
-        return column in self.frame.columns and bool(self.values(column))
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.values))
 
-    def _share(self, pattern: str, column: str) -> float:
-        values, match = self.values(column), re.compile(pattern).fullmatch
-        values = values[:: 1 + len(values) // 100]
-        return sum(bool(match(value)) for value in values) / max(len(values), 1)
+    @cached_property
+    def length(self) -> float:
+        return sum(map(len, self.values)) / max(len(self.values), 1)
 
-    def suits(self, role: str, column: str, named: bool) -> bool:
-        if named:
-            return role not in NAMED or not self.has(column) or self._share(NAMED[role], column) >= 0.3
-        if role == "text" and (self._share(DATE, column) > 0.8 or self.repeats(column)):
-            return False
-        if role == "rating" and self.is_counter(column):
-            return False
-        return self._share(UNNAMED[role], column) >= (0.5 if role in ("text", "pros", "cons") else 0.9)
-
-    def is_counter(self, column: str) -> bool:
-        """Row numbers, or counts that are often zero."""
-        values = self.values(column)
-        return values.count("0") > len(values) / 5 or values == [str(i + 1) for i in range(max(len(values), 3))]
-
-    def is_plainly(self, role: str, column: str) -> bool:
-        return self._share(PLAIN[role], column) >= 0.9
-
-    def is_reply(self, column: str) -> bool:
-        return self._share(REPLY, column) >= 0.6
-
-    def length(self, column: str) -> float:
-        return sum(map(len, self.values(column))) / max(len(self.values(column)), 1)
-
-    def overlap(self, column: str, other: str) -> bool:
-        return column != other and any(a and b for a, b in zip(self.cells(column), self.cells(other), strict=True))
-
-    def is_unique(self, column: str | None) -> bool:
-        return column is not None and self.variety(column) >= 0.9
-
-    def repeats(self, column: str | None) -> bool:
-        return column is not None and self.variety(column) <= 0.7
-
-    def variety(self, column: str) -> float:
-        cells = self.whole[column].drop_nulls()
-        cells = cells.filter(cells != "")
+    @cached_property
+    def variety(self) -> float:
+        """Distinct values for each filled row."""
+        cells = self.whole.filter(~self.whole.is_in(BLANKS))
         return cells.n_unique() / len(cells) if len(cells) else 1
 
-    def _pairs(self, column: str | None, product: str | None) -> list[tuple[str | None, str]]:
-        if column is None:
-            return []
-        products = self.cells(product) if product else [None] * self.frame.height
-        return [(p, cell) for p, cell in zip(products, self.cells(column), strict=True) if cell]
+    @property
+    def is_unique(self) -> bool:
+        return self.variety >= MOST
 
-    def follows(self, column: str | None, product: str | None) -> bool:
-        """A product has several rows, and they have the same value."""
-        pairs = self._pairs(column, product)
-        products = len({p for p, _ in pairs})
-        return len(pairs) > products and len(set(pairs)) - products <= (len(pairs) - products) / 5
+    @property
+    def repeats(self) -> bool:
+        return self.variety <= 0.7
 
-    def tells_apart(self, column: str, product: str | None) -> bool:
-        return product is not None and 1 < len(set(self.values(column))) >= 0.8 * len(set(self.values(product)))
+    @property
+    def is_full(self) -> bool:
+        return len(self.values) >= MOST * len(self.cells)
 
-    def is_constant(self, column: str, product: str | None) -> bool:
-        pairs = self._pairs(column, product)
-        return len(set(pairs)) == len({p for p, _ in pairs})
+    @property
+    def is_prose(self) -> bool:
+        return self.share(shapes.PROSE) >= 0.5
 
-    def is_label(self, column: str, product: str | None) -> bool:
-        return self.follows(column, product) and len(set(self.values(column))) > 1
+    @property
+    def is_counter(self) -> bool:
+        """Row numbers, or counts that are often zero."""
+        numbered = [str(row + 1) for row in range(max(len(self.values), 3))]
+        return self.values == numbered or self.values.count("0") > len(self.values) / 5
 
-    def once_each(self, column: str | None, product: str | None) -> bool:
-        """Each product has a value in one row only."""
-        products = [p for p, _ in self._pairs(column, product)]
-        return product is not None and 0 < len(products) == len(set(products))
+    @property
+    def is_facet(self) -> bool:
+        """It tells who wrote a review, where, or on which variant."""
+        return bool(self.words & synonyms.FACETS) or self.share(shapes.FACET) >= 0.3
 
-    def restarts(self, column: str, product: str | None) -> bool:
-        """It numbers each product's rows afresh."""
-        pairs = self._pairs(column, product)
-        return product is not None and len(pairs) == len(set(pairs)) and "1" in self.values(column)
+    def share(self, pattern: str) -> float:
+        if pattern not in self._shares:
+            values, match = self.values[:: 1 + len(self.values) // 100], re.compile(pattern).fullmatch
+            self._shares[pattern] = sum(bool(match(value)) for value in values) / max(len(values), 1)
+        return self._shares[pattern]
 
-    def has_tenths(self, column: str) -> bool:
-        return any(re.match(r"\d[.,](?![05]0*\b)\d", value) for value in self.values(column))
+    def looks_like(self, pattern: str) -> bool:
+        return self.share(pattern) >= MOST
 
-    def has_halves(self, column: str) -> bool:
-        return any(re.match(r"\d[.,]5", value) for value in self.values(column))
+    def pairs(self, other: "Column | None") -> list[tuple[str | None, str]]:
+        """The other column's cell and ours, for each row that we fill. With no other, all rows are one group."""
+        groups = other.cells if other else [None] * len(self.cells)
+        return [(group, cell) for group, cell in zip(groups, self.cells, strict=True) if cell]
 
-    def fixed_by(self, column: str, product: str | None) -> bool:
-        """Products differ in it, and each repeats its own value too often for chance."""
-        pairs = self._pairs(column, product)
-        return len(set(self.values(column))) > 1 and len(pairs) - len(set(pairs)) >= 6
+    def follows(self, other: "Column | None", repeats: int = 1) -> bool:
+        """Rows that agree in the other column nearly always agree in this one, as seen at least `repeats` times."""
+        pairs = self.pairs(other)
+        usual = {group: times for (group, _), times in sorted(Counter(pairs).items(), key=lambda item: item[1])}
+        seen, exceptions = len(pairs) - len(usual), len(pairs) - sum(usual.values())
+        return seen >= repeats and exceptions <= seen / 7
 
-    def days(self, column: str) -> int:
-        return self.frame.select(day_only(present(pl.col(column)))).drop_nulls().n_unique()
+    def describes(self, other: "Column | None") -> bool:
+        """It follows the other column, and not just by having one usual value."""
+        usual = max(Counter(self.values).values(), default=0)
+        return usual < 0.8 * len(self.values) and self.follows(other)
 
-    def is_grouping(self, column: str) -> bool:
-        """It sorts nearly every row into one of several groups."""
-        values = self.values(column)
-        return len(values) >= 0.9 * self.frame.height and self.repeats(column) and len(set(values)) > 1
+    def once_each(self, other: "Column | None") -> bool:
+        """Each of the other column's values has one of ours in one row only."""
+        groups = [group for group, _ in self.pairs(other)]
+        return other is not None and 0 < len(groups) == len(set(groups))
+
+    def overlaps(self, other: "Column") -> bool:
+        return any(ours and theirs for ours, theirs in zip(self.cells, other.cells, strict=True))
+
+    def echoes(self, other: "Column") -> bool:
+        """Its words are mostly the other's, as those of a cleaned or shortened copy are."""
+        found = [
+            (set(re.findall(r"\w{4}", ours.lower())), theirs.lower()) for theirs, ours in self.pairs(other) if theirs
+        ]
+        return sum(stem in text for stems, text in found for stem in stems) > 0.7 * sum(len(s) for s, _ in found) > 0
+
+
+def columns_of(table: Table) -> list[Column]:
+    """The sample is runs of rows from all through the table, since neighbours show what repeats within a product."""
+    whole = table.frame.select(table.header)
+    whole = sample = whole.filter(pl.any_horizontal(pl.all() != "")) if table.header else whole
+    if whole.height > SAMPLE_ROWS:
+        step = (whole.height - SAMPLE_ROWS // RUNS) // (RUNS - 1)
+        sample = whole[[run * step + row for run in range(RUNS) for row in range(SAMPLE_ROWS // RUNS)]]
+    # An export may be flattened, with "reviews.text" beside the product's "name".
+    dotted = (found[0] for name in table.header if (found := re.match(r"(?i)reviews[./]", name)))
+    scope = table.scope or next(dotted, "")
+    columns = []
+    for name in table.header:
+        own = name.startswith(scope)
+        label = name.removeprefix(scope) if own and not table.products else synonyms.unwrapped(name.removeprefix(scope))
+        columns.append(Column(name, label, own, whole[name], sample[name]))
+    return columns

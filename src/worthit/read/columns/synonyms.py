@@ -15,10 +15,10 @@ def _set(text: str) -> frozenset[str]:
 SAME = {
     "product": """products item items listing business company place hotel property restaurant venue app game book
         movie film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod
-        firm produkt produit producto produto artikel""",
+        firm employer bank attraction produkt produit producto produto artikel""",
     "author": """user reviewer customer consumer buyer guest member profile shopper client traveler traveller commenter
         poster contributor autor auteur""",
-    "review": "reviews",
+    "review": "reviews evaluation eval",
     "rating": "ratings",
     "id": "identifier uuid guid ids",
     "text": "txt",
@@ -35,11 +35,13 @@ REVIEW_NAMES = {
     "text": """reviewtext reviewbody reviewcontent text body content review fullreview fulltext reviewcomment comment
         comments commenttext commentbody reviewdescription authorreview productreview authorcomment authorfeedback
         feedback feedbacktext message opinion testimonial textoriginal originaltext snippet verifiedreview remarks
-        bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description""",
+        bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description summary""",
     "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading
         header subject commenttitle überschrift titel titre titulo""",
-    "pros": "pros pro positivereview liked likedtext positive positivetext positives advantages whatilike",
-    "cons": "cons con negativereview disliked dislikedtext negative negativetext negatives disadvantages whatidislike",
+    "pros": """pros pro positivereview liked likes likedtext positive positivetext positives advantages whatilike
+        tagdimensionsprovalues""",
+    "cons": """cons con negativereview disliked dislikes dislikedtext negative negativetext negatives disadvantages
+        whatidislike tagdimensionsconvalues""",
     "rating": """reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
         overallrating ratingoverall ratingvalue ratingstars ratingstar ratingscore score star countstars overallscore
         rate grade bubblerating sterne bewertung note nota puntuacion votedup recommended recommend dorecommend thumbs
@@ -80,11 +82,13 @@ SHARED_NAMES = {
         discountedprice discountprice sellingprice priceamountmin variantprice priceusd priceeur pricegbp priceinr
         preis prix precio cost regularprice listprice retailprice msrp""",
     "currency": "currency currencycode pricecurrency offerspricecurrency pricecurrencycode",
-    "category": "categories category categoriesname categoryname categorypath breadcrumbs",
+    "category": "categories category categoriesname categoryname categorypath breadcrumbs parent",
     "department": "maincat maincategory department primarycategories",
     "sales_rank": "salesrank bestsellersrank bestsellerrank detailsbestsellersrank",
     "site_reviews": """sitereviews totalreview totalreviewcount reviewcount countreview authorreviewtotalreview
         aggregateratingreviewcount""",
+    "similar": """similar similarproduct related relatedid alsobuy alsoview alsobought alsoviewed relatedalsobought
+        relatedalsoviewed relatedboughttogether relatedbuyafterviewing""",
 }
 PRODUCT_NAMES = {
     "product_id": REVIEW_NAMES["product_id"].replace("productasin", "productasin id") + " slug code pageid key",
@@ -94,26 +98,25 @@ PRODUCT_NAMES = {
     "brand": SHARED_NAMES["brand"] + " store",
     "sales_rank": SHARED_NAMES["sales_rank"] + " rank",
 }
-SIMILAR = _set(
-    "similar similarproduct related relatedid alsobuy alsoview alsobought alsoviewed relatedalsobought "
-    "relatedalsoviewed relatedboughttogether relatedbuyafterviewing"
-)
+SIMILAR = _set(SHARED_NAMES["similar"])
 EXPERT_SCORES = "score expertscore overall overallscore rating expertrating points stars grade"
 EXPERT_RANKS = "rank ranking position"
 
 # A name that isn't listed may still hold a telling word. Its values must then agree.
 HINTS = {
     "text": _set("text body content comment comments review feedback opinion"),
+    "translation": _set("translation translated english en eng"),
     "title": _set("title headline heading"),
-    "pros": _set("pros like liked"),
-    "cons": _set("cons dislike disliked"),
+    "pros": _set("pros like liked likes positive positives"),
+    "cons": _set("cons dislike disliked dislikes negative negatives"),
     "rating": _set("rating rate stars star score"),
-    "date": _set("date time timestamp created published posted submitted"),
+    "date": _set("date time timestamp created published posted submitted modified"),
     "verified": _set("verified"),
     "helpful_votes": _set("helpful upvotes"),
     "incentivized": _set("incentivized incentivised vine"),
     "price": _set("price"),
 }
+ID_WORDS = _set("id code sku asin ref no key")
 # Words that mark a column as something else.
 REPLIES = _set(
     "reply replies replied response responses answer answers question questions owner seller merchant developer "
@@ -124,19 +127,32 @@ PRODUCT_TEXT = _set(
     "product description descriptions desc about features feature specs specifications details bullet bullets overview "
     "ingredients synopsis plot categories category tags keywords address name"
 )
+# Who wrote a review, where, and on which variant. Findings are split by these, and none of them is the product.
+FACETS = _set(
+    """variant variation option options color colour shade size style flavor flavour scent version build country
+    territory storefront region state province city town hometown location nationality locale language lang market
+    marketplace site platform os browser handset source channel gender sex age trip room plan edition format job role
+    segment tier skin route cabin seat"""
+)
+LABELS = _set("type kind status sentiment label class polarity emotion split tag tags topic theme aspect fit usage")
+BOOKKEEPING = _set(
+    "count votes vote total helpful date time timestamp month year day nanos seconds index page image images photos"
+)
+PRIVATE = _set(
+    """email mail telephone tel fax contact address street zip zipcode postcode postal ip lat latitude lng lon longitude
+    coordinates birth birthday dob order session account token password avatar firstname lastname surname nickname
+    username"""
+)
 NOT = {
-    "text": REPLIES | PRODUCT_TEXT | _set("url link title id bio caption date rating opinions comparisons"),
+    "text": REPLIES | PRODUCT_TEXT | _set("url link title id bio caption date rating opinions comparisons job"),
+    "translation": REPLIES | _set("title headline product"),
     "title": REPLIES | _set("product author page job seo"),
     "rating": REPLIES | TOTALS | _set("product max min best worst range sentiment helpful vote weighted secondary id"),
     "date": REPLIES
-    | _set("product author scraped scrape crawl crawled fetched retrieved export exported release added"),
+    | _set("product author scraped scrape crawl crawled fetched retrieved export exported release added birth"),
     "pros": REPLIES | _set("not dislike don didn least"),
-    "product_id": REPLIES
-    | _set(
-        """author review order session country city state location region language lang locale marketplace source site
-        platform channel type kind status sentiment label class polarity version variant variation color colour size
-        style flavor flavour gender age trip room split tag tags topic fit usage month year day"""
-    ),
+    "cons": REPLIES,
+    "product_id": REPLIES | LABELS | BOOKKEEPING | PRIVATE | _set("author review category department rating currency"),
     "verified": _set("email"),
     "helpful_votes": _set("not un non total author denominator"),
     "price": _set("original old was shipping range per max rating level"),
@@ -146,7 +162,7 @@ OTHERS = (
     REPLIES
     | TOTALS
     | _set(
-        """author product brand rating secondary photo photos image images video videos media picture pictures
+        """author product brand rating secondary photo photos image images video videos media picture pictures job
     comment comments location translation translated related similar variant variants category categories top"""
     )
 )
@@ -155,28 +171,23 @@ INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
-# What findings are often split by.
-FACETS = _set(
-    """variant variation color colour size style flavor flavour scent version country territory region locale language
-    marketplace platform os source channel gender age trip room plan edition format"""
-)
-PRIVATE = _set(
-    """email mail telephone tel mobile cell fax contact address street zip zipcode postcode postal ip lat latitude lng
-    lon longitude coordinates birth birthday dob order account token password url link avatar firstname lastname
-    surname nickname username"""
-)
-BOOKKEEPING = _set("count votes vote total helpful date time timestamp nanos seconds index id images image photos")
-
 # The columns of a ranking and of a quote, which people save beside their reviews.
 RESULTS = (_set("rank score name_guess best worst"), _set("text start end review_id reliability"))
 
 
-@lru_cache(maxsize=32_768)
-def words(column: str) -> tuple[str, ...]:
+def spelled(column: str) -> list[str]:
+    """The words of a column's name as they stand."""
     column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", column)  # a unit: "Price (USD)"
     column = re.sub(r"(^|\.)(_source|\$\w+)\b", "", column)  # what databases wrap values in
-    found = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
-    return tuple(word for word, _ in groupby(CANONICAL.get(word, word) for word in found if word not in FILLER))
+    column = re.sub(r"(?i)(^|\.)user_?(?:comment|review)\.", r"\1", column)  # the review itself, beside the reply
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
+
+
+@lru_cache(maxsize=32_768)
+def words(column: str) -> tuple[str, ...]:
+    """The words of a column's name, each in its usual form."""
+    usual = (CANONICAL.get(word, word) for word in spelled(column) if word not in FILLER)
+    return tuple(word for word, _ in groupby(usual))
 
 
 @lru_cache(maxsize=32_768)
@@ -195,15 +206,16 @@ def _ranks(table: dict[str, str], prefix: str) -> Ranks:
     ranks: Ranks = {}
     for role, text in table.items():
         listed = text.split()
-        spelled = listed + [prefix + name for name in listed]
-        ranks[role] = {name: place % len(listed) for place, name in reversed(list(enumerate(spelled)))}
+        forms = listed + [prefix + name for name in listed]
+        ranks[role] = {name: place % len(listed) for place, name in reversed(list(enumerate(forms)))}
     return ranks
 
 
 OF_REVIEW = _ranks(REVIEW_NAMES, "review") | _ranks(SHARED_NAMES, "product")
 OF_PRODUCT = _ranks(PRODUCT_NAMES, "product")
 IDENTIFYING = {name for role in ("product_id", "name", "url") for name in OF_PRODUCT[role]} - {"title"}
-KNOWN = SIMILAR.union(*OF_REVIEW.values(), *OF_PRODUCT.values())
+KNOWN = frozenset[str]().union(*OF_REVIEW.values(), *OF_PRODUCT.values())
+NESTED = 1000  # added to the rank of a name that is listed only without its path
 
 
 def is_known(column: str) -> bool:
@@ -216,8 +228,8 @@ def rank(ranks: dict[str, int], column: str) -> int | None:
         return ranks[key(column)]
     outer, _, inner = column.rpartition(".")
     anyones = key(inner) in IDENTIFYING and not key(inner).startswith("product")
-    if outer and key(inner) in ranks and not anyones and OTHERS.isdisjoint(words(outer)):
-        return 1000 + ranks[key(inner)]
+    if outer and key(inner) in ranks and not anyones and OTHERS.isdisjoint(words(column.removesuffix(inner))):
+        return NESTED + ranks[key(inner)]
     return None
 
 
@@ -231,29 +243,13 @@ def unwrapped(column: str) -> str:
 
 
 def hints(role: str, column: str) -> bool:
-    return not HINTS[role].isdisjoint(words(column))
+    return not HINTS.get(role, frozenset()).isdisjoint(words(column))
 
 
 def rules_out(role: str, column: str) -> bool:
     """A survey's question may hold any word."""
     is_question = column.count(" ") > 3 and role in ("text", "rating") and REPLIES.isdisjoint(words(column))
     return not is_question and not NOT.get(role, frozenset()).isdisjoint(words(column))
-
-
-def is_facet(column: str) -> bool:
-    return not FACETS.isdisjoint(words(column))
-
-
-def is_private(column: str) -> bool:
-    found = set(words(column))
-    a_name = "name" in found and not found.isdisjoint({"author", "first", "last", "full", "display"})
-    return (
-        a_name or found == {"name"} or not PRIVATE.isdisjoint(found) or bool(re.search(r"(?i)phone(?!.?model)", column))
-    )
-
-
-def is_bookkeeping(column: str) -> bool:
-    return not BOOKKEEPING.isdisjoint(words(column))
 
 
 def is_thumbs(column: str) -> bool:

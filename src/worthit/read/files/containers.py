@@ -21,6 +21,7 @@ ROW_BYTES = 100  # the least memory that a row takes, once it is read
 HEAD_CHARS = 65_536
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+PICTURE = re.compile(r"\s*(<[?!][^>]*>\s*)*<svg")
 WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.I)
 JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"']|$))")
 XML = re.compile(r"\s*<(?!p>)[?!\w]")  # a review that is saved as HTML starts with <p>
@@ -48,6 +49,8 @@ def read_file(source: Source) -> Iterator[Part]:
             raise Stray(f"{name} is a binary file, not text. {FORMATS}")
         if WEB_PAGE.match(start):
             raise Stray(f"{name} is a web page, not a list of reviews. {FORMATS}")
+        if PICTURE.match(start):
+            raise Stray(f"{name} is a picture, not a list of reviews. {FORMATS}")
         if JSON.match(start):
             yield from documents.read_json(name, head, text)
         elif XML.match(start) and ("<?xml" in head or "</" in head):

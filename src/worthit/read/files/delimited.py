@@ -36,7 +36,11 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
     at = wide[0]
     if max(known) >= 2 and not known[0] >= max(2, max(known) / 2):
         at = wide[known.index(max(known))]
-    elif not known[0] and any(DATA.fullmatch(cell) for cell in cells[at]) and cells[at][:2] != ["0", "1"]:
+    elif (
+        known[0] < 2
+        and sum(bool(DATA.fullmatch(cell)) for cell in cells[at]) > known[0]
+        and cells[at][:2] != ["0", "1"]
+    ):
         return at, [f"column {i + 1}" for i in range(max(map(len, rows[at : at + 3])))]
     header: dict[str, None] = {}
     for i, cell in enumerate(rows[at]):

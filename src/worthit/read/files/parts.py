@@ -44,7 +44,6 @@ class Table:
     guarded: bool = False
     products: bool = False  # known to list products
     marked: bool = False  # by the user
-    alone: bool = False  # no other file was given
     may_be_prose: bool = False  # it may be a README, so only a name can tell its text
     sheet: str | None = None
 

@@ -2,39 +2,51 @@
 
 import polars as pl
 
+from worthit.read.ledger import Ledger
+from worthit.read.values.scalars import ROUNDED_ID
 from worthit.tables import PRODUCTS
 
 col = pl.col
+FROM_REVIEWS, FROM_PRODUCT_FILE, FROM_USER = 0, 1, 2  # the `authority` of a word on a product: the highest wins
 
 
-def respelled(listings: pl.DataFrame) -> dict[str, str]:
+def with_common_ids(reviews: pl.DataFrame, listings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """With one `product_id` for each listing, however the files spell it or whichever of its keys they use."""
+    for find_ids in (_respelled, _renamed):
+        if ids := find_ids(listings):
+            reviews, listings = (frame.with_columns(col("product_id").replace(ids)) for frame in (reviews, listings))
+    return reviews, listings
+
+
+def _respelled(listings: pl.DataFrame) -> dict[str, str]:
     """Where a name stands for the id, one spelling for the names that differ only in case or spacing."""
     named = listings.filter("by_name", col("name").is_not_null())
     spellings = named.select("product_id", one=col("product_id").min().over(col("name").str.to_lowercase()))
     return dict(spellings.filter(col("product_id") != col("one")).rows())
 
 
-def renamed(listings: pl.DataFrame) -> dict[str, str]:
+def _renamed(listings: pl.DataFrame) -> dict[str, str]:
     """Where reviews and a product file know one product by different columns: the id to use for each other one."""
-    listed, riding = listings.filter(col("standing") > 0), listings.filter(col("standing") == 0)
+    listed, reviewed = (
+        listings.filter(col("authority") > FROM_REVIEWS),
+        listings.filter(col("authority") == FROM_REVIEWS),
+    )
     if listed.is_empty():
         return {}
-    lone_listed = listed.join(riding, "product_id", "anti")
-    lone_riding = riding.join(listed, "product_id", "anti")
-    if lone_listed.is_empty() or lone_riding.is_empty():
+    lone_listed = listed.join(reviewed, "product_id", "anti")
+    lone_reviewed = reviewed.join(listed, "product_id", "anti")
+    if lone_listed.is_empty() or lone_reviewed.is_empty():
         return {}
 
     def keys(frame: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
         found = frame.select("product_id", "by_name", key=pl.concat_list(columns)).explode("key").drop_nulls()
-        # A spreadsheet drops an id's leading zeros.
-        key = col("key").str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"^0+(\d+)$", "${1}")
-        return found.with_columns(key).unique()
+        return found.with_columns(_loose(col("key"))).unique()
 
     ours = keys(lone_listed, col("product_id"), col("name"), col("keys").fill_null([]))
     ours = ours.filter(col("product_id").n_unique().over("key") == 1)
     in_file_name = col("product_id").str.replace(r"(?i)^reviews?[-_ ]+|[-_ ]+reviews?$", "")
-    by_id = keys(lone_riding, col("product_id"), in_file_name).join(ours, "key", suffix="_listed")
-    by_name = keys(lone_riding, col("name")).join(ours.filter("by_name"), "key", suffix="_listed")
+    by_id = keys(lone_reviewed, col("product_id"), in_file_name).join(ours, "key", suffix="_listed")
+    by_name = keys(lone_reviewed, col("name")).join(ours.filter("by_name"), "key", suffix="_listed")
     pairs = pl.concat([by_id, by_name]).sort("product_id", "product_id_listed")
     listed_id_stays = col("by_name") & ~col("by_name_listed")
     pairs = pairs.select(
@@ -44,17 +56,70 @@ def renamed(listings: pl.DataFrame) -> dict[str, str]:
     return dict(pairs.unique("old", keep="first").rows())
 
 
+def _loose(key: pl.Expr) -> pl.Expr:
+    """People vary case and spacing, and a spreadsheet drops an id's leading zeros."""
+    return key.str.to_lowercase().str.replace_all(r"\s+", " ").str.replace(r"^0+(\d+)$", "${1}")
+
+
+def unjoined(listings: pl.DataFrame, listed: bool) -> pl.DataFrame:
+    """The listings of each product file, or else of each review file, that joins no file of the other kind."""
+    ours, theirs = (listings.filter((col("authority") > FROM_REVIEWS) == side) for side in (listed, not listed))
+    known = pl.concat([theirs["product_id"], theirs["parent_id"].drop_nulls()]).implode()
+    joins = col("product_id").is_in(known) | col("parent_id").is_in(known).fill_null(False)
+    return ours.filter(~joins.any().over("file"), theirs.height > 0)
+
+
+def shared_column(listings: pl.DataFrame, columns: dict[str, list[str]]) -> str | None:
+    """Of some columns, each with a sample of its values, the one whose values the product files mostly know."""
+    listed = listings.filter(col("authority") > FROM_REVIEWS)
+    known = pl.concat([listed["product_id"], listed["name"], listed["keys"].explode()]).drop_nulls()
+    known = pl.select(_loose(pl.lit(known))).to_series().implode()
+    shares = {
+        column: pl.select(_loose(pl.lit(pl.Series(values))).is_in(known).mean()).item()
+        for column, values in columns.items()
+    }
+    return max((column for column in sorted(shares) if shares[column] >= 0.5), key=shares.__getitem__, default=None)
+
+
+def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) -> None:
+    """Tells of product files that join nothing, and of ids and prices that may mislead."""
+    # A scraper may save a file for each product, though some have no reviews.
+    idle = unjoined(listings, listed=True).filter((pl.len().over("file") > 1) | (col("authority") == FROM_USER))
+    for file, product in idle.group_by("file").agg(col("product_id").min()).sort("file").rows():
+        ledger.note(
+            "product files that join nothing",
+            f"{ledger.origins[file][0]}: no product in it (such as {product!r}) matches a reviewed one. "
+            "If some should, name the reviews' column for them with --column FILE:product_id=NAME",
+        )
+    if len(currencies := products["currency"].drop_nulls().unique().sort()) > 1:
+        ledger.note("", f"Prices are in {' and '.join(currencies)}, which are never compared")
+    ids = products["product_id"]
+    if len(rounded := ids.filter(ids.str.contains(ROUNDED_ID))):
+        ledger.note(
+            "",
+            f"A spreadsheet rounded the id {rounded[0]}, which may now stand for several products. "
+            "Export the ids as text",
+        )
+    loose = products.select(_loose(col("product_id"))).to_series()
+    if len(alike := loose.filter(loose.is_duplicated())):
+        ledger.note(
+            "",
+            f"The ids {' and '.join(ids.filter(loose == alike[0])[:3])} were read as different products. "
+            "If they are one, give them one parent_id in the CSV from `worthit products`",
+        )
+
+
 def products(listings: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
     """`merged` has each `listing`, its `product_id` and its number of `reviews`."""
     rows = listings.rename({"product_id": "listing"}).join(merged, "listing")
     rows = rows.with_columns(own=col("listing") == col("product_id"), often=pl.len().over("listing", "name"))
-    order = ["standing", "reviews", "own", "listing", "often", "name", "brand", "site_reviews"]
+    order = ["authority", "reviews", "own", "listing", "often", "name", "brand", "site_reviews"]
     rows = rows.sort(order, descending=[True, True, True, False, True, False, False, True], nulls_last=True)
 
     def best(name: str) -> pl.Expr:
-        """Leaves a value only in the rows with the most standing among those that have one."""
+        """Leaves a value only in the rows with the most authority among those that have one."""
         has = col(name).list.len() > 0 if rows.schema[name] == pl.List else col(name).is_not_null()
-        return pl.when(has & (col("standing") == pl.when(has).then("standing").max().over("product_id"))).then(name)
+        return pl.when(has & (col("authority") == pl.when(has).then("authority").max().over("product_id"))).then(name)
 
     rows = rows.with_columns(best(name) for name in ("price", "sales_rank", "category", "aliases", "similar"))
     # The lowest price is the lowest in one currency: that of the leading listing.

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from worthit.read.merge.groups import components
+from worthit.read.columns.shapes import STAND_IN
+from worthit.read.merge.groups import components, with_largest
 from worthit.read.values.digests import digest
 
 col = pl.col
@@ -17,65 +18,100 @@ FACTS = [
     "reviewer_rank",
     "incentivized",
 ]
+FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
+TELLING_CHARS = 40  # anyone might write a shorter text, on any product
+MOST_EACH = 2  # reviews that one person writes of one listing
 
 
-def group_copies(rows: pl.DataFrame) -> pl.DataFrame:
+def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
+    ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
+    ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
+    restarts = col("review_id").str.contains(FIRST_ID).any() | (col("clash").mean() > 0.5)
+    restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
+    review = (
+        pl.when(col("review_id").is_null()).then(pl.struct("date", "body").hash()).otherwise(col("review_id").hash())
+    )
+    written = rows.drop_nulls("author").select("product_id", "author", review=review).unique()
+    crowds = written.group_by("product_id", "author").len().filter(col("len") > MOST_EACH)["author"]
+    is_stand_in = col("author").is_in(crowds.implode()) | col("author").str.contains(f"^(?:{STAND_IN})$")
+    return rows.with_columns(
+        site_id=pl.when(~col("product_id").is_in(restarting.implode())).then("review_id"),
+        signed=pl.when(~is_stand_in).then("author"),
+    )
+
+
+def _varies(name: str) -> pl.Expr:
+    return col(name).min() != col(name).max()
+
+
+def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bool) -> pl.DataFrame:
     """Adds `same`, which is equal for the rows of one review."""
-    anonymous = col("review_id").is_null() & col("author").is_null() & col("long")
-    rules = [
-        (col("review_id").is_not_null(), ["review_id", "body"]),
-        (col("author").is_not_null() & col("date").is_not_null(), ["author", "date", "body"]),
-        (anonymous, ["body"]),
+    repeated = rows.filter(col("body").is_duplicated()).join(
+        products.select("product_id", "name"), "product_id", "left"
+    )
+    # A telling text may be one review under two products, unless their names differ or it is all that one of them has.
+    with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
+    travels = (col("length") >= TELLING_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
+    signed = col("signed").is_not_null() & col("date").is_not_null()
+    anonymous = col("review_id").is_null() & col("signed").is_null() & col("long")
+    rules = [  # where each applies, and what must match beside the text
+        (col("review_id").is_not_null(), ["product_id", "review_id"]),
+        (col("site_id").is_not_null() & across_products, ["site_id"]),
+        (signed, ["product_id", "signed", "date"]),
+        (signed & travels, ["name", "signed", "date"]),
+        (anonymous, ["product_id", "author"]),
+        (anonymous & travels, ["name", "author"]),
     ]
-    # With no text to match, one person's ratings of two products on one day are two ratings.
-    rows = rows.with_columns(said=pl.when(~col("has_text") & col("review_id").is_null()).then("product_id"))
-    repeated = rows.filter(col("body").is_duplicated())
-    links = pl.concat(
-        repeated.filter(applies).select(a="review", b=col("review").min().over(*keys, "said"))
+    links = [
+        repeated.filter(applies).select(a="review", b=col("review").min().over("body", *keys))
         for applies, keys in rules
-    ).filter(col("a") != col("b"))
-    roots = components(links).rename({"node": "review"})
-    return rows.join(roots, "review", "left").with_columns(same=pl.coalesce("root", "review")).drop("root", "said")
+    ]
+    if rows["file"].n_unique() > 1:
+        links.append(_in_copied_files(rows))
+    roots = components(pl.concat(links).filter(col("a") != col("b")).unique()).rename({"node": "review"})
+    return rows.join(roots, "review", "left").with_columns(same=pl.coalesce("root", "review")).drop("root")
+
+
+def _in_copied_files(rows: pl.DataFrame) -> pl.DataFrame:
+    """Where nearly all of a file is in another, pairs their rows one to one, however short and anonymous they are."""
+    key = pl.struct("product_id", "digest", "rating", "date", "author").hash()
+    rows = rows.select("review", "has_text", holder="file", key=key, id=col("review_id").str.replace("~.*", ""))
+    held = rows.filter("has_text").with_columns(size=col("key").n_unique().over("holder"))
+    copies = with_largest(held).group_by("holder", "largest", "size").len().filter(col("len") >= 0.9 * col("size"))
+    rows = rows.filter(col("holder").is_in(pl.concat([copies["holder"], copies["largest"]]).implode()))
+    rows = rows.sort("id").with_columns(nth=pl.int_range(pl.len()).over("holder", "key"))
+    pairs = rows.join(copies, "holder").join(rows.rename({"holder": "largest"}), ["largest", "key", "nth"])
+    return pairs.filter((col("id") == col("id_right")).fill_null(True)).select(a="review", b="review_right")
 
 
 def one_each(rows: pl.DataFrame) -> pl.DataFrame:
-    """One row for each review, with what any of its copies knows. `listed` is its product's number of rows."""
-    copied = col("same").is_duplicated()
-    order = [
-        "listed",
-        "product_id",
-        "date",
-        "helpful_votes",
-        "length",
-        "digest",
-        *sorted(set(FACTS) - {"date", "helpful_votes"}),
-    ]
+    """One row for each review, with what any of its copies knows. It goes to the product with the most rows."""
+    rows, copied = rows.with_columns(listed=pl.len().over("product_id")), col("same").is_duplicated()
+    order = list(dict.fromkeys(["listed", "product_id", "date", "helpful_votes", "length", "digest", *sorted(FACTS)]))
     copies = rows.filter(copied).sort(order, descending=[name != "product_id" for name in order], nulls_last=True)
-    merged = copies.group_by("same").agg(pl.exclude(FACTS).first(), col(FACTS).first(ignore_nulls=True))
+    known = [*FACTS, "signed"]
+    merged = copies.group_by("same").agg(pl.exclude(known).first(), col(known).first(ignore_nulls=True))
     return pl.concat([rows.filter(~copied), merged.select(rows.columns)])
 
 
 def agreed_extras(rows: pl.DataFrame, extras: list[pl.DataFrame], reviews: pl.DataFrame) -> pl.DataFrame:
     """Each review's other columns and its `listing`. A value on which its copies disagree is left blank."""
-    found = rows.select("review", "same", read_under="product_id")
-    found = found.join(pl.concat([found.select("review").clear(), *extras], how="diagonal"), "review", "left")
-    listing = pl.coalesce(col("^listing$"), "read_under")  # worthit's own output has the column already
-    found = found.with_columns(listing=listing).drop("read_under")
-    values = pl.exclude("review", "same")
+    found = pl.concat([rows.select("review", "listing").clear(), *extras], how="diagonal")
+    names = [*sorted(set(found.columns) - {"review", "listing"}), "listing"]
+    found = rows.select("review", "same", "listing").join(found, "review", "left")
+    # worthit's own output has the listing already, beside the product that it was merged into.
+    found = found.with_columns(listing=pl.coalesce("listing_right", "listing")).select("review", "same", *names)
     copied = col("same").is_duplicated()
-    agreed = found.filter(copied).group_by("same").agg(pl.when(values.min() == values.max()).then(values.min()))
-    agreed = found.select("review", "same").join(agreed, "same")
-    found = pl.concat([found.filter(~copied), agreed]).drop("same")
-    found = reviews.select("review").join(found, "review", maintain_order="left")
-    unmerged = found["listing"].eq_missing(reviews["product_id"]).all()
-    return found.drop(["listing"] * unmerged).select(
-        "review", *sorted(set(found.columns) - {"review", "listing"}), col("^listing$")
-    )
+    agreed = found.filter(copied).group_by("same").agg(pl.when(~_varies(name)).then(col(name).min()) for name in names)
+    found = pl.concat([found.filter(~copied), found.select("review", "same").join(agreed, "same")])
+    found = reviews.select("review").join(found.drop("same"), "review", maintain_order="left")
+    return found.drop("listing") if found["listing"].eq_missing(reviews["product_id"]).all() else found
 
 
 def newest_edits(rows: pl.DataFrame) -> pl.DataFrame:
-    keys = ["review_id", "product_id", "author"]
-    edited = col("review_id").is_not_null() & col("author").is_not_null() & col("review_id").is_duplicated()
+    keys = ["review_id", "product_id", "signed"]
+    edited = col("review_id").is_not_null() & col("signed").is_not_null() & col("review_id").is_duplicated()
     newest = (
         rows.filter(edited)
         .sort("date", "length", "digest", descending=True, nulls_last=True)

@@ -1,4 +1,4 @@
-"""Connected components: things that are linked, directly or through others."""
+"""Finds the things that belong together: those that share keys, or are linked directly or through others."""
 
 import polars as pl
 
@@ -17,3 +17,13 @@ def components(links: pl.DataFrame) -> pl.DataFrame:
             roots = roots.join(hooks, "root", "left").select("node", root=pl.coalesce("lower", "root"))
             hooks = roots.select(root="node", lower="root").filter(pl.col("lower") < pl.col("root"))
             hooks = hooks.join(roots, "root", "semi")
+
+
+def with_largest(held: pl.DataFrame) -> pl.DataFrame:
+    """Given each `holder` of a `key`, and its `size`: the rows whose key a larger holder has too, named as `largest`.
+
+    Linking each holder to the largest alone keeps the work linear where hundreds hold one key.
+    """
+    held = held.filter(pl.col("key").is_duplicated()).unique(["holder", "key"])
+    held = held.sort("size", "holder", descending=[True, False])
+    return held.with_columns(largest=pl.col("holder").first().over("key")).filter(pl.col("holder") != pl.col("largest"))

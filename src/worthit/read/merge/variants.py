@@ -1,50 +1,116 @@
-"""Variants are one product: listings with one parent, or that share their reviews."""
+"""Variants are one product: listings with one parent, or that share their reviews. Each link needs real evidence."""
+
+import re
 
 import polars as pl
 
-from worthit.read.merge.groups import components
+from worthit.read.ledger import Ledger
+from worthit.read.merge.catalogue import FROM_USER
+from worthit.read.merge.duplicates import TELLING_CHARS
+from worthit.read.merge.groups import components, with_largest
+from worthit.wording import count
 
 col = pl.col
 SHARED_REVIEWS = 5
-WIDEST = 300  # a text under more listings than this links them only by itself, since pairs grow as the square
 
 
-def merge(listings: pl.DataFrame, reviews: pl.DataFrame) -> pl.DataFrame:
-    """For each `listing`, its `product_id` and how many `reviews` it has."""
-    held = reviews.filter("has_text").select("same", listing="product_id").unique()
-    parents = listings.drop_nulls("parent_id").filter(col("standing") == col("standing").max().over("product_id"))
-    stated = pl.concat(
-        [
-            parents.select(a="product_id", b="parent_id"),
-            listings.select(a="product_id", b="variants").explode("b").drop_nulls(),
-        ]
+def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger: Ledger) -> pl.DataFrame:
+    """For each `listing`, its `product_id` and how many `reviews` it has. Unless `automatic`, only the user merges."""
+    held = reviews.filter("has_text").rename({"product_id": "holder"})
+    held = held.with_columns(size=pl.struct("body", "review_id", "author", "date").hash().n_unique().over("holder"))
+    named = listings.drop_nulls("name").sort("authority", "name")
+    names = dict(named.select("product_id", "name").rows()) if automatic else {}
+    stated = listings if automatic else listings.filter(col("authority") == FROM_USER)
+    links = {
+        "a parent": _parents(stated, ledger),
+        "a row of the product file": stated.select(a="product_id", b="variants").explode("b").drop_nulls(),
+    }
+    if automatic:
+        links["reviews"] = pl.concat([_sharing_ids(held), _sharing_texts(held, names), _twin_files(held, listings)])
+    real = pl.concat([listings["product_id"], stated["variants"].explode().drop_nulls()])
+    ends = pl.concat(links.values())
+    nodes = pl.concat([real, ends["b"]]).unique().sort().to_frame("listing").with_row_index("node")
+    ends = ends.join(nodes, left_on="a", right_on="listing").join(nodes, left_on="b", right_on="listing")
+    ends = ends.select(a="node", b="node_right")
+    nodes = nodes.join(components(ends), "node", "left").filter(col("listing").is_in(real.implode()))
+    nodes = nodes.join(held.select(listing="holder", reviews="size").unique(), "listing", "left").with_columns(
+        col("root").fill_null(col("node")),
+        col("reviews").fill_null(0),
+        # A listing that is only named as another's variant never gives the product its id.
+        described=col("listing").is_in(listings["product_id"].implode()),
+        leads=col("listing").is_in(stated.filter(col("variants").list.len() > 0)["product_id"].implode()),
     )
-    real = pl.concat([listings["product_id"], listings["variants"].explode().drop_nulls()])
-    nodes = pl.concat([real, stated["b"]]).unique().sort().to_frame("listing").with_row_index("node")
-    nodes = nodes.join(held.group_by("listing").len("reviews"), "listing", "left").with_columns(
-        col("reviews").fill_null(0)
-    )
-    number = nodes.select("listing", "node")
-    stated = stated.join(number, left_on="a", right_on="listing").join(number, left_on="b", right_on="listing")
-    links = pl.concat([stated.select(a="node", b="node_right"), _sharing(held.join(nodes, "listing"), nodes)])
-    nodes = nodes.join(components(links), "node", "left").with_columns(col("root").fill_null(col("node")))
-    # A listing that is only named as another's variant never gives the product its id.
-    described = col("listing").is_in(listings["product_id"].implode())
-    leads = col("listing").is_in(listings.filter(col("variants").list.len() > 0)["product_id"].implode())
-    nodes = nodes.filter(col("listing").is_in(real.implode())).with_columns(described=described, leads=leads)
     nodes = nodes.sort("reviews", "leads", "described", "listing", descending=[True, True, True, False])
-    return nodes.select("listing", "reviews", product_id=col("listing").first().over("root"))
+    merged = nodes.select("listing", "reviews", product_id=col("listing").first().over("root"))
+    _note(merged.filter(col("listing").is_in(reviews["product_id"].implode())), links, automatic, ledger)
+    return merged
 
 
-def _sharing(held: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
-    sets = held.filter(col("same").is_duplicated()).group_by("same").agg(col("node").sort(), least=col("reviews").min())
-    sets = sets.group_by("node").agg(col("least").first(), shared=pl.len())
-    enough = (col("shared") >= SHARED_REVIEWS) | (2 * col("shared") > col("least"))
-    whole = sets.filter(enough).select(a=col("node").list.first(), b="node").explode("b")
-    pairs = sets.filter(col("node").list.len() <= WIDEST).select("shared", a="node", b="node")
-    pairs = pairs.explode("a").explode("b").filter(col("a") < col("b"))
-    pairs = pairs.group_by("a", "b").agg(col("shared").sum())
-    sizes = nodes.select("node", "reviews")
-    pairs = pairs.join(sizes, left_on="a", right_on="node").join(sizes, left_on="b", right_on="node")
-    pairs = pairs.with_columns(least=pl.min_horizontal("reviews", "reviews_right"))
-    return pl.concat([whole, pairs.filter(enough).select("a", "b")])
+def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
+    """A parent whose listings mostly have names of their own is a category. The user may still pair any two."""
+    rows = listings.drop_nulls("parent_id").filter(col("authority") == col("authority").max().over("product_id"))
+    rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first")
+    leads = col("name").str.to_lowercase().str.extract(r"(\w+)").drop_nulls()
+    fewest = pl.when(col("authority").max() == FROM_USER).then(3).otherwise(2)
+    is_category = (leads.n_unique() >= fewest) & (leads.n_unique() > 0.7 * leads.len())
+    parents = rows.group_by("parent_id").agg(is_category.alias("is_category")).filter("is_category")
+    categories = parents.join(listings, left_on="parent_id", right_on="product_id", how="anti")["parent_id"].sort()
+    if len(categories):
+        ledger.note(
+            "",
+            f"The listings under {count(len(categories), 'parent')}, such as {categories[0]!r}, were kept apart, as "
+            "their names differ. To merge some, give them one's id as parent_id in the CSV from `worthit products`",
+        )
+    return rows.filter(~col("parent_id").is_in(categories.implode())).select(a="product_id", b="parent_id")
+
+
+def _sharing_ids(held: pl.DataFrame) -> pl.DataFrame:
+    """Listings that show the same reviews, as the site's own ids prove."""
+    shared = with_largest(held.drop_nulls("site_id").select("holder", "size", key=pl.struct("site_id", "body").hash()))
+    pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len())
+    return pairs.filter((col("shared") >= SHARED_REVIEWS) | (2 * col("shared") > col("size"))).select("a", "b")
+
+
+def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
+    """Listings that show the same texts, signed and dated alike or else long, unless their names plainly differ."""
+    signed = col("signed").is_not_null() & col("date").is_not_null()
+    key = pl.when(signed).then(pl.struct("signed", "date", "body").hash()).otherwise("body")
+    held = held.filter(col("body").is_duplicated(), signed | (col("long") & col("site_id").is_null()))
+    shared = with_largest(held.select("holder", "size", "body", "length", key=key))
+    telling = col("body").filter(col("length") >= TELLING_CHARS).n_unique()
+    pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len(), telling=telling)
+    most = (2 * col("shared") > col("size")) & (col("telling") > 1)
+    pairs = pairs.filter((col("telling") >= SHARED_REVIEWS) | most).select("a", "b")
+    return pairs.filter(
+        pl.Series([not _plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()], dtype=bool)
+    )
+
+
+def _plainly_differ(name: str | None, other: str | None) -> bool:
+    """ "Brio Kettle, red" may be "Brio Kettle, 2 litres", but is neither "Tarn Kettle, red" nor "Brio Toaster"."""
+    ours, theirs = (re.findall(r"\w+", (text or "").lower()) for text in (name, other))
+    if not ours or not theirs:
+        return False
+    same_lead = ours[0] in theirs or theirs[0] in ours
+    return not same_lead or len(set(ours) & set(theirs)) <= min(len(set(ours)), len(set(theirs))) / 2
+
+
+def _twin_files(held: pl.DataFrame, listings: pl.DataFrame) -> pl.DataFrame:
+    """Where files name the products, a file's copy holds just the same reviews under another name."""
+    held = held.filter(col("holder").is_in(listings.filter("by_file")["product_id"].implode()), col("size") > 1)
+    content = pl.struct("digest", "rating", "date", "author").hash().unique().bitwise_xor()
+    return with_largest(held.group_by("holder", "size").agg(key=content)).select(a="holder", b="largest")
+
+
+def _note(merged: pl.DataFrame, links: dict[str, pl.DataFrame], automatic: bool, ledger: Ledger) -> None:
+    merged = merged.filter(col("product_id").is_duplicated())
+    if merged.is_empty():
+        return
+    listing, product = merged.filter(col("listing") != col("product_id")).select("listing", "product_id").row(0)
+    grounds = [ground for ground, ends in links.items() if ends["a"].is_in(merged["listing"].implode()).any()]
+    ledger.note(
+        "",
+        f"Merged {merged.height:,} listings that share {' or '.join(grounds)} into "
+        f"{count(merged['product_id'].n_unique(), 'product')}, such as {listing!r} into {product!r}. "
+        f"`worthit products` lists them as variants{', and --no-merge keeps them apart' * automatic}",
+    )

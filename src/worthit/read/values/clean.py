@@ -43,7 +43,6 @@ DIRTY = (
     rf"<[a-zA-Z/!]|\[/|\[\[V|{ENTITY}|{MOJIBAKE}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
     "|^The media could|(?:READ MORE|Read more)$"
 )
-NO_COMMENT = r"(?i)^(?:no (?:negative|positive)|nothing|none|n/?a|-+)\.?$"
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 UNWORDED = bytes(code for code in range(1, 128) if not chr(code).isalnum())

@@ -1,0 +1,60 @@
+"""What values look like. Each pattern must match a whole cell."""
+
+import re
+
+from worthit.read.values.scalars import NO, THUMBS, YES
+
+
+def _any_of(words: str) -> str:
+    return f"(?i:{'|'.join(word.replace('_', '[ _-]') for word in words.split())})"
+
+
+NUMBER = r"\d+(?:[.,]\d+)?"
+STARS = rf"(?i:(?:[^\W\d]+:? )?{NUMBER} ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
+DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
+DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
+FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
+VERDICT = _any_of("positive negative neutral mixed pos neg")
+URL = r"https?://\S+"
+PRODUCT_PAGE = r"https?://\S+/(?:dp|product-reviews|gp/product|products?)/.*"
+PRODUCT_CODE = r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"
+TELEPHONE = r"[\d ()+.-]{7,}"
+CONTACT = r"\S@\S+\.\w|^\+?(?:\d[ ().-]{0,2}){9,}$"  # this one may match anywhere in a cell
+PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.*"
+WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
+LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
+# What sites print for anyone who gave no name.
+STAND_IN = r"(?i:(?:\w+ ){0,2}(?:customer|buyer|user|shopper|guest|reviewer|member|purchaser|anonymous))"
+
+COLOUR = _any_of("black white gr[ae]y silver gold red blue green yellow orange pink purple brown beige navy")
+OPTIONS = r"(?i:.{0,40}\b(?:colou?r|size|style|flavou?r)\b.{0,8}:.*)"
+SIZE = _any_of("x*[sml] small medium large x+_large")
+PLACE = _any_of(
+    """united_states usa united_kingdom canada australia india germany france spain italy brazil mexico japan china
+    netherlands ireland sweden poland russia singapore new_zealand south_africa philippines indonesia london paris
+    berlin madrid toronto sydney new_york los_angeles chicago houston boston seattle manchester mumbai delhi california
+    texas us gb uk ca au in de fr es it br mx jp nl gbr can aus ind deu fra en"""
+)
+# A colour, a size, a place, a language or "Size: 8". Most towns aren't listed, so a few such values give a column away.
+FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|[a-z]{{2}}[-_][A-Z]{{2}}|{OPTIONS}"
+
+# Under a role's own name, some values must match these.
+UNDER_LISTED_NAME = {
+    **dict.fromkeys(("text", "pros", "cons"), WORDS),
+    # A "score" of 0.98 is some program's confidence.
+    "rating": rf"(?is)(?!-?0[.,]\d+[1-9]\d*$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
+    "helpful_votes": r"(?is)(?!0\.\d*[1-9]).{0,20}(\d|one|helpful).{0,50}",
+    "site_reviews": r".{0,20}\d.{0,20}",
+}
+# Under any other name, most values must match these.
+UNDER_OTHER_NAME = {
+    **dict.fromkeys(("text", "translation", "pros", "cons"), PROSE),
+    "title": rf"(?s)(?!\S+/\S+/\S+$|{DAY}$).*[^\W\d].*",
+    "rating": rf"{STARS}|(?:\d|\d0|100)(?:[.,]\d)?",
+    "date": DATE,
+    "verified": rf"{FLAG}|(?i:.*verified.*)",
+    "incentivized": FLAG,
+    "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
+    "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
+    "url": PRODUCT_PAGE,
+}

@@ -1,0 +1,131 @@
+"""Leaves out all that isn't the customer's own words: replies, a site's placeholders, spam, and untranslated twins."""
+
+import re
+from collections.abc import Mapping
+
+import polars as pl
+
+from worthit.read.columns.tone import ENGLISH
+from worthit.read.values import scalars
+
+col = pl.col
+
+# Columns that mark whole rows. Each rule is the reason, then patterns for the key of the name and for the cell.
+_STATUS = r"(?:review|comment|moderation|approval)?(?:status|state)|curated|(?:comment)?approv(?:ed|al)|moderation"
+_KIND = r"(?:review|comment|record|row|entry|post|message|content|author)?(?:type|kind)"
+_TRUE = rf"{'|'.join(map(re.escape, scalars.YES))}|\d{{4}}-\d\d-\d\d.*"
+MARKS = [
+    ("spam", rf"{_STATUS}|{_KIND}", r"(?:marked.(?:as.)?)?spam|fraud\w*"),
+    ("spam", r"(?:marked|flagged)?(?:as)?spam(?:flag)?", _TRUE),
+    ("deleted", _STATUS, r"deleted|removed|rejected|declined|disapproved|(?:post.)?trash(?:ed)?"),
+    ("deleted", r"(?:review)?(?:deleted|removed|rejected)(?:at|on)?", _TRUE),
+    ("reply", _KIND, r"(?:\w+.)?(?:reply|response)|answer|seller|merchant"),
+    ("reply", r"(?:owner|seller|merchant|developer)?(?:reply|response)|(?:from)?(?:seller|merchant)", r"true|yes"),
+    ("shop_review", _KIND, r"(?:site|shop|store|seller).?reviews?"),
+]
+SHOP_ID = r"(?i)^(?:yotpo_site_reviews|judgeme-shop-reviews)$"  # what shops' apps call the shop among its products
+
+_SELLER = r"(?:the\s)?(?:owner|seller|management|manager|developer|business|host|hotel|store|shop|company|merchant)"
+# The heading of a reply that was scraped with its review, and all that follows it.
+APPENDED_REPLY = rf"""(?isx)(?:
+    \b(?:response|reply)\sfrom\sthe\sowner\s?(?:\d+|an?)\s\w+\sago
+  | (?:^|\n) \W* (?:(?:response|reply)\sfrom\s(?:{_SELLER}|(?-i:[A-Z])[^\n:]{{1,60}})
+                  | {_SELLER}(?:['’]s)?\s(?:response|reply|replied))
+    \s?(?: : | \n | [(,–-]?\s?(?:on\s)?(?:\d|an?\s\w+\sago))
+  | \s(?-i:Response|Reply)\sfrom\s{_SELLER}: | \s(?-i:Owner|Seller|Developer|Management)\s(?:response|reply):
+).*"""
+# A seller opens by thanking the writer for the review, or by being sorry to hear of it.
+_GREETING = r"(?:dear|hi|hello|hey|greetings)\b[^.!,\n]{0,30}[.!,\n]\s*"
+_THANKS = r"(?:many )?thanks?(?: you)?(?: so much| very much)? for "
+_OPENINGS = [
+    _THANKS + r"(?:(?:sharing|leaving|posting) )?your (?:[\w-]+ ){0,2}(?:feedback|review|rating|comments)\b",
+    _THANKS + r"taking the time to (?:\w+ ){0,3}(?:review|feedback|share|write)\b",
+    _THANKS + r"(?:(?:staying|flying|dining|shopping) with us|choosing us|bringing this to our attention)",
+    r"we(?: are|['’]re)(?: \w+)? (?:sorry|glad|delighted|thrilled) (?:to (?:hear|read|learn)\b|(?:that )?your?\b)",
+    r"we(?: \w+)? (?:apologi[sz]e for (?:the|any) inconvenience|appreciate your (?:\w+ )?(?:feedback|review))",
+]
+WHOLE_REPLY = rf"(?i)^(?:{_GREETING})?(?:{'|'.join(_OPENINGS)})"
+_WRITING = r"(?:written |text |review )?(?:comments?|reviews?|text|feedback|content)"
+_WRITER = r"(?:this |the )?(?:guest|user|customer|buyer|reviewer|author|member)"
+_PLACEHOLDERS = [
+    r".{0,120}this is an automated (?:posting|message|review)",
+    rf"(?:there (?:are|is) )?no {_WRITING}(?: was| is)?(?: available| provided| given| left)?(?: for this \w+)?",
+    rf"{_WRITER} (?:did ?n.?t|did not|has ?n.?t|has not|left no)\b.{{0,20}}{_WRITING}.{{0,40}}",
+    rf"{_WRITER} (?:only|just) left a rating|rating only",
+    rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
+    r"deleted\]|removed\]",
+]
+PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
+PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
+STAMP = rf"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *|{PROMOTION}"  # the site's, around the review
+TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:\(Original\)(?<after>.*))?$"
+# What people write under "Cons" when they have none, and under "Pros" likewise: a lead, a denial, and its tail.
+_LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
+_DENIAL = (
+    r"nothing|none|nil|n/?a|no|nope|not (?:much|a thing|applicable|really)|(?:i )?(?:can['’]?t|cannot) think of any\w*"
+    r"|no (?:\w+ )?(?:complaints?|cons|pros|negatives?|positives?|issues?|problems?|downsides?|dislikes?|comments?)"
+)
+_TAIL = (
+    r"at all|really|much|so far|yet|whatsoever|in particular|special|major|bad|negative|here|for now|comes to mind"
+    r"|to (?:report|mention|dislike|like|say|note|speak of|complain about)"
+    r"|(?:that )?(?:i|we) (?:(?:can|could) think of|(?:did ?n.?t|did not|don.?t) like|(?:dis)?liked?)"
+)
+NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
+
+# A quick look for these picks the few texts that are worth the patterns above.
+CUES = r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )|(?:pros|cons|dislikes) ?[:-]|by google|a promotion"
+SHORT_CHARS = 100
+OPENING_CUES = ["thank", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
+SHORT_CUES = ["review", "comment", "text", "feedback", "content", "automated", "deleted", "removed", "rating"]
+
+
+def is_mark(key: str) -> bool:
+    return any(re.fullmatch(name, key) for _, name, _ in MARKS)
+
+
+def marked(marks: Mapping[str, str]) -> pl.Expr:
+    """The reason to skip each row, by these columns, each with the key of its name."""
+    reasons = [
+        pl.when(col(column).str.contains(rf"(?i)^\s*(?:{cell})\s*$")).then(pl.lit(reason))
+        for reason, name, cell in MARKS
+        for column, key in marks.items()
+        if re.fullmatch(name, key) or not is_mark(key)  # the user may name any column as the status
+    ]
+    return pl.coalesce(*reasons, pl.lit(None, pl.String))
+
+
+def headed(side: str) -> pl.Expr:
+    """The cell of pros or cons under its heading, unless it says that there are none."""
+    cell = col(side).str.replace(rf"(?i)^{NOTHING}\s*(?:[.!,;:)–-]+\s*|$)", "")
+    return pl.when(cell.str.contains(r"\w"), ~cell.str.contains(PLACEHOLDER)).then(f"{side.title()}: " + cell)
+
+
+def of_customer(texts: pl.Series) -> pl.DataFrame:
+    """Each `text` without the words of others, and the `reason` if they were all that it had."""
+    text = col("text")
+    frame = pl.DataFrame({"text": texts}).with_columns(reason=pl.lit(None, pl.String))
+    opening = texts.str.head(SHORT_CHARS).str.contains_any(OPENING_CUES, ascii_case_insensitive=True)
+    may_be_all = (texts.str.len_bytes() < 2 * SHORT_CHARS) & texts.str.contains_any(
+        SHORT_CUES, ascii_case_insensitive=True
+    )
+    at = (opening | may_be_all | texts.str.contains(CUES)).arg_true()
+    if at.is_empty():
+        return frame
+    rows = frame[at].with_columns(text.str.replace(APPENDED_REPLY, "").str.strip_chars())
+    rows = rows.with_columns(text=_in_english(text).str.replace_all(STAMP, ""))
+    empty_list = rf"(?im)(^|[.!?] +)(?:the )?(?:pros|cons|dislikes) ?[:-] *{NOTHING} *(?:[.!]+ *|$)"
+    is_reply = text.str.contains(WHOLE_REPLY) | (text == "")
+    rows = rows.with_columns(
+        reason=pl.when(is_reply).then(pl.lit("reply")).when(text.str.contains(PLACEHOLDER)).then(pl.lit("placeholder"))
+    )
+    kept = pl.when(col("reason").is_null()).then(text.str.replace_all(empty_list, "${1}").str.strip_chars())
+    rows = rows.with_columns(text=kept.otherwise(pl.lit("")))
+    return pl.DataFrame([frame[name].scatter(at, rows[name]) for name in frame.columns])
+
+
+def _in_english(text: pl.Expr) -> pl.Expr:
+    """Google Maps gives a review twice: translated into the reader's language, and as it was written."""
+    twin = text.str.extract_groups(TRANSLATED).struct.field
+    translation, original = twin("translation"), pl.coalesce(twin("after"), twin("before"))
+    ours, theirs = (part.str.to_lowercase().str.count_matches(ENGLISH) for part in (original, translation))
+    return pl.coalesce(pl.when(ours > theirs).then(original).otherwise(translation).str.strip_chars(), text)

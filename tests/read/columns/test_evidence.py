@@ -1,0 +1,140 @@
+"""A guess about a column is checked against the data, or else asked."""
+
+import pytest
+
+from worthit.errors import WorthitError
+from worthit.read import read
+
+TEXTS = [
+    "I love it, and it is easy to clean.",
+    "Terrible, my lid broke at once.",
+    "Great for the money, I think.",
+    "It leaks and I was disappointed.",
+]
+
+
+def eight(**columns):
+    """Each list of values is repeated down its column."""
+    cells = {"body": TEXTS} | columns
+    return [{name: values[n % len(values)] for name, values in cells.items() if values} for n in range(8)]
+
+
+def products(*sources, **options):
+    return read(list(sources), **options).reviews["product_id"].unique().sort().to_list()
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"storefront": ["NLD", "BEL"]},
+        {"from": ["Canada", "Peru"]},
+        {"finish": ["Matte Black", "Silver"]},
+        {"sku_info": ["Colour: Teal Size: 2", "Colour: Plum Size: 4"]},
+        {"device": ["Pixel 7", "Galaxy S9"], "app_version": ["2.0", "2.1"]},
+        {"verdict": ["positive", "negative"]},
+    ],
+)
+def test_a_place_colour_or_device_is_no_product(columns):
+    corpus = read([eight(**columns)])
+    assert corpus.products.select("product_id", "name").rows() == [("reviews", None)]
+    assert set(columns) <= set(corpus.extras.columns)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"GarmentID": ["Brio", "Tarn"]},
+        {"shortDrugName": ["Brio", "Tarn"]},
+        {"wat": ["Brio", "Tarn"], "hoeveel": ["19.50", "24.00"]},
+        {"wat": ["Brio", "Tarn"], "body": ["My Brio is quiet.", "The Tarn leaks."]},
+    ],
+)
+def test_a_product_is_told_by_its_name_its_facts_or_its_mentions(columns):
+    assert products(eight(**columns)) == ["Brio", "Tarn"]
+
+
+def test_a_column_that_may_name_the_product_is_asked_about_unless_a_product_file_knows_it():
+    reviews = eight(wat=["Brio", "Tarn"])
+    with pytest.raises(WorthitError, match=r"'wat' may name the product.*--column product_id=NAME"):
+        read([reviews])
+    assert products(reviews, columns={"product_id": ""}) == ["reviews"]
+    listed = [{"Heading": f"{name} Kettle, 2 litres", "Short": name, "Price": 9} for name in ("Brio", "Tarn", "Vale")]
+    priced = read([reviews, listed]).products.filter(price=9)["product_id"]
+    assert {"Brio", "Tarn"} <= set(priced)
+
+
+def test_a_product_column_that_varies_only_late_is_asked_about(write, monkeypatch):
+    monkeypatch.setattr("worthit.read.limits.BATCH_BYTES", 1000)
+    rows = "".join(f"{'Brio' if n < 1500 else 'Tarn'},{'Fine and quiet ' * 3}{n}\n" for n in range(1520))
+    with pytest.raises(WorthitError, match="'wat' may name the product"):
+        read([write("r.csv", "wat,text\n" + rows)])
+
+
+def test_empty_rows_hide_no_product(write):
+    rows = "".join(f"{7 + n % 2},{TEXTS[n][:9]}\n" for n in range(4))
+    assert products(write("r.csv", "GarmentID,text\n" + rows + ",\n" * 20)) == ["7", "8"]
+
+
+def test_the_rating_is_the_column_that_goes_with_the_text():
+    for columns in ({"review_rating": [1, 5, 2, 4], "stars": [5, 1, 4, 2]}, {"cijfer": [5, 1, 4, 2]}):
+        assert read([eight(**columns)]).reviews["rating"].to_list()[:4] == [5, 1, 4, 2]
+    assert read([eight(nights=[1, 5, 2, 4])]).reviews["rating"].is_null().all()
+    with pytest.raises(WorthitError, match="--column rating=NAME"):
+        read([eight(rating=[5, 1, 4, 2, 5, 2, 5, 1], stars=[4, 1, 5, 1, 5, 2, 4, 2])])
+
+
+def test_a_text_in_parts_is_joined_and_other_prose_is_noted(rows):
+    parts = eight(body=[], effectReview=[f"{t} ({n})" for n, t in enumerate(TEXTS * 2)], doseReview=list("abcdefgh"))
+    parts = [row | {"doseReview": f"One tablet with food on day {n}."} for n, row in enumerate(parts)]
+    assert rows(parts)[0]["text"] == f"{TEXTS[0]} (0)\nOne tablet with food on day 0."
+    advice = eight(advice=[f"Managers should listen more often to team number {n}." for n in range(8)])
+    assert "'advice' was left unread" in read([advice]).notes[0]
+    assert "Managers" in rows(advice, columns={"text": "body+advice"})[0]["text"]
+
+
+def test_likes_and_dislikes_are_the_text_and_a_translation_replaces_its_original(rows):
+    found = rows([{"reviewLikes": "Quick to set up", "reviewDislikes": "Dear backups", "reviewTags": ["Incentivized"]}])
+    assert (found[0]["text"], found[0]["incentivized"]) == ("Pros: Quick to set up\nCons: Dear backups", True)
+    found = rows(
+        [{"feedback": "Sehr laut im Betrieb.", "translatedFeedback": "It is very loud."}, {"feedback": "Good"}]
+    )
+    assert [review["text"] for review in found] == ["It is very loud.", "Good"]
+
+
+STRAYS = {
+    "README.txt": "I collected these reviews myself.\nThey are great for my course.\n",
+    "terms.txt": "Permission is granted to copy this work.\nIt comes with no warranty of any kind.\n",
+    "people.csv": "name,email,remarks\nAnn,ann@example.org,Call on Monday\nBo Ek,bo@example.org,Met at the fair\n",
+    "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg"><text>The best kettles in town</text></svg>',
+}
+
+
+def test_other_files_hold_no_reviews_alone_or_among_them(write):
+    paths = [write(name, content) for name, content in STRAYS.items()]
+    corpus = read([*paths, eight(sku=["k1"])])
+    assert (corpus.rows, [name in " ".join(corpus.notes) for name in STRAYS]) == (8, [True] * 4)
+    for path in paths:
+        with pytest.raises(WorthitError, match=path.name):
+            read([path])
+
+
+def test_a_catalogues_copy_is_no_review():
+    listed = [
+        {"lineCode": code, "lineName": name, "description": f"The superb {name} is perfect for every day.", "price": 9}
+        | {"rating": stars}
+        for code, name, stars in (("L10", "Brio", 5), ("L20", "Tarn", 4))
+    ]
+    corpus = read([eight(lineCode=["L10", "L20"]), listed])
+    assert (corpus.rows, corpus.products["name"].to_list()) == (8, ["Brio", "Tarn"])
+
+
+def test_a_column_can_be_named_for_one_file(write, rows):
+    paths = [write(name, "sku,text,note\nk1,Fine.,Loud.\n".replace("k1", name[0])) for name in ("a.csv", "b.csv")]
+    assert [review["text"] for review in rows(*paths, columns={"b.csv:text": "note"})] == ["Fine.", "Loud."]
+    with pytest.raises(WorthitError, match=r"no file is called 'c\.csv'"):
+        read(paths, columns={"c.csv:text": "note"})
+
+
+def test_a_product_file_that_joins_nothing_is_noted(write):
+    corpus = read([eight(sku=["k1"]), write("p.csv", "sku,price\nx1,5\nx2,6\n")])
+    assert "p.csv: no product in it (such as 'x1') matches" in corpus.notes[0]
