@@ -54,7 +54,7 @@ class Summary:
         if skipped := Counter(self.skipped).most_common():
             reasons = (f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped)
             lines[0] += f" Skipped {', '.join(reasons)}."
-        lines += _capped(self._layouts(), LAYOUTS, "layout") + _capped(self.notes, NOTES, "note")
+        lines += _capped(self._layouts(), LAYOUTS, "layout") + self.notices()
         if self.unlinked:
             names = ", ".join(f"{name} ({reviews:,})" for name, reviews in self.unlinked.items())
             lines.append(
@@ -62,6 +62,10 @@ class Summary:
                 "To link one, add it to `aliases` in the CSV from `worthit products`."
             )
         return [inert(line) for line in lines]
+
+    def notices(self) -> list[str]:
+        """The notes, as many as are worth showing."""
+        return [inert(note) for note in _capped(self.notes, NOTES, "note")]
 
     def wrapped(self, width: int) -> str:
         wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)

@@ -14,7 +14,7 @@ class Strict(BaseModel):
 
 
 class Reading(Strict):
-    """As `--column`, `--dates`, `--decimal` and `--scale`."""
+    """As `--column`, `--dates`, `--decimal`, `--scale` and `--no-merge`."""
 
     columns: dict[str, str] | None = Field(
         default=None, description="Our name for a column: the file's, or '' for none."
@@ -22,6 +22,7 @@ class Reading(Strict):
     dates: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
     scale: float | None = Field(default=None, gt=0)
+    merge: bool = True
 
 
 class Edit(Strict):

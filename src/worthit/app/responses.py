@@ -150,6 +150,7 @@ class Overview(Strict):
     contests: list[Contest]
     others: list[Rival] = Field(description="Rivals that aren't among the products.")
     reading: str
+    notes: list[str]
 
 
 class Part(Strict):

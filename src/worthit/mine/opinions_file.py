@@ -112,9 +112,13 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     _refuse(path, matched, differs, "review_id", "has an earlier line that says otherwise. Keep one of them")
     notes = []
     if unmatched := total - matched.height:
-        notes.append(f"{path}: {unmatched:,} of its {total:,} lines match no review that was read, and are ignored.")
+        notes.append(
+            f"{path.name}: {unmatched:,} of its {total:,} lines match no review that was read, and are ignored."
+        )
     if silent := reviews.height - done.len():
-        notes.append(f"{path} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions.")
+        notes.append(
+            f"{path.name} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions."
+        )
     said, compared = pl.concat(opinions), pl.concat(comparisons)
     if features is None:
         features = _features_seen(said, compared)

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
+import worthit
 from worthit.show.page.render import compact, report
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>bold</b> &amp; <!--"
@@ -172,3 +173,10 @@ def test_the_demo_fits_a_phone(open_report, sample):
     for chart in ("#price-chart", "#waterfall"):
         drawn(tab, chart)
     assert tab.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_notes_on_the_input_stand_at_the_top_without_its_folder(shop, open_report, tmp_path):
+    stray = tmp_path / "README.md"
+    stray.write_text("Collected in May.\nAsk before use.\n")
+    notes = open_report(worthit.rank([shop.reviews, stray])).locator(".answer #notes")
+    expect(notes).to_have_text("Left out: README.md: no column holds review text")

@@ -62,6 +62,7 @@ def overview(ranking: Ranked, most: int = LISTED) -> dict[str, Any]:
         "contests": contests.to_dicts(),
         "others": [{"id": key, "label": labels.get(key, key)} for key in others],
         "reading": replace(ranking.summary, columns={}).lines()[0],  # the other lines name the user's files
+        "notes": ranking.summary.notices(),
     }
 
 

@@ -26,6 +26,10 @@ function drawPage(data) {
   });
   $("guide").hidden = $("menu").hidden = false;
   fill($("reading"), data.reading);
+  fill(
+    $("notes"),
+    data.notes.map((note) => h("li", note)),
+  );
   for (const draw of [drawPicks, drawRanking, drawPrices, drawHeatMap, drawRivals, drawComparison]) draw();
   return drawProduct().finally(() => void drawPickQuotes());
 }

@@ -57,8 +57,8 @@ function openColumns(study) {
     $("columns-notes"),
     study.notes.slice(0, 12).map((note) => h("li", note)),
   );
-  const fields = ["dates", "decimal", "scale"];
-  for (const name of fields) $(`columns-${name}`).value = options[name] ?? "";
+  const fields = ["dates", "decimal", "scale", "merge"];
+  for (const name of fields) $(`columns-${name}`).value = options[name] ?? (name === "merge" ? "true" : "");
 
   $("columns-form").onsubmit = () => {
     const chosen = inputs
