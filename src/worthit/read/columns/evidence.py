@@ -141,7 +141,7 @@ def _is_average(clues: Clues, column: Column) -> bool:
     products = len({product for product, _ in pairs})
     if len(set(pairs)) > products:
         return False
-    repeats, has_tenths = len(pairs) - products, column.share(r"[1-9][.,](?![05]0*\b)\d.*") > 0
+    repeats, has_tenths = len(pairs) - products, column.share(shapes.TENTHS) > 0
     if column.key == "productrating":
         return repeats > 0 or has_tenths
     if has_tenths:

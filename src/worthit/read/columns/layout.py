@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from pathlib import PurePath
+from fnmatch import fnmatch
 
 from worthit.errors import WorthitError
 from worthit.read import own_words
@@ -47,7 +47,11 @@ def check_roles(columns: Mapping[str, str], files: list[str]) -> None:
 def stated_for(file: str, columns: Mapping[str, str]) -> dict[str, str]:
     """What the user said of one file's columns. "reviews.csv:text" holds for that file alone, and beats "text"."""
     flags = sorted((flag.rpartition(":"), column) for flag, column in columns.items())
-    return {role: column for (name, _, role), column in flags if name in ("", file) or PurePath(file).match(name)}
+    return {
+        role: column
+        for (name, _, role), column in flags
+        if name in ("", file) or fnmatch(f"/{file}", f"*/{name.removeprefix('./')}")
+    }
 
 
 def match_columns(wanted: str, header: list[str]) -> list[str]:
@@ -79,7 +83,7 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     found = assign(clues, {role: stated[role] for role in PRODUCT_ROLES if role in stated})
     keys = [column for column in clues.columns if _may_be_key(column, found) and column.is_unique]
     if not found.first(*IDENTITIES) and (table.marked or found.filled("price")):
-        found.roles["product_id"] = keys[:1]
+        found.roles["product_id"] = (keys or [c for c in found.free(columns) if c.values and c.is_unique])[:1]
     if _holds_products(found, columns, certain=table.products or earlier is not None):
         return Layout(False, _names(found), {column.name: [] for column in keys})
     if not table.header:
@@ -94,22 +98,12 @@ def _stated(columns: list[Column], given: Mapping[str, str], earlier: Layout | N
     by_name = {column.name: column for column in columns}
     names = dict(earlier.roles) if earlier else {}
     names = {role: found for role, found in names.items() if any(by_name[n].values for n in found if n in by_name)}
-    if by_name.keys() >= set(READ_COLUMNS[:12]):
-        names |= {
-            role: [role] * (role in READ_COLUMNS) for role in ROLES if role in READ_COLUMNS or "listing" in by_name
-        }
+    if by_name.keys() >= set(READ_COLUMNS) - set(PRODUCT_ROLES):
+        names |= {role: [role] for role in READ_COLUMNS}
     for role, wanted in given.items():
         own = match_columns(wanted, [column.name for column in columns if column.own])
-        if (found := wanted and (own or match_columns(wanted, list(by_name)))) or not wanted:
-            names = (
-                {
-                    other: [name for name in taken if name not in found or other in given]
-                    for other, taken in names.items()
-                }
-                if found
-                else names
-            )
-            names[role] = list(found)
+        if not wanted or (found := own or match_columns(wanted, list(by_name))):
+            names[role] = found if wanted else []
     return {role: [by_name[name] for name in found if name in by_name] for role, found in names.items()}
 
 
@@ -119,20 +113,18 @@ def _names(found: Assignment) -> dict[str, list[str]]:
 
 def _holds_reviews(found: Assignment, clues: Clues, table: Table) -> bool:
     """Prose may also be a product's own copy, remarks in a list of products or contacts, or a README."""
-    if found.filled("pros", "cons") and (
-        found.filled("rating", "date", "author") or found.filled("pros") == found.filled("cons")
-    ):
+    if found.filled("pros") + found.filled("cons") + found.filled("rating", "date", "author") >= 2:
         return True
     text = found.first("text", "translation") or next(iter(found.rivals.get("text", ())), None)
     if text is None:
         return False
-    is_listed = found.strengths.get("text") == LISTED
+    is_listed = found.strengths.get("text") == LISTED or not text.values
     if is_listed and (text.key == "text" or "review" in text.key):
         return True
     if table.may_be_prose and not is_listed:
         return False
     rating = found.first("rating")
-    has_stars = rating is not None and bool(rating.values) and not rating.share(r"[1-9][.,](?![05]0*\b)\d.*")
+    has_stars = rating is not None and bool(rating.values) and not rating.share(shapes.TENTHS)
     if found.filled("verified", "helpful_votes") or (has_stars and found.strengths.get("author", 0) == LISTED):
         return True
     if _is_catalogue(found, clues) or (text.key == "description" and not has_stars):
@@ -190,10 +182,9 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
         )
     if (translation := found.first("translation")) and translation.values and not tone.is_english(translation):
         found.roles["translation"] = []
-    if "status" not in found.roles:
-        found.roles["status"] = [c for c in found.free(clues.columns) if c.own and own_words.is_mark(c.key)]
     layout.roles, free = _names(found), found.free(clues.columns)
-    layout.marks = {column.name: column.key for column in found.roles["status"]}
+    marks = found.roles.get("status", [column for column in free if column.own and own_words.is_mark(column.key)])
+    layout.marks = {column.name: column.key for column in marks}
     layout.keys = {c.name: c.values for c in clues.columns if _may_be_key(c, found) and not c.words & synonyms.PRIVATE}
     layout.extras = extra_columns(free)
     if earlier:

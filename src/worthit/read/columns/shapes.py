@@ -11,6 +11,7 @@ def _any_of(words: str) -> str:
 
 NUMBER = r"\d+(?:[.,]\d+)?"
 STARS = rf"(?i:(?:[^\W\d]+:? )?{NUMBER} ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
+TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own stars seldom do
 DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
 DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"

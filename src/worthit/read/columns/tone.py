@@ -28,7 +28,7 @@ CHECKED_ROWS = 4_000
 def share(column: Column, *patterns: str) -> float:
     """Of the column's values, those that hold any of these words."""
     found = pl.Series(column.values, dtype=pl.String).str.to_lowercase().str.contains("|".join(patterns))
-    return found.sum() / max(len(found), 1)
+    return int(found.sum()) / max(len(found), 1)
 
 
 def is_personal(column: Column) -> bool:

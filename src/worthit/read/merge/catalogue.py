@@ -85,7 +85,10 @@ def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) 
     """Tells of product files that join nothing, and of ids and prices that may mislead."""
     # A scraper may save a file for each product, though some have no reviews.
     idle = unjoined(listings, listed=True).filter((pl.len().over("file") > 1) | (col("authority") == FROM_USER))
+    reviewed = {ledger.origins[file] for file in listings.filter(authority=FROM_REVIEWS)["file"].unique()}
     for file, product in idle.group_by("file").agg(col("product_id").min()).sort("file").rows():
+        if ledger.origins[file] in reviewed:  # a nested file's products that have no reviews
+            continue
         ledger.note(
             "product files that join nothing",
             f"{ledger.origins[file][0]}: no product in it (such as {product!r}) matches a reviewed one. "

@@ -82,7 +82,7 @@ def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
     most = (2 * col("shared") > col("size")) & (col("telling") > 1)
     pairs = pairs.filter((col("telling") >= SHARED_REVIEWS) | most).select("a", "b")
     return pairs.filter(
-        pl.Series([not _plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()], dtype=bool)
+        pl.Series([not _plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()], dtype=pl.Boolean)
     )
 
 
