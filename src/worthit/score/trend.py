@@ -10,7 +10,7 @@ from worthit.score.tally import Tally
 
 PERIOD_MONTHS = (1, 3, 6, 12, 24, 60)
 MOST_PERIODS, PERIOD_REVIEWS = 12, 6
-LEAST_CHANGE = 0.12  # about half a star
+LEAST_CHANGE = 0.08  # about a third of a star
 LEAST_ERRORS = 2.5  # many products and features are tested, so chance is given a wide berth
 LEAST_DAYS = 30  # between the earlier and the later votes
 LEAST_VOTES = 2  # on each side

@@ -61,7 +61,7 @@ class Settings:
 
     # Testing a year against all before it.
     rise_months: int = 12  # long enough to hold a slow campaign, and every season
-    rise_doubt: tuple[float, float] = (2.5, 4.0)  # as `burst_doubt`, but higher, since every month starts a test
+    rise_doubt: tuple[float, float] = (2.2, 3.7)  # as `burst_doubt`, but higher, since every month starts a test
     rise_worth: float = 0.5  # the least that its praise keeps, since the product may have been mended
 
     # The prior: what is assumed of a category until its own products say otherwise.
