@@ -9,7 +9,7 @@ stars and dates). Each set is mined once; every trial then scores a selection of
 import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import fields, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import polars as pl
@@ -30,10 +30,12 @@ from worthit.api.pipeline import study
 from worthit.score.methods.evidence.settings import Settings
 from worthit.score.order import score
 
+troubled_shop = cache(partial(simulate, reviews=(5, 30), troubled=True))
+
 
 def simulated(way: Way, seed: int) -> Figures:
     """Where the real data lacks badges, incentives, copies and linked rivals, a simulated shop has them all."""
-    shop, truth = simulate(seed, reviews=(5, 30), troubled=True)
+    shop, truth = troubled_shop(seed)
     table = score(shop.tally(settings=way.settings), way.method).products.sort("product_id")
     return {"simulated": correlation(table["score"], [truth[key]["overall"] for key in table["product_id"]])}
 

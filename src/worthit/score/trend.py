@@ -21,8 +21,8 @@ _SUMS = {name: exact(amount).sum() for name, amount in AMOUNTS.items()}
 def periods(tally: Tally, asked: pl.Expr) -> pl.DataFrame:
     """A row for each product and period, in order, with its votes' sums and its score on the scale of `evidence`.
 
-    `period` is the calendar period's first day; `first` and `last` are the dates of its reviews. A period with few
-    votes stays near its product's mean.
+    `period` is the calendar period's first day; `first` and `last` are the dates of its reviews. A period with `few`
+    reviews has a score that is mostly its product's mean.
     """
     day = pl.col("date")
     votes = tally.reviews.lazy().filter(asked, ~pl.col("repeat")).drop_nulls(["date", "share_positive"])
@@ -40,7 +40,8 @@ def periods(tally: Tally, asked: pl.Expr) -> pl.DataFrame:
     least_weight = settings.prior_reviews[0] * overall.unit
     prior = Prior(table["mean"].to_numpy(), least_weight, pooled_noise(overall, settings), overall.unit)
     sums = Votes(*(table[name].to_numpy() for name in Votes._fields))
-    return table.with_columns(**posterior(sums, prior, settings).columns())
+    few = pl.col("reviews") < settings.few_mentions
+    return table.with_columns(**posterior(sums, prior, settings).columns(), few=few)
 
 
 def _with_period(votes: pl.LazyFrame) -> pl.LazyFrame:

@@ -10,5 +10,5 @@ from worthit.score.trend import periods
 @one_or_many
 def trend(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     """`first` and `last` are each period's real span, and `keys` its reviews."""
-    columns = ("product_id", "period", "first", "last", "reviews", "score", "low", "high", "keys")
+    columns = ("product_id", "period", "first", "last", "reviews", "score", "low", "high", "few", "keys")
     return periods(scores.tally, asked).select(columns)

@@ -10,6 +10,7 @@ from worthit.score.trust.bursts import find_bursts
 from worthit.score.trust.rises import rise_worth
 
 UNKNOWN = 0.5  # a property that the file lacks, and so the reliability of a review of which nothing is known
+NOTABLE = 0.9  # a rise that leaves more worth than this is often chance, and is given as no reason
 
 
 def age_property(as_of: date | None) -> pl.Expr:
@@ -77,7 +78,7 @@ def reasons(settings: Settings) -> pl.Expr:
         "the same account has a later review of this product": pl.col("repeat"),
         "of a burst of unverified reviews": burst & pl.col("burst_unverified"),
         "of a burst of reviews far from what other reviewers say": burst & ~pl.col("burst_unverified"),
-        "it is praise from a year far more favourable than those before": pl.col("rise_worth") < 1,
+        "it is praise from a year far more favourable than those before": pl.col("rise_worth") < NOTABLE,
         "the same text appears under another author": pl.col("copy_worth") < 1,
         "the text declares a free product or another incentive": pl.col("incentive_worth") < 1,
         "the purchase is not verified": ~pl.col("verified") & settings.properties,
