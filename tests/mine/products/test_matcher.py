@@ -243,7 +243,9 @@ def test_a_name_links_to_its_model_or_its_family(listings, phrase, expected):
     assert link(listings, f"It is lighter than the {phrase} that I had.") == [expected]
 
 
-@pytest.mark.parametrize("phrase", ["zPad 5", "zPad Pro", "zPad Nano", "Lark 9", "Lark 7 Plus", "Z3", "Pomme"])
+@pytest.mark.parametrize(
+    "phrase", ["zPad 5", "zPad Pro", "zPad Nano", "zpad maxx", "Lark 9", "Lark 7 Plus", "Z3", "Pomme"]
+)
 def test_another_model_of_a_family_and_a_code_of_two_makers_name_nothing(listings, phrase):
     assert link(listings, f"It is lighter than the {phrase} that I had.") == []
 

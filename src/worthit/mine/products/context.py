@@ -21,6 +21,7 @@ _QUANTITY_AFTER = rf"^[ -](?:[\d.]+[ -]?(?:{UNITS}|{_COUNTED})|[345]g\b)"
 _AGAINST = r"than|vs\.?|versus|unlike|over|prefer|beats|from|(?:compared?|back|switch\w*|moved?) (?:to|with)"
 _CONTRAST = rf"\b(?:(?:{_AGAINST}) (?:(?:the|my|an?|our) )?|(?:old|older|original|previous|first|regular) )$"
 _LOWER_CASE_BEFORE = r"(?:(?:^| )[a-z]+,?|^The|^My|^This) $"
+_NAME_BEFORE = r"\w [A-Z][a-z]{2,} $"
 _VERB_AFTER = "^ (?:is|was|has|does) "
 
 
@@ -32,7 +33,7 @@ class Use(NamedTuple):
     product_id: str  # the reviewed one
     maker_before: str  # or a year
     model_after: str  # a number, a code or a variant
-    name_after: str  # the next word, if it has a capital
+    name_after: str  # the next word, if it has a capital or is in no dictionary
     contrasted: bool  # "than the …", "my old …"
     as_name: bool
     tagged: bool  # the tagger took just these words for a name
@@ -59,19 +60,25 @@ def with_context(phrases: pl.DataFrame, makers: pl.Series, tagged_names: pl.Data
     is_compared = before.str.contains(rf"\b(?:{_AGAINST}) $") & (pl.col("size") > 2)
     word_before = before.str.strip_suffix(" ").str.split(" ").list.last().str.to_lowercase()
     is_maker_or_year = word_before.is_in(makers.implode()) | word_before.str.contains(f"^{YEAR}$")
-    is_rare_word = word_before.str.contains("^[a-z]{2,}$") & ~word_before.is_in(common_words()["word"].implode())
-    is_maker_or_year |= is_rare_word & phrase.str.contains(_SHORT_CODE)
+    is_maker_or_year |= (_is_rare(word_before) | before.str.contains(_NAME_BEFORE)) & phrase.str.contains(_SHORT_CODE)
+    word_after = (
+        after.str.extract(r"^ ([A-Z][A-Za-z]+|[a-z]{2,}(?:$|[ ,.!?)]))").str.strip_chars(" ,.!?)").str.to_lowercase()
+    )
     is_quantity = after.str.to_lowercase().str.contains(_QUANTITY_AFTER)
     return phrases.with_columns(
         phrase=phrase.str.to_lowercase(),
         maker_before=pl.when(is_maker_or_year).then(word_before).fill_null(""),
         model_after=pl.when(~is_quantity).then(after.str.to_lowercase().str.extract(_MODEL_AFTER, 0)).fill_null(""),
-        name_after=after.str.extract("^ ([A-Z][A-Za-z]+)").str.to_lowercase().fill_null(""),
+        name_after=pl.when(after.str.contains("^ [A-Z]") | _is_rare(word_after)).then(word_after).fill_null(""),
         contrasted=before.str.to_lowercase().str.contains(_CONTRAST),
         as_name=(has_capital & capital_stands_out) | is_compared,
         tagged=pl.col("tagged").is_not_null() & ~pl.col("plural"),  # "pixels" are seldom Pixels
         pointed_at=word_before == "this",
     )
+
+
+def _is_rare(word: pl.Expr) -> pl.Expr:
+    return word.str.contains("^[a-z]{2,}$") & ~word.is_in(common_words()["word"].implode())
 
 
 def is_another_product(title: str, use: Use, meaning: Meaning) -> bool:

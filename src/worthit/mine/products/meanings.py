@@ -54,7 +54,8 @@ def meaning_of(key: int, catalogue: Catalogue, guessed_names: set[bytes]) -> Mea
 
 def _is_model(name: str, best: list[Fragment], family: list[Fragment], catalogue: Catalogue) -> bool:
     is_line = _is_line(name, best, catalogue)
-    if is_line and products_of(family) != products_of(best):  # "iPad" isn't just the one with no number
+    # "iPad" isn't just the one with no number, and "Nexus" isn't the "Nexus 6P" for want of any other.
+    if is_line and (products_of(family) != products_of(best) or all(fragment.fit == Fit.PART for fragment in best)):
         return False
     ways_on = {fragment.follows for fragment in family if fragment.fit == Fit.PART}
     if len(ways_on) > _SERIES and best[0].fit != Fit.WHOLE and not has_digit(name):

@@ -11,9 +11,9 @@ _BY_TONE = {Stance.POSITIVE: "better", Stance.NEGATIVE: "worse"}
 _RIVAL = ["row", "product_id", "family"]
 _QUESTION = r"(?i)^\W*(?:is|are|was|does|do|did|can|could|will|would|should|how|which|what)\b[^.!]*\?$"
 _LIKENESS = (
-    r"(?i)\b(?:same|similar\w*|a?like|as|equal\w*|equiv\w*|comparable|par|identical\w*|both|too|also|neither|either"
-    r"|differen\w*|match\w*|rivals?|close|than|resembl\w*|remind\w*|compares?|competes?|holds?|up there|tie[ds]?"
-    r"|everything|level|indistinguishable)\b"
+    r"(?i)\b(?:same|similar\w*|a?like|as (?:\w+ ){1,3}as|just as|equal\w*|equiv\w*|comparable|par|identical\w*|close"
+    r"|no \w* ?(?:differen\w*|better|worse)|match\w*|rivals?|resembl\w*|up there|tie[ds]?"
+    r"|everything|indistinguishable)\b"
 )
 
 
