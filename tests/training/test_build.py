@@ -3,13 +3,11 @@
 import csv
 import gzip
 import json
-import os
 import re
 
 import pytest
 
-if not os.environ.get("CI"):
-    pytest.importorskip("torch", reason='needs pip install ".[training]"')
+pytest.importorskip("torch", reason='needs pip install ".[training]"')
 
 from transformers import BertConfig, BertModel, BertTokenizer
 

@@ -23,9 +23,10 @@ class Reserved:
         self._letters = self._letters.filter(self._letters != "")
 
     def overlap(self, sentences: pl.Series) -> pl.Series:
-        letters = _letters(sentences)
-        long = self._letters.filter(self._letters.str.len_chars() >= DISTINCTIVE)
-        return letters.is_in(self._letters.implode()) | letters.str.contains_any(long.to_list())
+        letters, reserved = pl.col("letters"), self._letters
+        long = reserved.filter(reserved.str.len_chars() >= DISTINCTIVE)
+        overlaps = letters.is_in(reserved.implode()) | letters.str.contains_any(pl.lit(long).implode())
+        return _letters(sentences).to_frame("letters").select(overlaps).to_series()
 
 
 def _letters(texts: pl.Series) -> pl.Series:
