@@ -19,6 +19,8 @@ from training.data.written import written_examples
 from training.tagger.build import Sizes, build_tagger
 from worthit.mine.tag.neural import FILE
 
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # so few held-out examples leave some figures empty
+
 SIZES = Sizes(100, 200, 200, 60, 10, 60, 40, 100, first_passes=1, final_passes=1)
 
 

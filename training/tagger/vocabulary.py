@@ -56,6 +56,6 @@ def word_knowledge(teacher: Teacher, vocabulary: list[str]) -> np.ndarray:
         layer = (layer - layer.mean(0)) / layer.std(0)
         values, vectors = torch.linalg.eigh(layer.T @ layer / len(layer))
         # Half whitened: the main directions stay larger, without drowning the rest.
-        part = layer @ vectors[:, -PER_LAYER:] / values[-PER_LAYER:] ** 0.25
+        part = layer @ vectors[:, -PER_LAYER:] / values[-PER_LAYER:].clamp(min=1e-3) ** 0.25
         parts.append(part / part.std())
     return np.pad(torch.cat(parts, 1).numpy(), ((first, 0), (0, 0)))
