@@ -75,16 +75,16 @@ OPINIONS = pl.Schema(
 
 COMPARISONS = pl.Schema(
     {
-        "review": pl.UInt32,
-        "sentence": pl.UInt32,
-        "other_product_id": pl.String,  # null if it names no known product; of a model's listings, the most reviewed
-        "other_family": pl.String,  # the name of a family of models ("Apple iPad"), if it names that and no one product
+        "review": pl.UInt32(),
+        "sentence": pl.UInt32(),
+        "other_product_id": pl.String(),  # null if it names no known product; a model's most reviewed listing
+        "other_family": pl.String(),  # a family of models ("Apple iPad"), if it names that and no one product
         "other_listings": pl.List(pl.String),  # the ids of the model's or the family's listings, if there are several
-        "other_name": pl.String,  # the rival in the reviewer's words, linked or not
-        "preference": pl.String,  # the reviewed product's side: better, worse, equal or null
-        "superlative": pl.Boolean,
-        "implied": pl.Boolean,  # it takes a side with no word of comparison: "I am going back to the KB90"
-        "feature": pl.String,
+        "other_name": pl.String(),  # the rival in the reviewer's words, linked or not
+        "preference": pl.String(),  # the reviewed product's side: better, worse, equal or null
+        "superlative": pl.Boolean(),
+        "implied": pl.Boolean(),  # it takes a side with no word of comparison: "I am going back to the KB90"
+        "feature": pl.String(),
     }
 )
 

@@ -28,14 +28,14 @@ _OPINION = pl.Struct(
 )
 _COMPARISON = pl.Struct(
     {
-        "other_product_id": pl.String,
-        "other_family": pl.String,
+        "other_product_id": pl.String(),
+        "other_family": pl.String(),
         "other_listings": pl.List(pl.String),
-        "other_name": pl.String,
-        "preference": pl.String,
-        "superlative": pl.Boolean,
-        "implied": pl.Boolean,
-        "feature": pl.String,
+        "other_name": pl.String(),
+        "preference": pl.String(),
+        "superlative": pl.Boolean(),
+        "implied": pl.Boolean(),
+        "feature": pl.String(),
     }
     | _SENTENCE
 )
