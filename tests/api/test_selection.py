@@ -17,6 +17,8 @@ def ids(ranking):
         ({"match": "ASTER"}, ["k1", "k2"]),
         ({"match": ["glass", "k3"]}, ["k3", "k4"]),
         ({"exclude": ["k1", "mini"]}, ["k3", "k4"]),
+        ({"exclude": ["as", "ore", "Aster Rapid 10"]}, ["k1", "k2", "k3", "k4"]),
+        ({"match": ["steel 7", "lass", "2"]}, ["k3"]),
         ({"exclude": "k"}, ["k1", "k2", "k3", "k4"]),
         ({"since": "2024-07", "min_reviews": 6}, ["k1", "k2", "k3", "k4"]),
         ({"group": "brand"}, ["Aster", "Borel"]),

@@ -3,6 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
+import worthit
+from worthit.answer.listing.standings import shown_product
 from worthit.api.pipeline import SAMPLE
 
 DROP = """([name, text]) => {
@@ -34,7 +36,10 @@ def test_upload_reweigh_read_quotes_and_download(serve, visit, sample, tmp_path)
     feature = next(iter(sample.importance))
     tab.get_by_role("slider", name=feature).first.fill("5")
     weighed = sample.rerank(weights={feature: 5}).products
-    expect(tab.locator(".ranking .score .cited")).to_have_text([f"{100 * score:.0f}" for score in weighed["score"]])
+    shown = weighed.drop_nulls("place")
+    expect(tab.locator(".placed .score .cited")).to_have_text(
+        [shown_product(row, "evidence")["score"] for row in shown.to_dicts()]
+    )
 
     tab.locator(".pick .lead button").first.click()
     quotes = tab.locator("#quotes .positive blockquote")
@@ -111,7 +116,8 @@ def test_a_bad_upload_and_another_tab_leave_the_ranking_alone(serve, visit):
     tab.get_by_role("button", name="Try the demo").click()
     expect(names(tab)).to_have_count(8)
     tab.get_by_role("slider", name="Overall opinion").fill("2")
-    before = names(tab).all_inner_texts()
+    before = worthit.demo(miner="lexicon").products["label"].to_list()
+    tab.wait_for_function("() => JSON.parse(sessionStorage.worthit).view.weights.overall === 2")
 
     tab.evaluate(DROP, ["sums.csv", "a,b\n1,2\n3,4\n"])
     expect(tab.get_by_role("alert")).to_contain_text(re.compile(r"^\s*sums\.csv: no column"))
@@ -139,3 +145,13 @@ def test_columns_can_be_seen_and_corrected(serve, visit):
     tab.get_by_role("button", name="Read again").click()
     expect(names(tab)).to_have_text(["North", "South"])
     assert tab.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_an_accessory_can_be_brought_back(serve, visit):
+    tab = visit(serve(*SAMPLE.glob("*.csv")).url)
+    expect(tab.locator(".accessory .flag").first).to_contain_text("Its name says")
+    tab.get_by_label("Rank Carrywell").click()
+    expect(tab.locator(".accessory")).to_have_count(0)
+    expect(names(tab)).to_have_count(8)
+    tab.get_by_label("Set apart Carrywell").click()
+    expect(tab.locator(".accessory")).to_have_count(1)

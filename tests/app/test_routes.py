@@ -27,6 +27,8 @@ def test_answers_are_as_openapi_describes_them(serve):
         overview = responses.Overview.model_validate(app.ask(study, "overview", view).json())
         product = overview.products[0].id
         responses.Details.model_validate(app.ask(study, "details", view, product=product).json())
+        pair = {"first": product, "second": overview.products[1].id}
+        responses.Verdicts.model_validate(app.ask(study, "verdicts", view, **pair).json())
         assert responses.Quotes.model_validate(app.ask(study, "quotes", view, topic={"product": product}).json()).quotes
 
 

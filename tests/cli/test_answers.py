@@ -22,6 +22,13 @@ def test_json_has_the_promised_keys_and_stdout_nothing_else(run, shop):
     assert "Columns in reviews.csv" in result.stderr
 
 
+def test_the_picks_come_first_and_are_the_same_everywhere(run, shop):
+    picks = json.loads(run("rank", *shop.args, "--format", "json").stdout)["picks"]
+    table = " ".join(run("rank", *shop.args).stdout.split())
+    assert picks == shop.rank().picks and table.startswith("Best overall")
+    assert all(table.index(pick["why"]) < table.index("4 products ranked") for pick in picks)
+
+
 def test_the_output_format_follows_the_ending(run, shop, tmp_path):
     assert run("rank", *shop.args, "--top", 2, "-o", tmp_path / "top.CSV").stdout == ""
     assert [row["id"] for row in csv.DictReader(io.StringIO((tmp_path / "top.CSV").read_text()))] == ["k1", "k2"]

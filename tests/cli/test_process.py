@@ -70,3 +70,20 @@ def test_progress_and_colour_appear_on_a_terminal_only():
     piped = subprocess.run([*WORTHIT, "demo"], capture_output=True, env=env | {"PYTHONIOENCODING": "ascii"}, check=True)
     assert b"Halden" in piped.stdout
     assert b"\x1b" not in piped.stdout + piped.stderr and b"Mining" not in piped.stderr
+
+
+def test_redirected_output_is_utf8_whatever_the_code_page(shop, write_csv):
+    products = write_csv("named.csv", [{"product_id": "k3", "name": "Čajník 電気"}])
+    command = [*WORTHIT, "explain", shop.reviews, products, "--opinions", shop.opinions, "--product", "k3"]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    printed = done.stdout.decode()
+    assert "Čajník 電気" in printed and "−−" in printed and "?" not in printed
+
+
+@pytest.mark.parametrize("command", [("rank",), ("explain", "--product", "k3")])
+def test_the_same_input_gives_the_same_bytes(shop, command):
+    def printed(seed, threads):
+        env = os.environ | {"PYTHONHASHSEED": seed, "POLARS_MAX_THREADS": threads}
+        return subprocess.check_output([*WORTHIT, *command, *shop.args, "--format", "json"], env=env)
+
+    assert printed("1", "1") == printed("2", "4")

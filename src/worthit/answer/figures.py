@@ -1,9 +1,12 @@
 """Numbers as a shopper reads them."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from worthit.score.methods.registry import method_named
+
+Row = dict[str, Any]
 
 NONE = "–"
 SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
@@ -14,15 +17,26 @@ def points(score: float | None, method: str) -> str:
     return NONE if score is None else f"{score * scale.factor:.{scale.decimals}f}"
 
 
+def as_shown(score: float, method: str) -> float:
+    """The number that people see. Words such as "higher" and "the same" must be true of this one."""
+    return float(points(score, method))
+
+
 def interval(row: Mapping[str, Any], method: str) -> str:
     return "" if row["low"] is None else f"{points(row['low'], method)}–{points(row['high'], method)}"
 
 
-def scored(row: Mapping[str, Any], method: str) -> str:
-    """A score with its interval, as in 83 (80–86)."""
-    if row.get("few"):
-        return "too few mentions"
-    return points(row["score"], method) + ("" if row["low"] is None else f" ({interval(row, method)})")
+def score_or_counts(row: Mapping[str, Any], method: str) -> dict[str, str]:
+    """`score` and `interval` if the row is `scored`, or else its counts as `score`. `text` is both: 83 (80–86)."""
+    if not row["scored"]:
+        counts = sides(row["positive"], row["negative"])
+        return {"score": counts, "interval": "", "text": counts}
+    score, ends = points(row["score"], method), interval(row, method)
+    return {"score": score, "interval": ends, "text": f"{score} ({ends})" if ends else score}
+
+
+def sides(positive: int, negative: int) -> str:
+    return f"{positive:,} for, {negative:,} against" if positive or negative else "no opinion"
 
 
 def money(price: float | None, currency: str | None) -> str:
@@ -43,3 +57,10 @@ def percent(share: float | None) -> str:
 def odds(chance: float) -> str:
     """An estimate is never a certainty."""
     return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
+
+
+def months(first: date, last: date) -> str:
+    """As in "Mar 2024", "Mar–May 2024" or "Mar 2010 – May 2014"."""
+    if first.year != last.year:
+        return f"{first:%b %Y} – {last:%b %Y}"
+    return f"{last:%b %Y}" if first.month == last.month else f"{first:%b}–{last:%b %Y}"

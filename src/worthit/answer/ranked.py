@@ -7,9 +7,11 @@ from functools import cached_property
 import polars as pl
 
 from worthit.answer.choices import Choices
+from worthit.answer.listing.features import feature_standings, standouts
+from worthit.answer.listing.rivals import records
+from worthit.answer.listing.standings import standings
 from worthit.answer.quotes.finder import Quotes
 from worthit.answer.summary import Summary, summary_of
-from worthit.score.insight import rivals
 from worthit.score.order import Scores
 from worthit.tables import Corpus, Feature, Mined
 
@@ -56,23 +58,38 @@ class Ranked:
         """Each feature's share in what moves reviewers' overall opinion, largest first."""
         return dict(sorted(self.scores.importance.items(), key=lambda item: (-round(item[1], 9), item[0])))
 
+    @property
+    def by_feature(self) -> str | None:
+        """The feature that the products are ordered by, if they are."""
+        return self.by.removeprefix("feature:") if self.by.startswith("feature:") else None
+
+    @cached_property
+    def asked_features(self) -> list[str]:
+        """The features that the user ordered by or weighted, the most wanted first."""
+        weights = self.scores.weights
+        weighted = sorted((name for name in self.importance if weights.get(name)), key=lambda name: -weights[name])
+        return list(dict.fromkeys([self.by_feature, *weighted] if self.by_feature else weighted))
+
     @cached_property
     def products(self) -> pl.DataFrame:
-        """A row for each product, best first. `label` is what to call it: its name, or a marked guess and its id."""
-        extra = self.catalogue.select("product_id", "name_guess", "label", "brand", "variants")
-        ranked = self.scores.products.join(extra, on="product_id", how="left", maintain_order="left")
-        ranked = ranked.join(_standouts(self.scores.features), on="product_id", how="left", maintain_order="left")
+        """A row for each product, best first. `label` is its short name, or a marked guess and its id."""
+        names = self.catalogue.select("product_id", "name_guess", "label", "brand", "variants")
+        ranked = standings(self.scores)
+        for more in (names, standouts(self.feature_scores)):
+            ranked = ranked.join(more, on="product_id", how="left", maintain_order="left")
+        # Where no product has a name, the ids are what people know them by.
+        ranked = ranked.with_columns(named=pl.col("name").is_not_null() | self.catalogue["name"].is_null().all())
         return ranked.select("rank", "product_id", "name", pl.exclude("rank", "product_id", "name"))
 
-    @property
+    @cached_property
     def feature_scores(self) -> pl.DataFrame:
         """A row for each product and feature."""
-        return self.scores.features
+        return feature_standings(self.scores)
 
     @cached_property
     def rivals(self) -> pl.DataFrame:
         """Wins, losses and ties for each pair of products that reviewers compare."""
-        return rivals(self.scores)
+        return records(self.scores)
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -85,21 +102,3 @@ class Ranked:
         skipped = self._skipped | {"filtered_out": tally.reviews.height - int(ranked["reviews"].sum())}
         summary = summary_of(self.corpus, ranked, skipped, tally.comparisons, self._notes)
         return replace(summary, noun=self.choices.group or "product")
-
-
-def _standouts(features: pl.DataFrame) -> pl.DataFrame:
-    """Each product's `best` and `worst` feature.
-
-    A feature's lead over the category counts as well as its score, or every product's worst would be the same one.
-    """
-    lead = pl.col("score") - pl.col("average")
-    praised = pl.col("positive") > pl.col("negative")
-    faulted = pl.col("negative") > 0
-    merit = pl.coalesce(
-        lead + pl.col("score") / 2, (pl.col("positive") + 1) / (pl.col("positive") + pl.col("negative") + 2)
-    )
-    ordered = features.filter(~pl.col("few")).sort(merit.round(9), "feature")
-    both = ordered.group_by("product_id").agg(
-        best=pl.col("feature").filter(praised).last(), worst=pl.col("feature").filter(faulted).first()
-    )
-    return both.with_columns(worst=pl.when(pl.col("worst").ne_missing(pl.col("best"))).then("worst"))

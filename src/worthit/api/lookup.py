@@ -10,11 +10,14 @@ from worthit.tables import Feature
 from worthit.wording import count, shorten
 
 LISTED = 6  # candidates in a message
+GAP = r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{N}]"  # between words; scripts such as Chinese put none there
 
 
 def answers_to(products: pl.DataFrame, text: str) -> pl.Expr:
-    """True for the product with this id or, if there is none, for those with the text in a name."""
-    return _has_id(text) if products.filter(_has_id(text)).height else _in_name(text)
+    """True for the product with this id or, if there is none, for those with these whole words in a name."""
+    if products.filter(_has_id(text)).height:
+        return _has_id(text)
+    return _in_name(text, whole_words=True) | (pl.col("label") == text)
 
 
 def find_product(ranked: pl.DataFrame, catalogue: pl.DataFrame, text: str) -> str:
@@ -65,7 +68,9 @@ def find_feature(features: Sequence[Feature], text: str) -> str:
 def _fitting(products: pl.DataFrame, text: str, exactly: bool = False) -> pl.DataFrame:
     """The products that fit in the closest way that any does."""
     ways = [pl.col("product_id") == text, _has_id(text), _names().list.contains(text.lower())]
-    ways += [] if exactly else [_in_name(text), pl.all_horizontal(_in_name(word) for word in text.split())]
+    ways.append(pl.col("label") == text)
+    if not exactly:
+        ways += [_in_name(text, whole_words=True), _in_name(text), pl.all_horizontal(map(_in_name, text.split()))]
     return next((found for way in ways if (found := products.filter(way)).height), products.clear())
 
 
@@ -79,9 +84,10 @@ def _names() -> pl.Expr:
     return names.list.eval(pl.element().str.to_lowercase())
 
 
-def _in_name(text: str) -> pl.Expr:
+def _in_name(text: str, whole_words: bool = False) -> pl.Expr:
     hints = pl.concat_str(_names().list.join("\n"), "name_guess", "brand", separator="\n", ignore_nulls=True)
-    inside = hints.str.to_lowercase().str.contains(text.lower(), literal=True)
+    words = pl.escape_regex(text.lower())
+    inside = hints.str.to_lowercase().str.contains(f"(?:^|{GAP}){words}(?:$|{GAP})" if whole_words else words)
     return inside | (pl.col("product_id").str.to_lowercase() == text.lower())
 
 

@@ -3,25 +3,26 @@
 Rich is slow to import, so the drawing is loaded only when one is printed.
 """
 
-from worthit.answer import explanation
+from worthit.answer import comparison, evaluation
+from worthit.answer.explanation import explain
 
 
-class Explanation(explanation.Explanation):
+class Explanation(explain.Explanation):
     def __repr__(self) -> str:
-        from worthit.show.terminal.why import draw_explanation
+        from worthit.show.terminal.explanation import draw_explanation
 
         return draw_explanation(self).plain().rstrip()
 
 
-class Comparison(explanation.Comparison):
+class Comparison(comparison.Comparison):
     def __repr__(self) -> str:
-        from worthit.show.terminal.why import draw_comparison
+        from worthit.show.terminal.comparison import draw_comparison
 
         return draw_comparison(self).plain().rstrip()
 
 
-class Evaluation(explanation.Evaluation):
+class Evaluation(evaluation.Evaluation):
     def __repr__(self) -> str:
-        from worthit.show.terminal.table import draw_evaluation
+        from worthit.show.terminal.evaluation import draw_evaluation
 
         return draw_evaluation(self).plain().rstrip()

@@ -2,11 +2,17 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from worthit.answer.choices import Choices
-from worthit.answer.explanation import compare, explain
+from worthit.answer.comparison import compare
+from worthit.answer.explanation.explain import explain
+from worthit.answer.picks.reasons import Pick, picks_of
+from worthit.answer.quotes.rows import comparison_rows, opinion_rows
 from worthit.answer.ranked import Ranked
 from worthit.api.lookup import find_feature, find_product, with_ids
 from worthit.api.printable import Comparison, Evaluation, Explanation
@@ -34,6 +40,21 @@ class Ranking(Ranked):
             dataset.tally, choices.method, weights=weights, among=among, keep=keep, by=by, bands=choices.banded
         )
         super().__init__(study.corpus, study.mined, dataset.products, choices, by, scores, dataset.skipped, notes)
+
+    @cached_property
+    def picks(self) -> list[Pick]:
+        """What to buy: up to three products, each with its `titles` and `why`."""
+        return picks_of(self)[0]
+
+    @cached_property
+    def opinions(self) -> pl.DataFrame:
+        """A row for each opinion on a ranked product, with its `review_id`, `product_id` and `sentence`."""
+        return opinion_rows(self.scores, self.mined)
+
+    @cached_property
+    def comparisons(self) -> pl.DataFrame:
+        """The same for each comparison."""
+        return comparison_rows(self.scores, self.mined)
 
     def rerank(self, **changes: Any) -> "Ranking":
         """With another method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since or as_of.

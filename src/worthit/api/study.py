@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from worthit.answer.listing.labels import with_labels
 from worthit.api.lookup import find_feature
 from worthit.api.selection import Dataset, in_period, without
 from worthit.errors import WorthitError
@@ -30,8 +31,7 @@ class Study:
             products = products.join(guesses, on="product_id", how="left")
         else:
             products = products.with_columns(name_guess=pl.lit(None, pl.String))
-        guessed = pl.format("{}? ({})", "name_guess", "product_id")
-        return products.with_columns(label=pl.coalesce("name", guessed, "product_id"))
+        return with_labels(products)
 
     def dataset(self, since: date | None = None, as_of: date | None = None) -> Dataset:
         """The tables for a period, without the reviews that aren't in English."""

@@ -52,7 +52,7 @@ class View(Strict):
 
 class Topic(Strict):
     product: str
-    kind: Literal["all", "feature", "term", "rival", "period", "discount"] = "all"
+    kind: Literal["all", "verdict", "feature", "term", "rival", "period", "discount"] = "all"
     name: str = Field(
         default="", description="The feature, term, rival's id, period's first day or reason for a discount."
     )
@@ -70,6 +70,11 @@ class AskView(Strict):
 
 class AskDetails(AskView):
     product: str
+
+
+class AskVerdicts(AskView):
+    first: str
+    second: str
 
 
 class AskQuotes(AskView):

@@ -48,6 +48,7 @@ class Quote(Strict):
     product: str
     rating: float | None
     date: datetime.date | None
+    caption: str
 
 
 class Quotes(Strict):
@@ -83,12 +84,44 @@ class Cells(Strict):
     positive: list[int]
     negative: list[int]
     few: list[bool]
+    scored: list[bool] = Field(description="Whether people are shown the score, and not only the counts.")
+    lead: list[float] = Field(description="From -1 to 1: how far it is better than the other products.")
+    text: list[str] = Field(description="The score as it is shown, or the counts.")
+    interval: list[str]
+    versus: list[str] = Field(description="The lead in words, where it is clear.")
+
+
+class Remark(Strict):
+    text: str
+    tone: Literal["good", "bad", "warn", "plain"]
+    feature: str | None = None
+
+
+class Shown(Strict):
+    """A product's figures as people see them."""
+
+    score: str = Field(description="The score, or the reviews for and against.")
+    interval: str
+    text: str
+    place: str
+    price: str
+    band: str
+    stars: str
+    reviews: str
+    value: str
+    features: list[Remark]
+    flags: list[Remark]
 
 
 class Product(Estimate):
     id: str
     rank: int
+    place: int | None = Field(description="The rank, unless it is set apart.")
+    apart: str | None = Field(description="The key of its group, if it is set apart.")
+    scored: bool = Field(description="Whether people are shown the score.")
+    shown: Shown
     label: str
+    name: str | None
     named: bool
     brand: str | None
     band: str | None
@@ -119,6 +152,24 @@ class Contest(Strict):
     ties: int
 
 
+class LeagueCell(Strict):
+    wins: int
+    losses: int
+    ties: int
+    lead: float
+
+
+class LeagueRow(Strict):
+    product: str
+    cells: list[LeagueCell | None] = Field(description="Against each row's product, or null if they never met.")
+
+
+class Prices(Strict):
+    market: str
+    products: list[str] = Field(description="Those that have a price and a score, the cheapest first.")
+    frontier: list[str]
+
+
 class Rival(Strict):
     id: str
     label: str
@@ -133,6 +184,7 @@ class Scale(Strict):
 class Overview(Strict):
     title: str
     basis: str
+    legend: str
     picks: list[Pick]
     caveat: str
     method: str
@@ -143,11 +195,16 @@ class Overview(Strict):
     scale: Scale
     average: float
     total: int
+    groups: dict[str, str] = Field(description="The heading of each group of products that are set apart.")
     markets: list[str]
+    prices: list[Prices]
+    not_charted: str
     flags: dict[str, str]
     features: list[Feature]
     products: list[Product]
-    contests: list[Contest]
+    contests: list[Contest] = Field(description="Each pair once, the winner first.")
+    contenders: list[str] = Field(description="The products in any contest, the most compared first.")
+    league: list[LeagueRow]
     others: list[Rival] = Field(description="Rivals that aren't among the products.")
     reading: str
     notes: list[str]
@@ -159,21 +216,34 @@ class Part(Strict):
     amount: float
 
 
+class Step(Strict):
+    label: str
+    feature: str | None
+    start: float
+    end: float
+    text: str
+    total: bool
+
+
 class Fix(Strict):
     feature: str
     score: float
     rivals: float | None
     complaints: int
     trend: str | None
+    text: str = Field(description="What follows the number of complaints.")
 
 
-class Stray(Strict):
+class OtherComplaint(Strict):
     term: str
     complaints: int
 
 
 class Period(Estimate):
     period: datetime.date
+    label: str
+    scored: bool
+    text: str
     reviews: int
 
 
@@ -182,10 +252,19 @@ class Discount(Strict):
     reviews: int
 
 
+class Verdicts(Strict):
+    """Each is `ahead`, `behind`, `tie`, or `unknown` where either product shows no score."""
+
+    overall: str
+    features: list[str] = Field(description="In the order of the overview's features.")
+
+
 class Details(Strict):
+    standing: str
+    steps: list[Step] = Field(description="The parts as people see them, from the average to the score.")
     parts: list[Part] = Field(description="The amounts add up to the score.")
     fixes: list[Fix]
-    strays: list[Stray]
+    strays: list[OtherComplaint]
     trend: list[Period]
     discounted: int
     discounts: list[Discount]

@@ -9,17 +9,18 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.datastructures import UploadFile
 
+from worthit.answer.explanation.details import details
 from worthit.answer.quotes.topics import quote_page
 from worthit.app import responses as out
 from worthit.app.guard import Guard
-from worthit.app.requests import AskDetails, AskQuotes, AskStudy, AskView, View
+from worthit.app.requests import AskDetails, AskQuotes, AskStudy, AskVerdicts, AskView, View
 from worthit.app.studies import Job, Missing, Studies
 from worthit.app.uploads import FILES, Uploads
 from worthit.errors import WorthitError
 from worthit.mine.features.file import dump_features
 from worthit.show.export.formats import to_json
 from worthit.show.page import render
-from worthit.show.page.details import details
+from worthit.show.page.close_up import packed_details, pair_verdicts
 from worthit.show.page.overview import overview
 from worthit.show.ranking_file import ranking_bytes
 
@@ -77,11 +78,17 @@ def create_app(studies: Studies, uploads: Uploads, host: str, given: Job | None,
         """One product's score taken apart."""
         ranking = studies.ranking(study, ask.view)
         key = ranking.find(ask.product)
-        return _json(details(ranking, [key])[key])
+        return _json(packed_details(details(ranking, [key])[key]))
+
+    @api.post("/studies/{study}/verdicts", response_model=out.Verdicts)
+    def get_verdicts(study: str, ask: AskVerdicts) -> Response:
+        """Whether the first product is ahead of the second, as `worthit compare` says."""
+        ranking = studies.ranking(study, ask.view)
+        return _json(pair_verdicts(ranking, ranking.find(ask.first), ranking.find(ask.second)))
 
     @api.post("/studies/{study}/quotes", response_model=out.Quotes)
     def get_quotes(study: str, ask: AskQuotes) -> Response:
-        """A page of the sentences behind a number, the most telling first."""
+        """A page of the sentences behind a number, the clearest first."""
         ranking = studies.ranking(study, ask.view)
         return _json(quote_page(ranking, **ask.topic.model_dump(), start=ask.start, count=ask.count))
 

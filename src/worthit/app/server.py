@@ -15,7 +15,7 @@ from worthit.api import pipeline
 from worthit.api.ranking import Ranking
 from worthit.app.requests import View
 from worthit.app.routes import create_app
-from worthit.app.studies import Source, Studies
+from worthit.app.studies import GivenFiles, Studies
 from worthit.app.uploads import LIMIT, Uploads
 from worthit.errors import WorthitError
 from worthit.tables import Progress, no_progress
@@ -59,7 +59,7 @@ def opened(
         ranking, given, view = None, None, View()
         if files:
             ranking = Ranking(pipeline.study(files, progress=progress, **options), choices)
-            given = studies.add_given(Source(files, options), ranking.study)
+            given = studies.add_given(GivenFiles(files, options), ranking.study)
             days = {name: str(day) for name in ("since", "as_of") if (day := getattr(choices, name))}
             view = View.model_validate(vars(choices) | days | {"weights": ranking.scores.weights, "by": ranking.by})
         app = create_app(studies, Uploads(Path(folder), upload_limit), host, given, view)

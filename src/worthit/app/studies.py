@@ -27,7 +27,7 @@ class Missing(WorthitError):
 
 
 @dataclass(frozen=True)
-class Source:
+class GivenFiles:
     """Files that the app was given, and the options of `pipeline.study` to read them with."""
 
     files: Sequence[Any]
@@ -54,7 +54,7 @@ class Studies:
         """`options` are those for mining, which apply to every source."""
         self.run = secrets.token_hex(4)
         self._options, self._stopped = options, threading.Event()
-        self._sources: dict[str, Source] = {}
+        self._sources: dict[str, GivenFiles] = {}
         self._jobs: dict[str, Job] = {}
         self._given: dict[Job, Study] = {}  # never dropped, as standard input can't be read twice
         self._pool = ThreadPoolExecutor(2)
@@ -70,10 +70,12 @@ class Studies:
         if len(features) > 1 or features == paths:
             raise WorthitError("Send one features file, together with the reviews.")
         options = {**self._options, "features": features[0]} if features else self._options
-        self._sources[name or folder.name] = Source([path for path in paths if path not in features], options, folder)
+        self._sources[name or folder.name] = GivenFiles(
+            [path for path in paths if path not in features], options, folder
+        )
         return name or folder.name
 
-    def add_given(self, source: Source, study: Study) -> Job:
+    def add_given(self, source: GivenFiles, study: Study) -> Job:
         """What the command line named, which has been read already."""
         self._sources["given"] = source
         job = self._new("given", Reading(**{name: source.options.get(name) for name in Reading.model_fields}))
@@ -146,7 +148,7 @@ class Studies:
         return Ranking(study, Choices.of(**choices))
 
 
-def _layouts(study: Study, source: Source) -> list[dict[str, Any]]:
+def _layouts(study: Study, source: GivenFiles) -> list[dict[str, Any]]:
     """Files whose columns were read alike share an entry."""
     alike: dict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
     for file, columns in study.corpus.columns.items():

@@ -1,6 +1,5 @@
 """The commands that rank."""
 
-import shlex
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,7 +8,7 @@ import click
 
 import worthit
 from worthit.cli import options as shared
-from worthit.cli.console import Output, progress, summarise, tell
+from worthit.cli.console import Output, argument, progress, summarise, tell
 from worthit.errors import WorthitError
 from worthit.show.export import endings
 from worthit.show.export.files import replacing
@@ -41,7 +40,7 @@ def demo(copy: Path | None, top: int | None, **options: Any) -> None:
     tell("This sample is made up: its brands, products and reviews are all invented.")
     _show(ranking, output, top)
     first = "" if copy else "worthit demo --copy sample\n  "
-    steps = NEXT.format(copy=first, folder=shlex.quote(str(copy or "sample")))
+    steps = NEXT.format(copy=first, folder=argument(copy or Path("sample")))
     tell(steps.replace("To try more, copy the sample to a folder:", "The sample is copied. Try:") if copy else steps)
 
 
@@ -71,7 +70,7 @@ def explain(files: tuple[str, ...], product: str, quotes: int, **options: Any) -
     output = Output(options, files, endings.ANSWER)
     ranking = _ranked(files, options)
     why = ranking.explain(product, quotes=quotes)
-    from worthit.show.terminal.why import draw_explanation
+    from worthit.show.terminal.explanation import draw_explanation
 
     _answer(ranking, output, asdict(why) if output.format == "json" else draw_explanation(why))
 
@@ -89,7 +88,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
     output = Output(options, files, endings.ANSWER)
     ranking = _ranked(files, options)
     both = ranking.compare(*pair, quotes=quotes)
-    from worthit.show.terminal.why import draw_comparison
+    from worthit.show.terminal.comparison import draw_comparison
 
     _answer(ranking, output, asdict(both) if output.format == "json" else draw_comparison(both))
 
@@ -102,7 +101,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
 def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     """Measure each method against experts' picks or scores."""
     from worthit.read import read_experts
-    from worthit.show.terminal.table import draw_evaluation
+    from worthit.show.terminal.evaluation import draw_evaluation
 
     output = Output(options, (*files, experts), endings.ANSWER)
     theirs = {"score": options["columns"].pop("score")} if "score" in options["columns"] else None

@@ -1,5 +1,7 @@
 """Where a command's words go: results to standard output or a file, all else to standard error."""
 
+import re
+import shlex
 import shutil
 import signal
 import sys
@@ -39,6 +41,10 @@ class Output:
 
     def write(self, chunks: Iterable[bytes], read: Iterable[str]) -> None:
         """`read` is every file that was read, which for a folder isn't known beforehand."""
+        if self.format in ("json", "jsonl"):
+            from worthit.show.export.formats import with_controls_escaped
+
+            chunks = map(with_controls_escaped, chunks)
         if self.path:
             with replacing(self.path, [*self.inputs, *read]) as file:
                 file.writelines(chunks)
@@ -62,6 +68,13 @@ class Output:
 
 def tell(message: str) -> None:
     click.echo(inert(message), err=True)
+
+
+def argument(path: Path) -> str:
+    """A path as it must be typed in a suggested command. cmd.exe takes only double quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(str(path))
+    return str(path) if re.fullmatch(r"[\w.:\\/-]+", str(path)) else f'"{path}"'
 
 
 def summarise(summary: "Summary") -> None:

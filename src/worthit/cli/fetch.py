@@ -1,13 +1,12 @@
 """The command that downloads reviews."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
 from worthit.cli import options as shared
-from worthit.cli.console import progress, tell
+from worthit.cli.console import argument, progress, tell
 from worthit.show.export import endings
 from worthit.wording import count
 
@@ -37,4 +36,4 @@ def fetch(output: Path | None, **options: Any) -> None:
     for note in fetched.notes:
         tell(note)
     tell(f"Wrote {count(fetched.reviews, 'review')} of {count(fetched.products, 'product')} to {output}.")
-    tell(f"Next: worthit rank {shlex.quote(str(output))}")
+    tell(f"Next: worthit rank {argument(output)}")

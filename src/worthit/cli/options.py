@@ -83,8 +83,8 @@ scoring = together(
 
 selecting = together(
     _filter("--price LOW-HIGH", "Only products in this price range, as in 100-200."),
-    _filter("--match TEXT", "Only products with this id, or this in their name.", multiple=True),
-    _filter("--exclude TEXT", "Leave out products with this id, or this in their name.", multiple=True),
+    _filter("--match TEXT", "Only products with this id, or these words in their name.", multiple=True),
+    _filter("--exclude TEXT", "Leave out products with this id, or these words in their name.", multiple=True),
     _filter("--keep TEXT", "Rank these products even if they look like accessories.", multiple=True),
     _filter("--min-reviews N", "Only products with this many reviews.", type=IntRange(0)),
     _filter("--group", "Rank brands, pooling each one's products.", type=Choice(["brand"])),

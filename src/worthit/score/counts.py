@@ -8,21 +8,21 @@ from worthit.score.tally import Floats, Indices, Tally, once, once_for_features
 
 EVEN = 0.5  # the score of something that is praised as often as it is faulted
 
-_lead = (pl.col("praise") - pl.col("fault")).round(6)
+BALANCE = (pl.col("praise") - pl.col("fault")).round(6)
 
 
 @once
 def review_counts(tally: Tally) -> pl.DataFrame:
     """For each product, the reviews that are on balance `positive` and `negative`."""
     voting = tally.reviews.filter(~pl.col("repeat"))
-    sides = {"positive": _lead > 0, "negative": _lead < 0}
+    sides = {"positive": BALANCE > 0, "negative": BALANCE < 0}
     return pl.DataFrame({name: tally.sum_by_product(voting, side).astype(np.int64) for name, side in sides.items()})
 
 
 @once_for_features
 def feature_counts(tally: Tally) -> tuple[Floats, Floats]:
     """The reviews that are on balance for and against each feature of each product."""
-    return tally.sum_by_feature(tally.mentions, _lead > 0), tally.sum_by_feature(tally.mentions, _lead < 0)
+    return tally.sum_by_feature(tally.mentions, BALANCE > 0), tally.sum_by_feature(tally.mentions, BALANCE < 0)
 
 
 def few_mentions(tally: Tally) -> np.ndarray:

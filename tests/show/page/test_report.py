@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
@@ -70,7 +71,8 @@ def test_every_count_has_a_quote(sample):
         for side in ("positive", "negative")
         if product["features"][side][at]
     ]
-    wanted += [(c["product"], "rival", c["rival"], "better") for c in data["contests"] if c["wins"]]
+    for one, other in ((c["product"], c["rival"]) for c in data["contests"] if c["wins"]):
+        wanted.append((one, "rival", other, "better") if one < other else (other, "rival", one, "worse"))
     for key, details in saved["details"]:
         wanted += [(key, "discount", row["reason"], "opening") for row in details["discounts"]]
         wanted += [(key, "term", row["term"], "negative") for row in details["strays"]]
@@ -129,9 +131,9 @@ def test_charts_rivals_and_comparison(open_report, shop):
     click_point(tab, drawn(tab, "#price-chart").locator(".point").first)  # the one off the frontier
     expect(tab.locator("#product-name")).to_have_text("Borel Steel 7")
     expect(tab.locator("#fixes")).to_contain_text("Lid: 9 complaints")
-    expect(drawn(tab, "#waterfall")).to_contain_text("Category average")
+    expect(drawn(tab, "#waterfall")).to_contain_text("Lid")
     click_point(tab, drawn(tab, "#trend").locator(".point").first)
-    expect(tab.locator("#quotes-title")).to_have_text("Reviews from Jan 2024")
+    expect(tab.locator("#quotes-title")).to_have_text("Reviews from Jan–Jun 2024")
     expect(tab.locator("#quotes figcaption").first).to_contain_text(re.compile("(Jan|Feb|Mar|Apr|May|Jun) 2024"))
     tab.keyboard.press("Escape")
 
@@ -157,7 +159,8 @@ def test_too_little_evidence_looks_different_from_a_middling_score(open_report, 
 def test_markup_stays_text(open_report, ranked):
     sentence = f"😀 {MARKUP.replace('<', '< ')} the motor is {{verdict}} {{n}}"
     ranking = ranked([("Top", 90, 12, 1), ("Poor", 50, 12, 0.2)], feature="<i>motor</i>", sentence=sentence)
-    ranking.labels["P0"] = f"<a href='x'>T</a>{MARKUP}"  # past the reader, which would take the tags out
+    label = pl.col("label").replace("Top", f"<a href='x'>T</a>{MARKUP}")
+    ranking.catalogue = ranking.catalogue.with_columns(label)  # past the reader, which would take the tags out
     assert not LexborHTMLParser(compact(ranking)).css("img, b, i, a")
     tab = open_report(ranking)
     expect(tab.locator(".pick h2").first).to_have_text(ranking.labels["P0"])

@@ -21,7 +21,7 @@ def test_everything_fits_80_columns(shop, choices):
 
 def test_a_row_has_what_a_shopper_needs(shop):
     lines = repr(shop.rank()).splitlines()
-    at = next(n for n, line in enumerate(lines) if "Borel" in line)
+    at = next(n for n, line in enumerate(lines) if "3  Borel" in line)
     row = shop.rank().explain("k3").product
     score, low, high = (round(row[key] * 100) for key in ("score", "low", "high"))
     assert " ".join(lines[at].split()) == f"3 Borel Steel 7 {score} ({low}–{high}) 45 2.8 12"
@@ -30,7 +30,7 @@ def test_a_row_has_what_a_shopper_needs(shop):
 
 def test_the_table_says_what_it_cut(shop):
     table = draw_ranking(shop.rank(), top=1).plain()
-    assert "and 3 more" in table and "Borel" not in table
+    assert "and 3 more" in table and "Borel" not in table.split("products ranked")[1]
 
 
 def test_an_accessory_is_listed_apart(sample):

@@ -1,4 +1,4 @@
-"""The sentences behind a number: the telling ones first, short, and not repeating one another."""
+"""The sentences behind a number: the clearest first, short, and not repeating one another."""
 
 import datetime
 import re
@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
+from worthit.score.methods.evidence.comparisons import contests
 from worthit.score.tally import Tally
 from worthit.tables import Corpus, Mined, as_text
 from worthit.wording import shorten
@@ -18,6 +19,7 @@ WIDTH = 200  # characters
 POOL = 24  # sentences that are fetched together, and put in order by their wording
 SIDES = {"positive": 1, "negative": -1}
 _FLIPPED = {"better": "worse", "worse": "better"}
+_OUTCOMES = {1: "better", 0: "equal", -1: "worse"}
 _FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "share_positive", "digest")
 
 
@@ -71,7 +73,7 @@ class Quotes:
             raise WorthitError(f"A quote's side is positive or negative, not {side!r}.")
         rows = self._opinions([product_id])
         if feature is not None:
-            rows = rows.filter(pl.col("topic") == feature)
+            rows = _counted(rows.filter(pl.col("topic") == feature))
         if side is not None:
             rows = rows.filter(pl.col("side") == side)
         if term is not None:
@@ -88,12 +90,8 @@ class Quotes:
         return self._page(rows if side is None else rows.filter(side=side), start, count)
 
     def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
-        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text.
-
-        A review is quoted only for the side that it takes on balance, which is the side that counts it.
-        """
-        balance = (pl.col("polarity") * pl.col("strength")).sum().over("review", "topic").round(9)
-        rows = self._opinions(product_ids).drop_nulls("topic").filter(balance * pl.col("polarity") > 0)
+        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
+        rows = _counted(self._opinions(product_ids).drop_nulls("topic"))
         return self._best(rows, ["product_id", "topic", "side"], count, pool)
 
     def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
@@ -132,7 +130,7 @@ class Quotes:
         return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
 
     def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
-        """A telling sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
+        """A clear sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
         agrees = _agreement(pl.col("polarity"))
         focus = (pl.col("polarity").sum().abs() + 1) / (pl.len() + 1) / pl.len() ** 0.25
         named = pl.coalesce("term", "called").is_not_null()
@@ -150,14 +148,18 @@ class Quotes:
         )
 
     def _comparisons(self, product_ids: Collection[str]) -> pl.DataFrame:
-        """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either."""
+        """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either.
+
+        A review is quoted for the side that counts it. One that takes both sides counts for neither, with all it says.
+        """
         lean = pl.col("preference").replace_strict({"better": 1, "worse": -1}, default=0)
         merit = pl.col("reliability") * (1 + pl.col("feature").is_not_null()) * _agreement(lean) ** 2
         rows = (
             self._tally.comparisons.drop_nulls(["other_product_id", "preference"])
             .join(self._facts, on="review")
-            .filter(pl.col("product_id") != pl.col("other_product_id"))
-            .with_columns(term="other_name", merit=merit)
+            .join(contests(self._tally).select("review", "other_product_id", "outcome"), ["review", "other_product_id"])
+            .filter((pl.col("outcome") == 0) | (pl.col("outcome") == lean))
+            .with_columns(term="other_name", merit=merit, preference=pl.col("outcome").replace_strict(_OUTCOMES))
         )
         ours = rows.with_columns(subject="product_id", rival="other_product_id", side="preference")
         flipped = pl.col("preference").replace(_FLIPPED)
@@ -181,6 +183,12 @@ class Quotes:
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         return self._mined.quote(rows).to_dicts() if rows.height else []
+
+
+def _counted(opinions: pl.DataFrame) -> pl.DataFrame:
+    """On a feature, a review is quoted only for the side that it takes on balance, which is the side that counts it."""
+    balance = (pl.col("polarity") * pl.col("strength")).sum().over("review", "topic").round(6)
+    return opinions.filter(balance * pl.col("polarity") > 0)
 
 
 def _agreement(sign: pl.Expr) -> pl.Expr:

@@ -1,95 +1,121 @@
 """The quotes behind each number on the page: any page of them for the app, and the best few for the report.
 
 A topic is a product, a kind and a name. The name is a feature, a term that fits no feature, a rival's id, the first
-day of a period of the trend, or a reason for a discount; the kind `all` takes none.
+day of a period of the trend, or a reason for a discount. Two kinds take none: `all` is every opinion, and `verdict`
+is those of the reviews that are for or against the product as a whole.
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice, zip_longest
 
 import polars as pl
 
-from worthit.answer.quotes.finder import Page, Quote
+from worthit.answer.figures import Row, months
+from worthit.answer.listing.standings import side_of_review
+from worthit.answer.quotes.finder import SIDES, Page, Quote
+from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, trend
 
-Row = dict[str, Any]
+FULLER = 50  # the report has three quotes on each side of a feature for this many products, and one for the rest
+ANY_FEATURE = 8  # quotes on each side of the kind `all` in the report
 
-FULLER = 50  # the products that get three quotes on each side of a feature in the report; the others get one
-ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S+")
-HIDDEN = "[…]"
+Key = tuple[str, ...]  # product, kind, name and side
 
 col = pl.col
 
 
 def quote_page(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Row:
-    quotes, paging = ranking.quotes, {"start": start, "count": count}
+    page = find_quotes(ranking, product, kind, name, side, start, count)
+    return {"total": page.total, "quotes": _shown(ranking, page.quotes)}
+
+
+def find_quotes(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Page:
+    quotes, reviews = ranking.quotes, None
     if kind == "rival":
-        page = quotes.between(product, name, side, **paging)
-    elif kind == "discount":
-        reviews = _discounted(ranking, [product]).filter(col("reason") == name)["review"]
-        page = Page(len(reviews), quotes.openings(reviews[start : start + count]))
-    else:
-        page = quotes.about(
-            product,
-            name if kind == "feature" else None,
-            side,
-            term=name if kind == "term" else None,
-            reviews=_periods(ranking, [product]).filter(col("group") == name)["review"] if kind == "period" else None,
-            **paging,
-        )
-    return {"total": page.total, "quotes": _anonymous(ranking, page.quotes)}
+        return quotes.between(product, name, side, start=start, count=count)
+    if kind == "discount":
+        reviews = discounted_reviews(ranking, [product]).filter(reason=name)["review"]
+        return Page(len(reviews), quotes.openings(reviews[start : start + count]))
+    if kind == "period":
+        reviews = _by_period(ranking, [product]).filter(group=name)["review"]
+    if kind == "verdict" and side:
+        reviews = _by_side(ranking, [product]).filter(group=side)["review"]
+    feature, term = name if kind == "feature" else None, name if kind == "term" else None
+    return quotes.about(product, feature, side, term=term, reviews=reviews, start=start, count=count)
 
 
 def saved_quotes(ranking: Ranked, details: Mapping[str, Row]) -> dict[str, list[Row]]:
-    """For the products in `details`, best first. The key is product, kind, name and side, a line each."""
+    """For the products in `details`. The key is product, kind, name and side, a line each."""
     quotes, ids = ranking.quotes, list(details)
-    found: dict[tuple[str, ...], list[Quote]] = {}
-    for some, count in ((ids[:FULLER], 3), (ids[FULLER:], 1)):
-        found |= {(key, "feature", name, side): best for (key, name, side), best in quotes.best(some, count).items()}
+    found = _on_features(ranking, ids)
     found |= {(key, "rival", name, side): best for (key, name, side), best in quotes.best_between(ids, 2).items()}
-    strays = [(key, stray["term"]) for key, entry in details.items() for stray in entry["strays"]]
-    terms = pl.DataFrame(strays, {"product_id": pl.String, "term": pl.String}, orient="row")
-    found |= {(key, "term", name, "negative"): best for (key, name), best in quotes.best_terms(terms, 1).items()}
-    periods = quotes.best_among(_periods(ranking, ids), 1)
-    found |= {(key, "period", name, side): best for (key, name, side), best in periods.items()}
-    first = _discounted(ranking, ids).unique(["product_id", "reason"], keep="first", maintain_order=True)
+    terms = [(key, row["term"]) for key, entry in details.items() for row in entry["stray_complaints"]]
+    by_term = quotes.best_terms(pl.DataFrame(terms, {"product_id": pl.String, "term": pl.String}, orient="row"), 1)
+    found |= {(key, "term", name, "negative"): best for (key, name), best in by_term.items()}
+    by_period = quotes.best_among(_by_period(ranking, ids), 1)
+    found |= {(key, "period", name, side): best for (key, name, side), best in by_period.items()}
+    unscored = ranking.products.filter(~col("scored"), col("product_id").is_in(ids))["product_id"]
+    by_side = quotes.best_among(_by_side(ranking, unscored.to_list()), 2)
+    found |= {(key, "verdict", "", side): best for (key, taken, side), best in by_side.items() if taken == side}
+    first = discounted_reviews(ranking, ids).unique(["product_id", "reason"], keep="first", maintain_order=True)
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
     keys = sorted(found)
-    shown = iter(_anonymous(ranking, [quote for key in keys for quote in found[key]]))
+    shown = iter(_shown(ranking, [quote for key in keys for quote in found[key]]))
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
 
 
-def _anonymous(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
-    """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
-    signed = ranking.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
-    authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())
-    return [_shown(quote, authors.get(quote.review_id, ())) for quote in quotes]
+def discounted_reviews(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
+    """A row for each discounted review and `reason`, the least trusted first."""
+    return discounts(ranking.scores.tally, ids).explode("reasons").rename({"reasons": "reason"})
 
 
-def _shown(quote: Quote, authors: Sequence[str]) -> Row:
-    text = ADDRESS.sub(HIDDEN, quote.text)
-    for author in authors:
-        if len(author) > 2 and author in text:
-            text = re.sub(rf"(?<!\w){re.escape(author)}(?!\w)", HIDDEN, text)
-    start, end = quote.start or 0, quote.end or 0
-    term = quote.text[start:end]
-    words = text.partition(term) if term and text != quote.text else (text[:start], term, text[end:])
-    return {"words": words, "product": quote.product_id, "rating": quote.rating, "date": quote.date}
+def _on_features(ranking: Ranked, ids: list[str]) -> dict[Key, list[Quote]]:
+    """The first products and the most reviewed get more. For the kind `all`, the features take turns."""
+    most_reviewed = ranking.products.sort(-col("reviews").cast(pl.Int64), "product_id")["product_id"].head(FULLER)
+    fuller = {*ids[:FULLER], *most_reviewed} & set(ids)
+    best = ranking.quotes.best(fuller, 3) | ranking.quotes.best(set(ids) - fuller, 1)
+    found: dict[Key, list[Quote]] = {(key, "feature", name, side): some for (key, name, side), some in best.items()}
+    for key in ids:
+        for side in SIDES:
+            turns = zip_longest(*(best.get((key, name, side), ()) for name in ("overall", *ranking.importance)))
+            distinct = {quote.text: quote for turn in turns for quote in turn if quote}
+            found[key, "all", "", side] = list(distinct.values())[:ANY_FEATURE]
+    return found
 
 
-def _periods(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
+def _by_period(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
     periods = trend(ranking.scores, ids).filter(pl.len().over("product_id") > 1)
     return periods.select(review="keys", group=col("period").cast(pl.String)).explode("review")
 
 
-def _discounted(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
-    return by_reason(discounts(ranking.scores.tally, ids))
+def _by_side(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
+    reviews = ranking.scores.tally.reviews.filter(col("product_id").is_in(ids))
+    return reviews.select("review", group=side_of_review()).drop_nulls()
 
 
-def by_reason(discounted: pl.DataFrame) -> pl.DataFrame:
-    """A row for each review and `reason`, the least trusted first."""
-    return discounted.explode("reasons").rename({"reasons": "reason"})
+def _shown(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
+    """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
+    signed = ranking.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
+    authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())
+    terms = " ".join(term for feature in ranking.features for term in (feature.name, *feature.terms))
+    term_words = _words(terms)
+    subjects = {key: term_words | _words(ranking.labels[key]) for key in {quote.product_id for quote in quotes}}
+    shown = {q: _one_shown(q, authors.get(q.review_id, ()), subjects[q.product_id]) for q in set(quotes)}
+    return [shown[quote] for quote in quotes]
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
+
+
+def _one_shown(quote: Quote, authors: Collection[str], subject_words: set[str]) -> Row:
+    text = anonymous(quote.text, authors, subject_words)
+    start, end = quote.start or 0, quote.end or 0
+    term = quote.text[start:end]
+    words = text.partition(term) if term and text != quote.text else (text[:start], term, text[end:])
+    facts = [quote.rating and f"{round(quote.rating, 1):g} ★", quote.date and months(quote.date, quote.date)]
+    caption = " · ".join(fact for fact in facts if fact)
+    return {"words": words, "product": quote.product_id, "rating": quote.rating, "date": quote.date, "caption": caption}

@@ -9,6 +9,7 @@ from worthit.errors import WorthitError
 from worthit.score.methods.evidence.comparisons import contests
 from worthit.score.methods.verdict import Z90
 from worthit.score.order import Scores
+from worthit.score.tally import Floats
 from worthit.score.weights import feature_number
 
 
@@ -18,14 +19,18 @@ def chance_ahead(scores: Scores, a: str, b: str, feature: str | None = None) -> 
     if feature is not None:
         feature_number(scores.tally, feature, "compare")
         table = scores.features.filter(feature=feature)
-    rows = table.filter(pl.col("product_id").is_in([a, b])).rows_by_key("product_id", named=True, unique=True)
-    if missing := sorted({a, b} - set(rows)):
+    if missing := [key for key in (a, b) if key not in table["product_id"]]:
         raise WorthitError(f"{missing[0]!r} isn't in this ranking. It has no reviews, or a filter left it out.")
-    first, second = rows[a], rows[b]
-    if first["low"] is None:
-        return None
-    error = np.hypot(first["high"] - first["low"], second["high"] - second["low"]) / (2 * Z90)
-    return NormalDist(0, error).cdf(first["score"] - second["score"])
+    lead = lead_in_errors(table.filter(product_id=a), table.filter(product_id=b))[0, 0]
+    return None if np.isnan(lead) else NormalDist().cdf(lead)
+
+
+def lead_in_errors(rows: pl.DataFrame, others: pl.DataFrame) -> Floats:
+    """Each row's lead over each of the others, in standard errors. NaN if the method has no intervals."""
+    width = ((pl.col("high") - pl.col("low")) / (2 * Z90)).alias("error")
+    ours, theirs = (table.select("score", width).to_numpy() for table in (rows, others))
+    lead: Floats = np.subtract.outer(ours[:, 0], theirs[:, 0]) / np.hypot.outer(ours[:, 1], theirs[:, 1])
+    return lead
 
 
 def rivals(scores: Scores, product_id: str | None = None) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 A method is loaded only when it is used, so that `--help` can list the names without waiting for Polars.
 """
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 METHODS = ["evidence", "belief", "graph", "stars"]
 
 
+@cache
 def method_named(name: str) -> "Method":
     if name not in METHODS:
         raise WorthitError(f"There is no method {name!r}. Choose from {', '.join(METHODS)}.")

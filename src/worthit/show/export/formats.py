@@ -13,6 +13,14 @@ from worthit.wording import CONTROLS
 to_json = partial(json.dumps, ensure_ascii=False, allow_nan=False, default=str)
 
 
+def with_controls_escaped(chunk: bytes) -> bytes:
+    """JSON with the same meaning, that is safe on a terminal. Its writers escape only the controls below U+0020."""
+    text = pl.Series([chunk]).cast(pl.String)
+    for control in text.str.extract_all(CONTROLS)[0].unique():
+        chunk = chunk.replace(control.encode(), f"\\u{ord(control):04x}".encode())
+    return chunk
+
+
 def table_bytes(batches: Iterable[pl.DataFrame], format: str) -> Iterator[bytes]:
     """One table, given in batches, as `jsonl`, `csv` or `parquet`."""
     if format == "parquet":

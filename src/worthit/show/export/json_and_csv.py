@@ -5,6 +5,7 @@ from typing import Any
 
 import polars as pl
 
+from worthit.answer.picks.reasons import picks_of
 from worthit.answer.ranked import Ranked
 from worthit.show.export.formats import table_bytes, to_json
 
@@ -12,7 +13,8 @@ SLICE = 2_000  # products
 PLACES = 12  # beyond these, sums vary with the order of adding
 PRODUCT_KEYS = (
     "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low",
-    "high", "overall", "value", "reviews", "stars", "flags", "best", "worst",
+    "high", "overall", "value", "reviews", "stars", "flags", "best", "worst", "label", "place", "apart", "apart_reason",
+    "scored", "positive", "negative",
 )  # fmt: skip
 FEATURE_KEYS = ("score", "low", "high", "positive", "negative", "few")
 
@@ -36,6 +38,7 @@ def ranking_csv(ranking: Ranked, top: int | None = None) -> Iterator[bytes]:
 
 def _head(ranking: Ranked) -> dict[str, Any]:
     summary, edges = ranking.summary, ranking.scores.edges
+    picks, caveat = picks_of(ranking)
     terms = {feature.name: list(feature.terms) for feature in ranking.features}
     return {
         "method": ranking.method,
@@ -50,6 +53,8 @@ def _head(ranking: Ranked) -> dict[str, Any]:
             name: {"importance": round(share, PLACES), "terms": terms[name]}
             for name, share in ranking.importance.items()
         },
+        "picks": picks,
+        "caveat": caveat,
     } | ({} if edges is None else {"edges": edges.to_dicts()})
 
 
@@ -74,9 +79,10 @@ def _entries(ranking: Ranked, top: int | None) -> Iterator[list[dict[str, Any]]]
 
 
 def _wide(ranking: Ranked, top: int | None) -> pl.DataFrame:
-    """A column for each feature's score, left empty where it rests on too few mentions."""
-    table = _listed(ranking, top)
-    known = _rounded(ranking.feature_scores.filter(~pl.col("few")))
+    """With a column for each feature. People read it, so a rank or a score that they aren't shown is left empty."""
+    scores = pl.when("scored").then(pl.col("score", "low", "high", "overall", "value"))
+    table = _listed(ranking, top).with_columns(scores, rank="place").drop("place", "scored")
+    known = _rounded(ranking.feature_scores.filter("scored"))
     for name in ranking.importance:
         column = known.filter(pl.col("feature") == name).select(id="product_id", **{f"feature:{name}": "score"})
         table = table.join(column, on="id", how="left", maintain_order="left")

@@ -9,13 +9,13 @@ from typing import Any
 
 import jinja2
 
-from worthit.answer import figures
+from worthit.answer.explanation import steps
+from worthit.answer.explanation.details import details
 from worthit.answer.quotes.topics import saved_quotes
 from worthit.answer.ranked import Ranked
-from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import METHODS, method_named
 from worthit.show.export.formats import to_json
-from worthit.show.page.details import details
+from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
 
 HERE = Path(__file__).parent
@@ -29,14 +29,19 @@ STYLES = "base layout figures picks lists tables ranking dialogs"
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"), autoescape=True, undefined=jinja2.StrictUndefined
 )
-_templates.filters["flag"] = FLAGS.get
+_templates.globals["steps_meaning"] = steps.MEANING
 
 
 def report(ranking: Ranked) -> str:
     """One HTML file that needs nothing else. Its data is packed, so that nothing in a review can be read as markup."""
     data, charts = overview(ranking), plotly()
     explained = details(ranking, [product["id"] for product in data["products"]])
-    saved = {"overview": data, "details": [*explained.items()], "quotes": [*saved_quotes(ranking, explained).items()]}
+    saved = {
+        "overview": data,
+        "details": [(key, packed_details(entry)) for key, entry in explained.items()],
+        "verdicts": all_verdicts(ranking, list(explained)),
+        "quotes": [*saved_quotes(ranking, explained).items()],
+    }
     packed = {name: _packed(to_json(value, separators=(",", ":")).encode()) for name, value in saved.items()}
     script = _joined("scripts", f"{SCRIPTS} report", "js")
     return _templates.get_template("report.html").render(
@@ -73,7 +78,7 @@ def plotly() -> bytes:
 def _compact(data: dict[str, Any]) -> str:
     by_id = {product["id"]: product for product in data["products"]}
     template = _templates.get_template("compact.html")
-    return template.render(data, by_id=by_id, shown=data["products"][:COMPACT], figures=figures)
+    return template.render(data, by_id=by_id, shown=data["products"][:COMPACT])
 
 
 def _joined(folder: str, names: str, ending: str) -> str:

@@ -11,6 +11,7 @@ from worthit.answer.quotes.finder import Quote
 from worthit.wording import inert
 
 GOOD, BAD, NOTE, QUIET = "green", "red", "yellow", "dim"
+TONES = {"good": GOOD, "bad": BAD, "warn": NOTE, "plain": QUIET}
 WIDEST = 110
 _MEASURER = Console()
 _SIGNS = {"positive": ("+", GOOD), "better": ("+", GOOD), "negative": ("−", BAD), "worse": ("−", BAD)}
@@ -19,7 +20,9 @@ Piece = str | tuple[str, str]  # text, or text and its style
 
 
 @dataclass
-class Row:
+class Line:
+    """One line of a table."""
+
     cells: Sequence[Piece]
     below: Sequence[Piece] = ()  # remarks, on a line of their own
 
@@ -28,7 +31,7 @@ class Sheet:
     """Collects content, and lays it out once the width is known."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[Text, Text] | tuple[Sequence[str], list[Row], int]] = []
+        self._blocks: list[tuple[Text, Text] | tuple[Sequence[str], list[Line], int]] = []
 
     def line(self, *pieces: Piece, lead: Piece = "") -> None:
         """A paragraph, whose later lines are indented as far as `lead` is wide."""
@@ -48,7 +51,7 @@ class Sheet:
             "“", words[:start], (words[start:end], "bold"), words[end:], "”", (f" {tail}".rstrip(), QUIET), lead=lead
         )
 
-    def table(self, header: Sequence[str], rows: list[Row], flexible: int = 0) -> None:
+    def table(self, header: Sequence[str], rows: list[Line], flexible: int = 0) -> None:
         """A heading that starts with '>' is set to the right. The `flexible` column narrows to make the rest fit."""
         self._blocks.append((header, rows, flexible))
 
@@ -82,7 +85,7 @@ def _paragraph(lead: Text, body: Text, width: int) -> list[Text]:
     return [(Text(" " * lead.cell_len) if place else lead) + line for place, line in enumerate(lines)]
 
 
-def _table(header: Sequence[str], rows: list[Row], flexible: int, width: int) -> list[Text]:
+def _table(header: Sequence[str], rows: list[Line], flexible: int, width: int) -> list[Text]:
     grid = [[_text((name.lstrip(">"), QUIET)) for name in header], *([_text(c) for c in row.cells] for row in rows)]
     widths = [max(line[column].cell_len for line in grid) for column in range(len(header))]
     spare = width - sum(widths) - 2 * len(widths)

@@ -1,6 +1,6 @@
 // Any two products side by side.
 
-function drawComparison() {
+async function drawComparison() {
   reveal("compare", page.products.size > 1);
   if (page.products.size < 2) return;
   const first = page.products.get(page.pair[0]) ?? page.leaders[0];
@@ -8,7 +8,12 @@ function drawComparison() {
   offer($("first"), page.choices, first.id);
   offer($("second"), page.choices, second.id);
   if (first === second) return fill($("pair"), h("p.empty", "Choose two different products."));
+  const verdicts = await page.source.verdicts(first.id, second.id);
+  const stillChosen = page.products.get($("first").value) === first && page.products.get($("second").value) === second;
+  if (stillChosen) fill($("pair"), comparisonTable(first, second, verdicts));
+}
 
+function comparisonTable(first, second, verdicts) {
   const pair = [first, second];
   const fact = (label, cell) =>
     h(
@@ -16,19 +21,11 @@ function drawComparison() {
       h("th", { scope: "row" }, label),
       pair.map((product) => h("td", cell(product))),
     );
-  const scores = (label, rows, topicOf, average, span) => {
+  const scores = (label, rows, verdict, topicOf, average, span) => {
     const cell = (row, side) => {
-      const topic = topicOf(pair[side].id);
-      if (row.few) return h("td", cited("too few mentions", topic, ".quiet"));
-      if (row.score == null)
-        return h("td", row.positive == null ? NONE : cited(`${row.positive} for, ${row.negative} against`, topic));
-      const other = rows[1 - side];
-      const ahead = !other.few && (row.low ?? row.score) > (other.high ?? other.score);
-      return h(
-        ahead ? "td.ahead" : "td",
-        scoreLine(row, topic, average, span),
-        ahead && h("span.unseen", "clearly ahead"),
-      );
+      const ahead = verdict === ["ahead", "behind"][side];
+      const line = scoreLine(row, topicOf(pair[side]), average, span);
+      return h(ahead ? "td.ahead" : "td", line, ahead && h("span.unseen", "clearly ahead"));
     };
     return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
   };
@@ -39,23 +36,24 @@ function drawComparison() {
   };
   const any = (key) => pair.some((product) => product[key] != null);
   const rows = [
-    scores("Score", pair, everything, page.data.average, page.span),
-    any("price") && fact("Price", (product) => product.cost),
-    any("stars") && fact("Stars", (product) => cited(starText(product.stars), everything(product.id))),
-    fact("Reviews", (product) => cited(whole(product.reviews), everything(product.id))),
+    scores("Score", pair.map(scoreOf), verdicts.overall, scoreTopic, page.data.average, page.span),
+    any("price") && fact("Price", (product) => product.shown.price),
+    any("stars") && fact("Stars", (product) => cited(`${product.shown.stars} ★`, everything(product.id))),
+    fact("Reviews", (product) => cited(product.shown.reviews, everything(product.id))),
     record && fact("Preferred to the other in", preferred),
     page.data.features.map(({ name, average }, at) =>
       scores(
         capital(name),
         pair.map((product) => cellOf(product, at)),
-        (id) => onFeature(id, name),
+        verdicts.features[at],
+        ({ id }) => onFeature(id, name),
         average,
       ),
     ),
-    pair.some((product) => product.flags.length) &&
-      fact("Worth knowing", (product) => h("p.flags", flagList(product.flags))),
+    pair.some((product) => product.shown.flags.length) &&
+      fact("Worth knowing", (product) => h("p.flags", flagList(product.shown.flags))),
   ];
-  fill($("pair"), table(".pair", [h("td"), pair.map((product) => column(productLink(product.id)))], rows));
+  return table(".pair", [h("td"), pair.map((product) => column(productLink(product.id)))], rows);
 }
 
 for (const id of ["first", "second"]) {

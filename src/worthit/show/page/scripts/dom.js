@@ -66,9 +66,9 @@ function sorted(rows, valueOf, descending) {
     .map(([, row]) => row);
 }
 
-function showMore(shown, total, more) {
+function showMore(shown, total, more, key = "more") {
   if (shown >= total) return null;
-  return h("p.more", button("", "Show more", more, { "data-key": "more" }), `${whole(shown)} of ${whole(total)}`);
+  return h("p.more", button("", "Show more", more, { "data-key": key }), `${whole(shown)} of ${whole(total)}`);
 }
 
 /** Makes a table's cells one stop for Tab, and moves between them with the arrow keys. */

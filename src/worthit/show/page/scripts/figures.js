@@ -1,7 +1,5 @@
-// Numbers as a shopper reads them. They all come from Python; here they are only rounded and drawn.
+// Numbers as a shopper reads them. They all come from Python; they are rounded and worded there, and here only drawn.
 
-const NONE = "–";
-const OUT_OF_100 = { factor: 100, decimals: 0 };
 const WHOLE = new Intl.NumberFormat("en");
 
 const whole = (number) => WHOLE.format(number);
@@ -15,16 +13,10 @@ const cut = (text, width) =>
         .join("")
         .trimEnd()}…`
     : text;
-const points = (score, scale = page.data.scale) =>
-  score == null ? NONE : (score * scale.factor).toFixed(scale.decimals);
-const range = (row, scale) => (row.low == null ? "" : `${points(row.low, scale)}–${points(row.high, scale)}`);
-const starText = (stars) => (stars == null ? NONE : `${stars.toFixed(1)} ★`);
-const MONTH = new Intl.DateTimeFormat("en", { month: "short", year: "numeric", timeZone: "UTC" });
-const month = (day) => MONTH.format(new Date(day));
 
 /** A score as a dot on a line from `least` to `most`, with its interval as a bar and the average as a tick. */
 function intervalBar(row, average, [least, most] = [0, 1]) {
-  if (row.score == null) return h("span.interval");
+  if (!row.scored) return h("span.interval");
   const at = (value) => `${(100 * (value - least)) / (most - least || 1)}%`;
   const style = `--score:${at(row.score)};--low:${at(row.low ?? row.score)};--high:${at(row.high ?? row.score)}`;
   return h(
@@ -45,11 +37,10 @@ const balanceBar = (left, right, most, spec = "") =>
     h("i"),
   );
 
-/** A table cell's colour, from -1 (orange) through 0 (plain) to 1 (blue). */
-function tint(lean) {
-  const strength = Math.round(Math.min(Math.abs(lean), 1) * 62);
-  return `background:color-mix(in oklab, var(${lean < 0 ? "--bad-fill" : "--good-fill"}) ${strength}%, var(--middle))`;
+/** A table cell's colour, from -1 through 0 (plain) to 1. `scale` names the colours at its two ends. */
+function tint(lead, scale) {
+  const strength = Math.round(Math.abs(lead) * 62);
+  return `background:color-mix(in oklab, var(--${scale[lead < 0 ? 0 : 1]}-fill) ${strength}%, var(--middle))`;
 }
 
-const flagList = (flags) =>
-  flags.map((flag) => h(`span.flag.${flag === "frontier" ? "good" : "warn"}`, capital(page.data.flags[flag])));
+const flagList = (flags) => flags.map(({ text, tone }) => h(`span.flag.${tone}`, capital(text)));

@@ -1,20 +1,20 @@
 // Products by features, as a table, so that each cell can be read out, reached by keyboard and opened.
 
-const heat = { key: "place", descending: false, rows: 12 };
+const heat = { key: "row", descending: false, rows: 12 };
 
 function drawHeatMap() {
   const { features } = page.data;
   reveal("features", features.length > 0);
   if (!features.length) return;
   const sortedOn = features.findIndex(({ name }) => `feature:${name}` === heat.key);
-  if (sortedOn < 0 && heat.key !== "place") Object.assign(heat, { key: "place", descending: false });
-  const standing = (product) => {
-    const { few, score, positive, negative } = cellOf(product, sortedOn);
-    return few ? null : (score ?? positive - negative);
+  if (sortedOn < 0 && heat.key !== "row") Object.assign(heat, { key: "row", descending: false });
+  const sortValue = (product) => {
+    const { few, score, lead } = cellOf(product, sortedOn);
+    return few ? null : (score ?? lead);
   };
-  const found = sorted(searched(), sortedOn < 0 ? (product) => product.place : standing, heat.descending);
+  const found = sorted(searched(), sortedOn < 0 ? (product) => product.row : sortValue, heat.descending);
   const head = [
-    sorter(".name", "Product", "place", heat, drawHeatMap, false),
+    sorter(".name", "Product", "row", heat, drawHeatMap, false),
     features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, heat, drawHeatMap)),
   ];
   const rows = found.slice(0, heat.rows).map((product) =>
@@ -30,22 +30,15 @@ function drawHeatMap() {
   fill($("heat-body"), grid, showMore(heat.rows, found.length, more));
   if (scrolled) grid.scrollLeft = scrolled;
   const scored = features.some(({ average }) => average != null);
-  fill(
-    $("heat-note"),
-    scored ? "Each cell is a score." : "This method scores no features, so a cell has the reviews for and against.",
-  );
+  fill($("heat-note"), scored ? "A cell has the score." : "A cell has the reviews for and against.");
 }
 
-function heatCell(product, name, cell) {
-  const { positive, negative, score, few } = cell;
-  const title = `${capital(name)}: ${few ? "too few mentions" : score == null ? "no score" : points(score)} (${positive} for, ${negative} against)`;
-  const topic = onFeature(product.id, name);
-  const attributes = { title, "aria-label": title };
-  if (few) return h("td.few", cited("", topic, "", attributes));
-  const lean = score == null ? (positive - negative) / (positive + negative + 2) : (score - 0.5) / 0.42;
-  return h(
-    "td",
-    { style: tint(lean) },
-    cited(score == null ? `${positive}:${negative}` : points(score), topic, "", attributes),
-  );
+/** The colour sets it against the other products, and the strip along its foot is its own reviews for and against. */
+function heatCell(product, name, { positive, negative, few, scored, text, lead, versus }) {
+  const told = [few && "too few mentions", scored && text, `${positive} for, ${negative} against`, versus];
+  const title = `${capital(name)}: ${told.filter(Boolean).join("; ")}`;
+  const open = (label) => cited(label, onFeature(product.id, name), "", { title, "aria-label": title });
+  if (few) return h("td.few", open(""));
+  const style = `${tint(lead, ["behind", "ahead"])};--praise:${(100 * positive) / (positive + negative)}%`;
+  return h("td.split", { style }, open(scored ? text : `${positive}:${negative}`));
 }

@@ -17,11 +17,11 @@ function pickCard(pick) {
   return h(
     "article.pick",
     h("p.kicker", pick.titles.join(" · ")),
-    h("h2", productLink(product.id)),
+    h("div", h("h2", productLink(product.id)), fullTitle(product)),
     keyFigures(product),
     h("p.why", pick.why.map(phrase)),
-    h("p.flags", flagList(product.flags.filter((flag) => flag !== "frontier"))),
-    h("div.telling", pickQuotes.get(quoteKey(pick))),
+    h("p.flags", flagList(product.shown.flags.filter(({ tone }) => tone === "warn"))),
+    h("div.pick-quote", pickQuotes.get(quoteKey(pick))),
   );
 }
 
@@ -42,14 +42,19 @@ async function drawPickQuotes() {
   }
 }
 
+const fullTitle = ({ name, label }) => name && name !== label && h("p.full-title", { title: name }, name);
+
 function keyFigures(product) {
+  const { shown } = product;
   const topic = everything(product.id);
   const figure = (value, caption, spec = "") => value && h(`div${spec}`, h("dd", value), h("dt", caption));
   return h(
     "dl.figures",
-    figure(cited(points(product.score), topic), product.low == null ? "score" : `score (${range(product)})`, ".lead"),
-    figure(product.price != null && product.cost, "price"),
-    figure(product.stars != null && cited(starText(product.stars), topic), "stars"),
-    figure(cited(whole(product.reviews), topic), product.reviews === 1 ? "review" : "reviews"),
+    product.scored
+      ? figure(cited(shown.score, topic), shown.interval ? `score (${shown.interval})` : "score", ".lead")
+      : figure(cited(shown.score, scoreTopic(product)), "too little for a score", ".counts"),
+    figure(product.price != null && shown.price, "price"),
+    figure(product.stars != null && cited(`${shown.stars} ★`, topic), "stars"),
+    figure(cited(shown.reviews, topic), product.reviews === 1 ? "review" : "reviews"),
   );
 }

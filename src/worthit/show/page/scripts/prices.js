@@ -1,23 +1,17 @@
 // Score against price, and the frontier of products that nothing cheaper beats.
 
 function drawPrices() {
-  const { products, markets } = page.data;
-  reveal("prices", markets.length > 0);
-  if (!markets.length) return;
-  const market = markets.includes($("market").value) ? $("market").value : markets[0];
+  const { prices } = page.data;
+  reveal("prices", prices.length > 0);
+  if (!prices.length) return;
+  const chosen = prices.find(({ market }) => market === $("market").value) ?? prices[0];
   offer(
     $("market"),
-    markets.map((name) => [name, name || "No currency"]),
-    market,
-  ).hidden = markets.length < 2;
-  const alternatives = products.filter((product) => product.score != null && !product.flags.includes("accessory"));
-  const priced = sorted(
-    alternatives.filter((product) => product.market === market),
-    (product) => product.price,
-  );
-  const frontier = priced.filter((product) => product.flags.includes("frontier"));
-  const unpriced = products.filter((product) => product.price == null).length;
-  fill($("prices-left-out"), unpriced > 0 && `Not shown: ${count(unpriced, "product")} with no price.`);
+    prices.map(({ market }) => [market, market || "No currency"]),
+    chosen.market,
+  ).hidden = prices.length < 2;
+  const [priced, frontier] = [chosen.products, chosen.frontier].map((ids) => ids.map((id) => page.products.get(id)));
+  fill($("prices-left-out"), page.data.not_charted);
   chart(
     $("price-chart"),
     "Score against price. The frontier is listed below.",
@@ -27,9 +21,9 @@ function drawPrices() {
   const step = (product) =>
     h(
       "li",
-      h("span.cost", product.cost),
+      h("span.cost", product.shown.price),
       productLink(product.id),
-      cited(points(product.score), everything(product.id)),
+      cited(product.shown.score, everything(product.id)),
     );
   fill($("frontier"), frontier.toReversed().map(step));
 }
@@ -42,7 +36,7 @@ const priceFigure = (priced, frontier) => (width) => {
     customdata: products.map((product) => product.id),
     hovertext: products.map(
       (product) =>
-        `<b>${plain(cut(product.label, 40))}</b><br>Score ${points(product.score)} · ${plain(product.cost)} · ` +
+        `<b>${plain(product.label)}</b><br>Score ${product.shown.score} · ${plain(product.shown.price)} · ` +
         count(product.reviews, "review"),
     ),
     hoverinfo: "text",

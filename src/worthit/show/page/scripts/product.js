@@ -11,7 +11,7 @@ function openProduct(id) {
 function productLink(id) {
   if (!page.products.has(id)) return h("span.product", { title: labelOf(id) }, labelOf(id));
   const onclick = (event) => (event.preventDefault(), openProduct(id));
-  return h("a.product", { href: "#product", title: labelOf(id), onclick }, labelOf(id));
+  return h("a.product", { href: "#product", title: page.products.get(id).name ?? labelOf(id), onclick }, labelOf(id));
 }
 
 async function drawProduct() {
@@ -19,12 +19,11 @@ async function drawProduct() {
   offer($("chosen"), page.choices, product.id);
   const details = await page.source.details(product.id);
   if (page.products.get($("chosen").value) !== product) return; // the page has moved on
-  const place =
-    page.data.banded && product.band ? ` among those priced ${product.band}` : ` of ${whole(page.data.total)}`;
-  fill($("product-rank"), `No. ${whole(product.rank)}${place}`);
+  fill($("product-rank"), details.standing);
   fill($("product-name"), product.label);
-  fill($("product-figures"), keyFigures(product), h("p.flags", flagList(product.flags)));
-  drawWaterfall(product, details.parts);
+  const flags = h("p.flags", flagList(product.shown.flags), keepButton(product));
+  fill($("product-figures"), fullTitle(product), keyFigures(product), flags);
+  drawWaterfall(product, details.steps);
   drawTrend(product, details.trend);
   fill($("said"), saidOf(product));
   fill($("fixes"), fixesOf(product, details));
@@ -48,46 +47,34 @@ function saidOf(product) {
     column("Praised"),
     column("Score", ".number"),
   ];
-  const line = ({ name, positive, negative, score, few }) =>
+  const line = ({ name, positive, negative, scored, text, versus }) =>
     h(
       "tr",
       h("th", { scope: "row" }, capital(name)),
       h("td.number", cited(whole(negative), onFeature(id, name, "negative"), ".bad")),
       h("td.wide", balanceBar(negative, positive, most)),
       h("td", cited(whole(positive), onFeature(id, name, "positive"), ".good")),
-      h(
-        "td.number",
-        few ? h("small", { title: "Too few mentions" }, "too few") : cited(points(score), onFeature(id, name)),
-      ),
+      h("td.number", { title: versus }, scored && cited(text, onFeature(id, name))),
     );
   return table(".tally", head, said.map(line));
 }
 
-const TRENDS = { rising: ", and rising. ", falling: ", but falling. ", steady: ", steady over time. " };
-
-function fixesOf({ id }, { fixes, strays }) {
-  const fix = ({ feature, complaints, score, rivals, trend }) => {
-    const topic = onFeature(id, feature, "negative");
-    return h(
+function fixesOf({ id }, { fixes, strays: otherComplaints }) {
+  const fix = ({ feature, complaints, text }) =>
+    h(
       "li",
       h("strong", capital(feature)),
       ": ",
-      cited(count(complaints, "complaint"), topic),
-      TRENDS[trend] ?? ". ",
-      "It scores ",
-      cited(points(score, OUT_OF_100), topic),
-      rivals == null ? "." : `, where the others average ${points(rivals, OUT_OF_100)}.`,
+      cited(count(complaints, "complaint"), onFeature(id, feature, "negative")),
+      text,
     );
-  };
-  const stray = ({ term, complaints }, at) => [
+  const other = ({ term, complaints }, at) => [
     at ? ", " : "",
     cited(`${term} (${complaints})`, { product: id, kind: "term", name: term }),
   ];
   return [
-    fixes.length
-      ? h("ol.fixes", fixes.map(fix))
-      : h("p.quiet", "No feature that draws complaints trails the other products."),
-    strays.length > 0 && h("p", "Other complaints: ", strays.map(stray), "."),
+    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature draws repeated complaints."),
+    otherComplaints.length > 0 && h("p", "Other complaints: ", otherComplaints.map(other), "."),
   ];
 }
 

@@ -1,4 +1,4 @@
-// The sentences behind a number. A topic is {product, kind, name}; see topics.py.
+// The sentences behind a number. A topic is {product, kind, name}; see answer/quotes/topics.py.
 
 const OPINION_SIDES = { positive: "Praise", negative: "Complaints" };
 
@@ -7,12 +7,13 @@ const cited = (label, topic, spec = "", attributes = {}) =>
   button(`.cited${spec}`, label, () => openQuotes(topic), { "aria-haspopup": "dialog", ...attributes });
 
 const everything = (product) => ({ product, kind: "all", name: "" });
+const scoreTopic = ({ id, scored }) => ({ product: id, kind: scored ? "all" : "verdict", name: "" });
 const onFeature = (product, name, side) => ({ product, kind: "feature", name, side });
 const against = (product, name, side) => ({ product, kind: "rival", name, side });
 
 function quoteBlock(quote, source = "") {
   const [before, term, after] = quote.words;
-  const facts = [source, quote.rating && `${+quote.rating.toFixed(1)} ★`, quote.date && month(quote.date)];
+  const facts = [source, quote.caption];
   return h(
     "figure.quote",
     h("blockquote", before, term && h("mark", term), after),
@@ -21,21 +22,23 @@ function quoteBlock(quote, source = "") {
 }
 
 /** A topic's heading, and the heading of each of its sides. */
-function headings({ product, kind, name }) {
+function headings({ product, kind, name }, period) {
   const ours = cut(labelOf(product), 36);
   const theirs = cut(labelOf(name), 36);
   return {
     all: () => ["What reviewers say", OPINION_SIDES],
+    verdict: () => ["Reviews for and against", { positive: "For", negative: "Against" }],
     feature: () => [name === "overall" ? "The product as a whole" : capital(name), OPINION_SIDES],
     term: () => [capital(name), { negative: OPINION_SIDES.negative }],
-    period: () => [`Reviews from ${month(name)}`, OPINION_SIDES],
+    period: () => [`Reviews from ${period}`, OPINION_SIDES],
     discount: () => [`Discounted, because ${name}`, { opening: "How they begin" }],
     rival: () => [`Against ${labelOf(name)}`, { better: `For ${ours}`, worse: `For ${theirs}`, equal: "For neither" }],
   }[kind]();
 }
 
-function openQuotes(topic) {
-  const [title, sides] = headings(topic);
+/** `period` is the label of the trend's period, if that is the topic. */
+function openQuotes(topic, period) {
+  const [title, sides] = headings(topic, period);
   const order = Object.keys(sides).sort((a, b) => (b === topic.side) - (a === topic.side));
   fill($("quotes-product"), labelOf(topic.product));
   fill($("quotes-title"), title);

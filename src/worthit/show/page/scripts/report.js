@@ -20,16 +20,21 @@ async function quotesInReport({ product, kind, name, side }) {
     const flipped = { better: "worse", worse: "better" }[side] ?? side;
     return { quotes: [...(await saved(product, kind, name, side)), ...(await saved(name, kind, product, flipped))] };
   }
-  if (kind !== "all") return { quotes: await saved(product, kind, name, side) };
-  const names = ["overall", ...page.data.features.map((feature) => feature.name)];
-  const lists = await Promise.all(names.map((feature) => saved(product, "feature", feature, side)));
-  const inTurn = [0, 1, 2].flatMap((turn) => lists.flatMap((list) => list[turn] ?? []));
-  const distinct = new Map(inTurn.map((quote) => [quote.words.join(""), quote]));
-  return { quotes: [...distinct.values()].slice(0, 8) };
+  return { quotes: await saved(product, kind, name, side) };
+}
+
+let savedVerdicts;
+
+/** Looks a pair up in the tables of `all_verdicts` in close_up.py. */
+async function verdictsInReport(first, second) {
+  const { names, overall, features } = await (savedVerdicts ??= unpacked("saved-verdicts").then(JSON.parse));
+  const lookUp = ({ ids, rows }) => names[rows[ids.indexOf(first)]?.[ids.indexOf(second)] ?? 0];
+  return { overall: lookUp(overall), features: features.map(lookUp) };
 }
 
 page.source = {
   details: lazily("saved-details"),
+  verdicts: verdictsInReport,
   quotes: quotesInReport,
   plotly: async () => document.head.append(h("script", await unpacked("saved-plotly"))),
 };

@@ -1,68 +1,32 @@
-// The steps from the category's average to a product's score.
+// The steps that add up to a product's score.
 
-const STEPS = 7; // features that get a bar of their own
-
-function drawWaterfall({ id, score }, parts) {
-  $("waterfall").parentElement.hidden = !parts.length;
-  if (!parts.length) return;
-  const { factor, decimals } = page.data.scale;
-  const bars = waterfallBars(parts, score);
-  // Rounding the running total, and not each step, keeps the printed steps adding up.
-  const places = Math.max(decimals, 1);
-  const shown = (value) => +(value * factor).toFixed(places);
-  for (const bar of bars) {
-    const step = shown(bar.to) - shown(bar.from);
-    bar.text = bar.total ? shown(bar.to).toFixed(places) : `${step < 0 ? "−" : "+"}${Math.abs(step).toFixed(places)}`;
-  }
-  const steps = bars.filter((bar) => bar.total || shown(bar.to) !== shown(bar.from));
+function drawWaterfall({ id }, steps) {
+  $("waterfall").parentElement.hidden = !steps.length;
+  if (!steps.length) return;
+  $("steps-note").hidden = !steps.some((step) => step.feature);
   $("waterfall").style.height = `${steps.length * 34 + 40}px`;
   const open = (place) => openQuotes(steps[place].feature ? onFeature(id, steps[place].feature) : everything(id));
-  chart(
-    $("waterfall"),
-    steps.map((bar) => `${bar.label} ${bar.text}`).join(", "),
-    waterfallFigure(steps, factor),
-    open,
-  );
+  chart($("waterfall"), steps.map((step) => `${step.label} ${step.text}`).join(", "), waterfallFigure(steps), open);
 }
 
-function waterfallBars([start, ...parts], score) {
-  const features = sorted(
-    parts.filter((part) => part.feature),
-    (part) => Math.abs(part.amount),
-    true,
-  );
-  const rest = features.splice(STEPS).reduce((sum, part) => sum + part.amount, 0);
-  const steps = [
-    ...sorted(features, (part) => part.amount, true),
-    { label: "Other features", amount: rest },
-    ...parts.filter((part) => !part.feature),
-  ];
-  let total = start.amount;
-  return [
-    { label: start.label, from: total, to: total, total: true },
-    ...steps.map((step) => ({ ...step, from: total, to: (total += step.amount) })),
-    { label: "Score", from: score, to: score, total: true },
-  ];
-}
-
-const waterfallFigure = (bars, factor) => (width) => {
-  const ends = bars.flatMap((bar) => [bar.from * factor, bar.to * factor]);
+const waterfallFigure = (bars) => (width) => {
+  const ends = bars.flatMap((bar) => [bar.start, bar.end]);
   const [least, most] = [Math.min(...ends), Math.max(...ends)];
   const room = (most - least || 1) * (width < 420 ? 0.42 : 0.24);
   const rows = bars.map((_, place) => place);
   const wrapped = ({ label, total }) => {
-    const lines = capital(cut(label, 42))
+    const lines = capital(cut(label, 46))
       .match(/\S.{0,20}(?=\s|$)|\S{1,21}/g)
       .map(plain)
       .join("<br>");
     return total ? `<b>${lines}</b>` : lines;
   };
-  const ink = (bar) => colour(bar.total ? "ink" : bar.to < bar.from ? "bad" : "good");
+  const ink = (bar) => colour(bar.total ? "ink" : bar.end < bar.start ? "bad" : "good");
   const link = (bar, place) => ({
     type: "line",
     layer: "below",
-    x0: bar.to * factor,
-    x1: bar.to * factor,
+    x0: bar.end,
+    x1: bar.end,
     y0: place,
     y1: place + 1,
     line: { color: colour("line"), width: 1 },
@@ -73,16 +37,16 @@ const waterfallFigure = (bars, factor) => (width) => {
         type: "bar",
         orientation: "h",
         y: rows,
-        base: bars.map((bar) => bar.from * factor),
-        x: bars.map((bar) => (bar.to - bar.from) * factor),
+        base: bars.map((bar) => bar.start),
+        x: bars.map((bar) => bar.end - bar.start),
         width: 0.56,
-        marker: { color: bars.map((bar) => colour(bar.to < bar.from ? "bad-fill" : "good-fill")) },
+        marker: { color: bars.map((bar) => colour(bar.end < bar.start ? "bad-fill" : "good-fill")) },
         hoverinfo: "skip",
       },
       {
         mode: "markers+text",
         y: rows,
-        x: bars.map((bar) => Math.max(bar.from, bar.to) * factor),
+        x: bars.map((bar) => Math.max(bar.start, bar.end)),
         text: bars.map((bar) => (bar.total ? ` <b>${bar.text}</b>` : bar.text)),
         textposition: "middle right",
         textfont: { color: bars.map(ink) },

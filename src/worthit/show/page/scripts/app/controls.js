@@ -31,15 +31,20 @@ function drawControls() {
       h("span", label),
       button(".bare", "✕", () => change(undo), { "aria-label": `${verb} ${label}` }),
     );
-  const restore = (id) => (next) => (next.exclude = next.exclude.filter((other) => other !== id));
+  const without = (list, id) => (next) => (next[list] = next[list].filter((other) => other !== id));
   const filters = ["match", "min_reviews", "group", "since", "as_of"].filter(
     (name) => String(view[name] ?? "") && view[name] !== 1,
   );
   fill(
     $("excluded"),
-    view.exclude.map((id) => chip(excludedLabels.get(id) ?? id, restore(id), "Bring back")),
+    view.exclude.map((id) => chip(excludedLabels.get(id) ?? id, without("exclude", id), "Bring back")),
     filters.map((name) => chip(`--${name.replace("_", "-")} ${view[name]}`, (next) => delete next[name], "Remove")),
   );
+  fill(
+    $("kept"),
+    view.keep.map((id) => chip(labelOf(id), without("keep", id), "Set apart")),
+  );
+  $("brought-back").hidden = !view.keep.length;
   $("left-out").hidden = !$("excluded").children.length;
   $("undo").hidden = !view.edits.length;
 }

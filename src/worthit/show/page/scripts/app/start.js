@@ -27,8 +27,8 @@ async function foresee(edit) {
 async function show(study, view, current = () => true) {
   const data = await overviewOf(study, view);
   if (!current()) return;
-  const evidence = (study, { edits, since, as_of, group }) => JSON.stringify([study.id, edits, since, as_of, group]);
-  if (app.study && evidence(study, view) !== evidence(app.study, app.view)) pickQuotes.clear();
+  const dataset = (study, { edits, since, as_of, group }) => JSON.stringify([study.id, edits, since, as_of, group]);
+  if (app.study && dataset(study, view) !== dataset(app.study, app.view)) pickQuotes.clear();
   Object.assign(app, { study, view });
   sessionStorage.setItem("worthit", JSON.stringify({ id: study.id, view }));
   document.body.classList.add("ranked");
@@ -71,10 +71,12 @@ async function change(edit) {
 
 page.source = {
   details: (product) => askOfStudy("details", { product }),
+  verdicts: (first, second) => askOfStudy("verdicts", { first, second }),
   quotes: (topic, start) => askOfStudy("quotes", { topic, start }),
   plotly: () =>
     new Promise((onload, onerror) => document.head.append(h("script", { src: "/plotly.js", onload, onerror }))),
   exclude,
+  keep: (id) => change((view) => view.keep.push(id)),
 };
 
 addEventListener("unhandledrejection", ({ reason }) => complain(reason));

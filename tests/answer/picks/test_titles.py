@@ -1,10 +1,9 @@
+import json
 import random
 
 import polars as pl
 import pytest
 
-import worthit
-from worthit.answer.labels import page_labels
 from worthit.show.page.overview import overview
 
 
@@ -40,8 +39,7 @@ def test_a_large_market_asks_for_more_reviews(ranked):
 
 def test_an_accessory_is_never_picked(ranked):
     ranking = ranked(SHELF)
-    flags = pl.when(pl.col("name") == "Top").then(pl.lit(["accessory"])).otherwise("flags")
-    ranking.products = ranking.products.with_columns(flags=flags)
+    ranking.products = ranking.products.with_columns(apart=pl.when(name="Top").then(pl.lit("accessory")))
     assert "Top" not in titles(overview(ranking)).values()
 
 
@@ -93,7 +91,7 @@ def test_prices_in_another_currency_are_not_compared(ranked):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_price_picks_lie_on_the_frontier(ranked, seed):
+def test_nothing_cheaper_that_could_be_picked_beats_a_price_pick(ranked, seed):
     draw = random.Random(seed)
     shelf = [
         (draw.choice([f"Item {n}"] * 4 + [None]), draw.randrange(10, 300), draw.choice([4, 12, 20]), draw.random())
@@ -101,12 +99,14 @@ def test_the_price_picks_lie_on_the_frontier(ranked, seed):
     ]
     data = overview(ranked(shelf, method=draw.choice(["evidence", "belief", "graph"])))
     products = {product["id"]: product for product in data["products"]}
+    fit = [p for p in products.values() if p["named"] and p["scored"] and p["reviews"] >= 10]
     assert data["picks"]
     for pick in data["picks"]:
         product = products[pick["product"]]
         assert product["named"] and product["reviews"] >= 10
         if {"Best for the money", "Best cheap one"} & set(pick["titles"]):
-            assert product["score"] == max(p["score"] for p in products.values() if p["price"] <= product["price"])
+            cheaper = [p for p in fit if p["price"] <= product["price"]]
+            assert product["shown"]["score"] == max(cheaper, key=lambda p: p["score"])["shown"]["score"]
 
 
 def test_a_long_ranking_is_cut_but_keeps_its_picks_and_frontier(ranked):
@@ -115,19 +115,36 @@ def test_a_long_ranking_is_cut_but_keeps_its_picks_and_frontier(ranked):
     assert [product["label"] for product in data["products"]] == ["Top", "Smart", "Budget", "Junk"]
 
 
-@pytest.mark.parametrize(
-    ("ids", "labels"),
-    [
-        (["uk_york_the_grand", "uk_york_river-inn"], ["The Grand", "River Inn"]),
-        (["phone_1", "phone_2"], ["Phone 1", "Phone 2"]),
-        (["only_one"], ["Only One"]),
-        (["B00X1", "B00X2"], ["B00X1", "B00X2"]),
-    ],
-)
-def test_ids_that_are_words_are_spelled_out(ids, labels):
-    ranking = worthit.rank([{"product_id": key, "text": f"Good, {n}."} for n, key in enumerate(ids)], miner="lexicon")
-    assert page_labels(ranking) == dict(zip(ids, labels, strict=True))
+def test_of_two_with_one_score_the_cheaper_is_picked_and_the_dearer_is_not(ranked):
+    picks = ranked([("Dear", 300, 40, 0.9), ("Fair", 200, 40, 0.9), ("A", 90, 40, 0.3), ("B", 95, 40, 0.2)]).picks
+    assert picks[0]["label"] == "Fair" and "none as good costs less" in picks[0]["why"]
+    assert "Dear" not in [pick["label"] for pick in picks]
 
 
-def test_products_with_one_name_can_be_told_apart(ranked):
-    assert page_labels(ranked([("Same", 5, 2, 1), ("Same", 6, 2, 0)])) == {"P0": "Same (P0)", "P1": "Same (P1)"}
+def test_two_colours_of_one_model_are_not_both_picked(ranked):
+    shelf = [("Aster KT1200B Kettle, Black", None, 40, 1), ("Aster KT1200W Kettle, White", None, 40, 0.95)]
+    picks = ranked([*shelf, ("Borel", None, 40, 0.85), ("Poor", None, 40, 0.1)]).picks
+    assert [pick["label"] for pick in picks] == ["Aster KT1200B", "Borel"]
+    assert picks[0]["name"] == "Aster KT1200B Kettle, Black"
+
+
+def test_reasons_start_with_what_was_weighted(shop):
+    why = shop.rank(weights={"lid": 0.5}).picks[0]["why"]
+    assert why == (
+        "It has the highest score. On lid, it has 9 reviews for and 3 against. "
+        "Reviewers also praise the speed (11 reviews)."
+    )
+
+
+def test_an_order_by_a_feature_is_answered_first(shop):
+    first = shop.rank(by="lid").picks[0]
+    assert (first["id"], first["titles"][0], first["quoted"]) == ("k2", "Best for lid", "lid")
+
+
+def test_nobody_is_picked_on_a_feature_that_its_reviews_dont_speak_of(shop):
+    for line in shop.lines[:12]:
+        line["opinions"] = line["opinions"][:1]
+    shop.opinions.write_text("\n".join(map(json.dumps, shop.lines)))
+    ranking = shop.rank(weights={"lid": 0.1})
+    assert ranking.products["product_id"][0] == "k1"
+    assert ranking.picks and "k1" not in [pick["id"] for pick in ranking.picks]

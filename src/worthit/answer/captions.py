@@ -1,0 +1,76 @@
+"""The sentences around a ranking: what it is of, and how to read it."""
+
+import polars as pl
+
+from worthit.answer.figures import money, points
+from worthit.answer.ranked import Ranked
+from worthit.score.methods.registry import method_named
+from worthit.wording import count
+
+VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one", "gift", "place", "experience")
+INTERVAL = "A range is where a score lies with 90% chance."
+COUNTS = "Where there is too little for a score, the reviews for and against stand in its place."
+
+col = pl.col
+
+
+def title(ranking: Ranked) -> str:
+    """With reviewers' own noun for the products, if they agree on one."""
+    if ranking.choices.group:
+        return "The best brand, by its reviews"
+    nouns = ranking.products.drop_nulls("called").filter(~col("called").is_in(VAGUE))
+    nouns = nouns.group_by("called").agg(col("reviews").sum()).sort("reviews", "called", descending=[True, False])
+    if nouns.height and nouns["reviews"][0] > ranking.summary.reviews / 3:
+        return f"The best {nouns['called'][0]}, by the reviews"
+    return "What’s worth buying, by the reviews"
+
+
+def basis(ranking: Ranked) -> str:
+    """As in "8 products ranked by battery from 160 reviews up to 2024-12-15"."""
+    summary, choices = ranking.summary, ranking.choices
+    things = count(summary.products, summary.noun)
+    if choices.price:
+        low, high = (None if end is None else money(end, None) for end in choices.price)
+        things += f" priced {low} to {high}" if low and high else f" priced from {low}" if low else f" up to {high}"
+    order = {"score": "", "value": " by value for money"}.get(ranking.by, f" by {ranking.by_feature}")
+    period = f" since {choices.since}" if choices.since else ""
+    period += f" up to {ranking.as_of}" if ranking.as_of else ""
+    text = f"{things} ranked{order} from {count(summary.reviews, 'review')}{period}."
+    weights = {name: weight for name, weight in ranking.scores.weights.items() if weight}
+    weighed = ", ".join(f"{name} × {weight:g}" for name, weight in weights.items())
+    return text if set(weights) == {"overall"} else f"{text} What matters: {weighed}."
+
+
+def legend(ranking: Ranked, shown: pl.DataFrame) -> str:
+    """How to read a table of these products."""
+    sentences = [method_named(ranking.method).meaning]
+    if shown.filter("scored")["low"].is_not_null().any():
+        sentences.append(INTERVAL)
+    if ranking.products["scored"].sum() > 1:
+        sentences.append(f"The average is {points(ranking.scores.average, ranking.method)}.")
+    if not shown["scored"].all():
+        sentences.append(COUNTS)
+    sentences.append(order(ranking))
+    if shown.filter(col("name").is_null())["label"].str.contains("? (", literal=True).any():
+        sentences.append("A name with “?” is a guess from the reviews.")
+    return " ".join(filter(None, sentences))
+
+
+def order(ranking: Ranked) -> str:
+    """What orders the products, if it isn't simply their score."""
+    by_value = "The order is by value: score ÷ (price ÷ the range's highest price)."
+    by = {"score": "", "value": by_value}.get(ranking.by, f"The order is by {ranking.by_feature}.")
+    return f"{by} Each price band is ranked on its own.".strip() if ranking.choices.banded else by
+
+
+def band_name(band: str | None) -> str:
+    return f"Priced {band}" if band else "No price"
+
+
+def not_charted(ranking: Ranked) -> str:
+    """What a chart of score against price leaves out."""
+    products = ranking.products.filter(col("apart").ne_missing("accessory"))
+    unpriced, unscored = products["price"].null_count(), products.drop_nulls("price").filter(~col("scored")).height
+    counts = {"with no price": unpriced, "with too little for a score": unscored}
+    missing = [f"{count(number, 'product')} {cause}" for cause, number in counts.items() if number]
+    return f"Not shown: {', and '.join(missing)}." if missing else ""

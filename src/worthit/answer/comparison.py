@@ -1,0 +1,128 @@
+"""Who is ahead: the one rule for it, and two products side by side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.answer.figures import Row, as_shown, odds
+from worthit.answer.listing.features import shown_feature
+from worthit.answer.listing.standings import shown_product
+from worthit.answer.quotes.finder import Quote
+from worthit.answer.ranked import Ranked
+from worthit.errors import WorthitError
+from worthit.score.insight import chance_ahead
+from worthit.score.insight.head_to_head import lead_in_errors
+
+SURE = 1.2815515655446004  # standard errors, which make a chance of 90%; with a smaller lead, it is a tie
+UNKNOWN, TIE, AHEAD, BEHIND = range(4)
+VERDICTS = ("unknown", "tie", "ahead", "behind")
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Verdicts, counts, chances and the quotes' sides are the first product's."""
+
+    method: str
+    first: Row
+    second: Row
+    chance: float | None  # that the first is really ahead; None if the method can't tell
+    verdict: str  # one of VERDICTS
+    ahead: str | None  # the leader's id, if there is one
+    conclusion: str  # the verdict as a sentence, which calls them A and B
+    features: list[Row]  # feature, importance, first, second (rows of `Ranking.feature_scores`), chance, verdict, ahead
+    wins: int
+    losses: int
+    ties: int
+    quotes: list[Quote]  # from people who tried both
+
+
+def verdicts(rows: pl.DataFrame, others: pl.DataFrame, method: str) -> NDArray[np.int8]:
+    """The place in VERDICTS of each of `rows` against each of `others`. Both are products, or rows for one feature.
+
+    To be ahead takes a score that people see, a clear lead, and on a feature no smaller share of praise.
+    """
+
+    def paired(values: pl.Expr) -> tuple[np.ndarray, np.ndarray]:
+        ours, theirs = (table.select(values).to_series().to_numpy() for table in (rows, others))
+        return ours[:, None], theirs[None, :]
+
+    def shown(table: pl.DataFrame) -> np.ndarray:
+        return np.array([as_shown(score, method) for score in table["score"].fill_null(0)])
+
+    direction = np.sign(shown(rows)[:, None] - shown(others)[None, :])
+    too_close = np.abs(lead_in_errors(rows, others)) < SURE  # never so where the method has no intervals
+    direction[too_close] = 0
+    if "feature" in rows.columns:
+        share = col("positive") / (col("positive") + col("negative"))
+        direction[direction * np.subtract(*paired(share)) < 0] = 0
+    known = np.logical_and(*paired(col("scored")))
+    return np.select([~known, direction > 0, direction < 0], [UNKNOWN, AHEAD, BEHIND], TIE).astype(np.int8)
+
+
+def head_to_head(ranking: Ranked, first: str, second: str, feature: str | None = None) -> Row:
+    """The `chance`, the `verdict` and who is `ahead`, overall or on a feature."""
+    table = ranking.products if feature is None else ranking.feature_scores.filter(feature=feature)
+    ours, theirs = table.filter(product_id=first), table.filter(product_id=second)
+    verdict = VERDICTS[verdicts(ours, theirs, ranking.method)[0, 0]]
+    too_few = feature is not None and (ours["few"][0] or theirs["few"][0])
+    return {
+        "chance": None if too_few else chance_ahead(ranking.scores, first, second, feature),
+        "verdict": verdict,
+        "ahead": {"ahead": first, "behind": second}.get(verdict),
+    }
+
+
+def product_row(ranking: Ranked, product_id: str) -> Row:
+    """Its row of `products`, with its figures in words as `shown`."""
+    row = ranking.products.row(by_predicate=col("product_id") == product_id, named=True)
+    return row | {"shown": shown_product(row, ranking.method)}
+
+
+def feature_rows(ranking: Ranked, product_id: str) -> dict[str, Row]:
+    """The same for its rows of `feature_scores`, by name, the most important first."""
+    rows = ranking.feature_scores.filter(product_id=product_id).drop("product_id").to_dicts()
+    named = {row["feature"]: row | {"shown": shown_feature(row, ranking.method)} for row in rows}
+    return {name: named[name] | {"importance": share} for name, share in ranking.importance.items()}
+
+
+def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
+    if first == second:
+        raise WorthitError(f"Both names are the same product, {ranking.labels[first]}. Give two different ones.")
+    ours, theirs = feature_rows(ranking, first), feature_rows(ranking, second)
+    features = [
+        {"feature": name, "importance": row["importance"], "first": row, "second": theirs[name]}
+        | head_to_head(ranking, first, second, name)
+        for name, row in ours.items()
+    ]
+    record = ranking.rivals.filter(product_id=first, other_product_id=second)
+    wins, losses, ties = (int(record[name].sum()) for name in ("wins", "losses", "ties"))
+    pages = (ranking.quotes.between(first, second, side, count=count) for side in ("better", "worse", "equal"))
+    one, other = product_row(ranking, first), product_row(ranking, second)
+    overall = head_to_head(ranking, first, second)
+    return Comparison(
+        method=ranking.method,
+        first=one,
+        second=other,
+        **overall,
+        conclusion=_conclusion(one, other, overall["verdict"], overall["chance"]),
+        features=features,
+        wins=wins,
+        losses=losses,
+        ties=ties,
+        quotes=[quote for page in pages for quote in page.quotes],
+    )
+
+
+def _conclusion(first: Row, second: Row, verdict: str, chance: float | None) -> str:
+    if verdict == "unknown":
+        unscored = " or ".join(letter for letter, row in (("A", first), ("B", second)) if not row["scored"])
+        return f"They can't be ordered: there is too little for a score for {unscored}."
+    if verdict == "tie":
+        differ = chance is not None and first["shown"]["score"] != second["shown"]["score"]
+        return f"It's a tie. The chance that A is really ahead is {odds(chance or 0)}." if differ else "It's a tie."
+    sure = "" if chance is None else f" The chance that it is really the better: {odds(max(chance, 1 - chance))}."
+    return f"{'A' if verdict == 'ahead' else 'B'} is ahead.{sure}"

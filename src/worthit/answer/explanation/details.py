@@ -1,0 +1,77 @@
+"""What is said of a product up close, but for the quotes. It is worked out for many at once, as the report needs."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from worthit.answer.captions import band_name
+from worthit.answer.explanation.steps import in_order, steps
+from worthit.answer.figures import Row, months, points, score_or_counts
+from worthit.answer.quotes.topics import discounted_reviews
+from worthit.answer.ranked import Ranked
+from worthit.score.insight import fixes, other_complaints, parts, trend
+from worthit.wording import count
+
+FIXES = 3  # that people are shown
+TERMS = 5  # complaints that fit no feature
+TREND_METHOD = "evidence"  # a trend is on this method's scale, whichever ranks the products
+TRENDS = {"rising": "and rising", "falling": "but falling", "steady": "steady over time"}
+
+col = pl.col
+
+
+def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
+    """By id. The keys are fields of an `Explanation`."""
+    scores, asked = ranking.scores, col("product_id").is_in(list(ids))
+    discounted = discounted_reviews(ranking, ids)
+    reasons = discounted.group_by("product_id", "reason").len("reviews")
+    tables = {
+        "parts": parts(scores, ids),
+        "fixes": fixes(scores, ids),
+        "stray_complaints": other_complaints(scores, ids).filter(pl.int_range(pl.len()).over("product_id") < TERMS),
+        "trend": trend(scores, ids).drop("keys"),
+        "discounts": reasons.sort("reviews", "reason", descending=[True, False]),
+    }
+    listed = {name: table.rows_by_key("product_id", named=True) for name, table in tables.items()}
+    features = ranking.feature_scores.filter(asked).rows_by_key("product_id", named=True)
+    discounted_counts = dict(discounted.group_by("product_id").agg(col("review").n_unique()).iter_rows())
+    peers = col("place").count().over("band") if ranking.choices.banded else col("place").count()
+    found = {}
+    for product in ranking.products.with_columns(among=peers).filter(asked).iter_rows(named=True):
+        key = product["product_id"]
+        own = {name: rows.get(key, []) for name, rows in listed.items()}
+        its_features = {row["feature"]: row for row in features.get(key, ())}
+        found[key] = own | {
+            "among": product["among"],
+            "standing": _standing(product, ranking.choices.banded),
+            "parts": in_order(own["parts"]),
+            "steps": steps(own["parts"], product["score"], ranking.method) if product["scored"] else [],
+            "fixes": [fix | {"text": _fix(fix, its_features[fix["feature"]], ranking.method)} for fix in own["fixes"]],
+            "trend": [_period(row, scores.tally.settings.few_mentions) for row in own["trend"]],
+            "discounted": discounted_counts.get(key, 0),
+        }
+    return {key: found[key] for key in ids}
+
+
+def _standing(product: Row, banded: bool) -> str:
+    if product["place"] is None:
+        return "Set apart, with no place"
+    band = f" ({band_name(product['band']).lower()})" if banded else ""
+    return f"#{product['place']:,} of {product['among']:,}{band}"
+
+
+def _fix(fix: Row, feature: Row, method: str) -> str:
+    """What follows the number of complaints. It gives the figures of the product's own card, or none."""
+    text = f", {TRENDS[fix['trend']]}." if fix["trend"] else "."
+    text += f" It has praise in {count(feature['positive'], 'review')}" if feature["positive"] else " Nobody praises it"
+    if feature["scored"]:
+        text += f", and scores {points(feature['score'], method)}"
+        text += f" where the average is {points(feature['average'], method)}" if feature["lead"] else ""
+    return f"{text}."
+
+
+def _period(row: Row, fewest: int) -> Row:
+    """With fewer reviews, a period's score is mostly the product's own mean."""
+    scored = row["reviews"] >= fewest
+    text = score_or_counts(row | {"scored": True}, TREND_METHOD)["text"] if scored else "too few reviews"
+    return row | {"label": months(row["first"], row["last"]), "scored": scored, "text": text}

@@ -1,0 +1,118 @@
+"""Why a product ranks where it does, with quotes."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from worthit.answer.captions import COUNTS, INTERVAL
+from worthit.answer.comparison import feature_rows, head_to_head, product_row
+from worthit.answer.explanation.details import details
+from worthit.answer.figures import Row, odds
+from worthit.answer.quotes.finder import POOL, Quote
+from worthit.answer.quotes.topics import discounted_reviews
+from worthit.answer.ranked import Ranked
+from worthit.score.flags import FLAGS
+from worthit.score.methods.registry import method_named
+
+RIVALS = 5  # that get a line and quotes of their own
+SPARE = 3  # quotes held in reserve, for when the best is already used
+RELATIONS = {"tie": "Tied with", "ahead": "Scores above", "behind": "Scores below"}
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Explanation:
+    method: str
+    product: Row  # its row in `Ranking.products`, with its figures in words as `shown`
+    among: int  # the products that have a place beside it
+    standing: str  # its place in words
+    flags: list[str]  # in plain words
+    parts: list[Row]  # label, feature, amount; the amounts add up to the score
+    steps: list[Row]  # the parts as people see them: label, feature, start, end, text, total
+    praise: list[Quote]  # on the product as a whole
+    complaints: list[Quote]
+    features: list[Row]  # its rows in `Ranking.feature_scores`, with shown, importance, praise and complaints
+    neighbours: list[Row]  # the products just above and below: product_id, label, rank, score, chance, tie, text
+    rivals: list[Row]  # product_id, label, wins, losses, ties, quotes
+    fixes: list[Row]  # feature, priority, importance, score, rivals, complaints, trend, text
+    stray_complaints: list[Row]  # term, complaints, quotes
+    trend: list[Row]  # period, first, last, label, reviews, score, low, high, scored, text
+    discounted: int  # reviews
+    discounts: list[Row]  # reason, reviews, quotes
+    legend: str  # how to read its figures
+
+
+def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
+    quotes, product = ranking.quotes, product_row(ranking, product_id)
+    best = quotes.best([product_id], count + SPARE, POOL) if count else {}
+    quoted: set[tuple[str, str]] = set()
+
+    def sides(topic: str) -> Row:
+        """A sentence that speaks of several features is quoted under the most important, if the others have more."""
+        found = {}
+        for key, side in (("praise", "positive"), ("complaints", "negative")):
+            its_own = best.get((product_id, topic, side), [])
+            found[key] = [quote for quote in its_own if (quote.text, side) not in quoted][:count] or its_own[:1]
+            quoted.update((quote.text, side) for quote in found[key])
+        return found
+
+    features = [row | sides(name) for name, row in feature_rows(ranking, product_id).items()]
+    own = details(ranking, [product_id])[product_id]
+    for row in own["stray_complaints"]:
+        row["quotes"] = quotes.about(product_id, side="negative", term=row["term"], count=min(count, 1)).quotes
+    _add_examples(ranking, product_id, own["discounts"], min(count, 1))
+    return Explanation(
+        method=ranking.method,
+        product=product,
+        flags=[FLAGS[flag] for flag in product["flags"]],
+        **own,
+        **sides("overall"),
+        features=features,
+        neighbours=_neighbours(ranking, product),
+        rivals=_rivals(ranking, product_id, count),
+        legend=_legend(ranking.method, [product, *(row for row in features if not row["few"])]),
+    )
+
+
+def _neighbours(ranking: Ranked, product: Row) -> list[Row]:
+    if product["place"] is None or not product["scored"]:
+        return []
+    peers = ranking.products.filter("scored", (col("place").cast(pl.Int64) - product["place"]).abs() == 1)
+    if ranking.choices.banded:
+        peers = peers.filter(col("band").eq_missing(product["band"]))
+    neighbours = peers.select("product_id", "label", "rank", "score").to_dicts()
+    for row in neighbours:
+        result = head_to_head(ranking, product["product_id"], row["product_id"])
+        chance = "" if result["chance"] is None else f" (chance of being ahead: {odds(result['chance'])})"
+        text = f"{RELATIONS[result['verdict']]} #{row['rank']:,} {row['label']}{chance}"
+        row |= {"chance": result["chance"], "tie": result["verdict"] == "tie", "text": text}
+    return neighbours
+
+
+def _rivals(ranking: Ranked, product_id: str, count: int) -> list[Row]:
+    records = ranking.rivals.filter(product_id=product_id)
+    rows: list[Row] = records.select("wins", "losses", "ties", product_id="other_product_id").to_dicts()
+    for place, row in enumerate(rows):
+        sides = ("better", "worse", "equal") if place < RIVALS and count else ()
+        pages = [ranking.quotes.between(product_id, row["product_id"], side, count=1) for side in sides]
+        row["label"] = ranking.labels.get(row["product_id"], row["product_id"])
+        row["quotes"] = [quote for page in pages for quote in page.quotes]
+    return rows
+
+
+def _add_examples(ranking: Ranked, product_id: str, reasons: list[Row], count: int) -> None:
+    """The rarest reason for a discount picks its example first, as it has the fewest to pick from."""
+    discounted = discounted_reviews(ranking, [product_id])
+    shown: set[int] = set()
+    for row in reversed(reasons):
+        keys = discounted.filter(reason=row["reason"])["review"]
+        examples = [key for key in keys if key not in shown][:count]
+        shown.update(examples)
+        row["quotes"] = ranking.quotes.openings(pl.Series(examples, dtype=pl.UInt32)) if examples else []
+
+
+def _legend(method: str, rows: list[Row]) -> str:
+    has_interval = any(row["scored"] and row["low"] is not None for row in rows)
+    has_counts = any(not row["scored"] and row["score"] is not None for row in rows)
+    return " ".join([method_named(method).meaning, *[INTERVAL] * has_interval, *[COUNTS] * has_counts])

@@ -1,0 +1,70 @@
+"""What can be said of each product on each feature.
+
+Two questions are kept apart. `side` says whether the feature is good or bad, and is the plain majority of its reviews.
+`lead` and `versus` say whether it is better or worse than on the other products. Where a score and the counts point
+different ways, nothing is claimed, since the counts are what a reader can check.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import polars as pl
+
+from worthit.answer.figures import points, score_or_counts
+from worthit.score.methods.verdict import Z90
+from worthit.score.order import PLACES, Scores
+
+WIDE_LEAD = 0.25  # the lead over the other products that is drawn at full strength
+VERSUS = {"better": "better than the others", "worse": "worse than the others"}
+
+col = pl.col
+_MENTIONS = col("positive") + col("negative")
+_SHARE = col("positive") / _MENTIONS
+
+
+def feature_standings(scores: Scores) -> pl.DataFrame:
+    """The features' scores with `side`, `scored` (whether people see the score), `lead` (-1 to 1) and `versus`."""
+    accessories = scores.products.filter(col("accessory_reason").is_not_null())["product_id"]
+    counts_as_other = ~col("product_id").is_in(accessories.implode())
+
+    def of_others(amount: pl.Expr) -> pl.Expr:
+        return (amount * counts_as_other).sum().over("feature") - amount * counts_as_other
+
+    majority = (col("positive") - col("negative")).sign()
+    table = scores.features.with_columns(
+        side=pl.when(~col("few")).then(majority.replace_strict({1: "praised", 0: "mixed", -1: "faulted"})),
+        scored=~col("few") & col("score").is_not_null(),
+        others=(of_others(col("positive")) / of_others(_MENTIONS)).fill_nan(None),
+    )
+    by_counts = (_SHARE - col("others")).round(PLACES)
+    by_score = pl.coalesce((col("score") - col("average")).round(PLACES), by_counts)
+    agreed = ~col("few") & (by_counts * by_score > 0)
+    outside_interval = (col("low") > col("average")) | (col("high") < col("average"))
+    beyond_chance = by_counts.abs() > Z90 * (col("others") * (1 - col("others")) / _MENTIONS).sqrt()
+    direction = pl.when(by_score > 0).then(pl.lit("better")).otherwise(pl.lit("worse"))
+    return table.with_columns(
+        lead=pl.when(agreed).then((by_score / WIDE_LEAD).clip(-1, 1)).otherwise(0.0),
+        versus=pl.when(agreed & pl.coalesce(outside_interval, beyond_chance)).then(direction),
+    ).drop("others")
+
+
+def standouts(features: pl.DataFrame) -> pl.DataFrame:
+    """Each product's `best` feature, which is praised, and its `worst`, which is faulted or trails the others.
+
+    A feature's lead over the category counts as well as its score, or every product's worst would be the same one.
+    """
+    by_counts = (col("positive") + 1) / (_MENTIONS + 2)
+    merit = pl.coalesce(col("score") - col("average") + col("score") / 2, by_counts)
+    weak = (col("side") == "faulted") | (col("versus").eq_missing("worse"))
+    ordered = features.filter(~col("few")).sort(merit.round(PLACES), "feature")
+    return ordered.group_by("product_id").agg(
+        best=col("feature").filter(col("side") == "praised", ~weak).last(),
+        worst=col("feature").filter(weak).first(),
+        worst_side=col("side").filter(weak).first(),
+    )
+
+
+def shown_feature(row: Mapping[str, Any], method: str) -> dict[str, str]:
+    """A row of `feature_standings` in words: `score`, `interval`, `text`, `average` and `versus`."""
+    words = {"average": points(row["average"], method), "versus": VERSUS.get(row["versus"], "")}
+    return score_or_counts(row, method) | words

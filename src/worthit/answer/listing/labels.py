@@ -1,0 +1,134 @@
+"""What people see a product called: a short name that no other product has."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+import polars as pl
+
+from worthit.wording import shorten
+
+SHORT, LONGEST = 24, 44  # characters: a title up to the first is kept whole, and a name is cut at the second
+MAKERS = 3  # a word that this many makers use describes a product, and doesn't name it
+COMMON = 0.25  # one that this share of the titles has says nothing of any one product
+DETAILS = 3  # the most words that are added to tell two products of one name apart
+
+_UNITS = r"""[kmgt]b|[gm]hz|mp|mah|mm|cm|oz|ml|lbs?|watts?|cu\.? ?ft|cubic|qt|quarts?|pack|inch(?:es)?|in\b"""
+_MEASURE = rf"""(?<![\w./])(?:\d[\d.]*[ -]?(?:(?:{_UNITS})\b|"|''|″|”)|[345]g\b)"""
+_DESCRIPTION = re.compile(rf"{_MEASURE}|[,(\[|;]|\s[-–/]+\s|[-–:/]\s", re.IGNORECASE)
+_PURPOSE = re.compile(r"\s(?:for|with|w/|fits|compatible)\s", re.IGNORECASE)
+_DETAIL = re.compile(rf"{_MEASURE}|\w+(?:[-./&+]\w+)*\+?", re.IGNORECASE)
+# A model's code has letters and three digits (i335), or is long and has two (PEM31SMSS). 950-watt and 128GB are none.
+_CODE = re.compile(
+    r"(?![\d/-]+-[a-z]{4}|\d+[a-z]{1,3}\b)(?=.*[a-z])(?=(?:.*\d){3}|(?=.{8}).*\d\d)[a-z\d/-]+", re.IGNORECASE
+)
+_FINISH = re.compile(
+    r"\b(?:black|white|gr[ae]y|silver|gold|red|blue|green|pink|purple|yellow|orange|brown|beige|navy|stainless|steel)\b"
+    r"|(?<=\d{3})[a-z]{1,4}\b"  # the letters that end a model's code, as in WMC20005YD
+)
+_SLUG = re.compile(r"(?=.*[a-z]{3})[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
+
+
+def with_labels(products: pl.DataFrame) -> pl.DataFrame:
+    """Adds `label`: the short name, or else a marked `name_guess` with the id, or else the id."""
+    titles = dict(products.select("product_id", "name").drop_nulls().iter_rows())
+    names = _short_names(titles) if titles else _spelled_out(products["product_id"].to_list())
+    name = pl.col("product_id").replace_strict(names, default=None, return_dtype=pl.String)
+    label = pl.coalesce(name, pl.format("{}? ({})", "name_guess", "product_id"), "product_id")
+    with_id = pl.when(label.is_duplicated()).then(pl.format("{} ({})", label, "product_id"))
+    return products.with_columns(label=with_id.otherwise(label))
+
+
+def model_of(product: Mapping[str, str | None]) -> str:
+    """The same for all the colours and sizes of one model. `product` has a `label` and a `name`."""
+    label = str(product["label"]).casefold()
+    if product["name"] is None:
+        return label
+    return " ".join(_FINISH.sub("", label.partition(" (")[0]).split()) or label
+
+
+def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
+    makers = defaultdict(list)  # for each word, the first word of each title that has it
+    for title in map(str.casefold, titles.values()):
+        for word in set(re.findall(r"[^\W\d]{3,}", title)):
+            makers[word].append(title.split()[0])
+    describing = {word for word, users in makers.items() if len(set(users)) >= MAKERS}
+    common = {word for word in describing if len(makers[word]) >= COMMON * len(titles)}
+    names = {key: _short_name(title, describing, common) for key, title in titles.items()}
+    namesakes = defaultdict(list)
+    for key, name in names.items():
+        namesakes[name.casefold()].append(key)
+    for keys in namesakes.values():
+        if len(keys) > 1:
+            for key, details in _differences({key: titles[key] for key in keys}).items():
+                names[key] += f" ({' '.join(details)})" if details else ""
+    return names
+
+
+def _short_name(title: str, describing: set[str], common: set[str]) -> str:
+    """The title up to where it starts to describe: "Halden Arc 2" for "Halden Arc 2 Headphones, 40 mm, Black"."""
+    if len(title) <= SHORT:
+        return title
+    opening = _DESCRIPTION.split(title, 1)[0]
+    if len(opening) > LONGEST:
+        opening = _PURPOSE.split(opening, 1)[0]
+    words = _up_to_code(opening.split())
+    codes = [word for word in _DETAIL.findall(title)[1:] if _CODE.fullmatch(word)]
+    if re.search(r"\d", " ".join(words)):
+        while len(words) > 2 and words[-1].casefold() in common:
+            words.pop()
+    elif codes and _only_describes(words[1:], describing):
+        words = [*words[:1], codes[0]]
+    name = shorten(" ".join(words) if len(words) > 1 else title, LONGEST)  # a maker's name alone would say too little
+    return _capitalised(name) if title.islower() else name
+
+
+def _only_describes(words: list[str], describing: set[str]) -> bool:
+    """True of "Stainless Look Countertop Microwave", after which the maker and a later code name it better."""
+    found = [word for word in map(str.casefold, words) if word in describing or _FINISH.fullmatch(word)]
+    return not words or len(found) > len(words) / 2
+
+
+def _up_to_code(words: list[str]) -> list[str]:
+    """A model's code ends its name, and is left out where the words before it are a name already."""
+    for place, word in enumerate(words):
+        if place and _CODE.fullmatch(word):
+            return words[:place] if place >= 3 else words[: place + 1]
+    return words
+
+
+def _capitalised(name: str) -> str:
+    """For titles that a data set has put in lower case. Codes and a maker's initials ("GE") are in capitals."""
+    return " ".join(
+        word.upper() if _CODE.fullmatch(word) or (place == 0 and len(word) <= 2) else word.capitalize()
+        for place, word in enumerate(name.split())
+    )
+
+
+def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
+    """For each title, its first few words that rule out the others."""
+    words = {key: _DETAIL.findall(title) for key, title in titles.items()}
+    holders = defaultdict(set)
+    for key, own in words.items():
+        for word in own:
+            holders[word.casefold()].add(key)
+    found: dict[str, list[str]] = {key: [] for key in titles}
+    everyone = set(titles)
+    for key, own in words.items():
+        alike = everyone
+        for word in own:
+            if len(found[key]) < DETAILS and not alike <= holders[word.casefold()]:
+                alike = alike & holders[word.casefold()]
+                found[key].append(word)
+    return found
+
+
+def _spelled_out(ids: list[str]) -> dict[str, str]:
+    """Names from ids such as `uk_york_river_inn`, without the words that they all begin with."""
+    if not all(map(_SLUG.fullmatch, ids)):
+        return {}
+    names = [re.split(r"[_-]+", slug) for slug in ids]
+    shared = next((at for at, words in enumerate(zip(*names, strict=False)) if len(set(words)) > 1), 0)
+    if not all(any(len(word) > 2 and word.isalpha() for word in name[shared:]) for name in names):
+        shared = 0
+    return {key: " ".join(map(str.capitalize, name[shared:])) for key, name in zip(ids, names, strict=True)}

@@ -1,0 +1,99 @@
+"""The picks, each with its reasons: first the features that the user asked about, then what stands out."""
+
+from typing import NotRequired, TypedDict
+
+import polars as pl
+
+from worthit.answer.figures import Row
+from worthit.answer.picks.titles import Title, award
+from worthit.answer.ranked import Ranked
+from worthit.wording import count
+
+PRAISED = 2  # features
+NOTABLE = 1 / 4  # of the commonest praise's reviews, for a product's best feature to be named before that one
+
+col = pl.col
+
+
+class Phrase(TypedDict):
+    """A count names the `feature` and `side` of its quotes."""
+
+    text: str
+    feature: NotRequired[str]
+    side: NotRequired[str]
+
+
+class Pick(TypedDict):
+    id: str
+    label: str
+    name: str | None
+    titles: list[str]
+    why: str
+    phrases: list[Phrase]  # `why` in pieces
+    quoted: str  # the feature whose praise speaks best for it
+
+
+def picks_of(ranking: Ranked) -> tuple[list[Pick], str]:
+    """The picks, and what a reader should know about any that is missing."""
+    titles, caveat = award(ranking)
+    earned: dict[str, list[Title]] = {}
+    for title in titles:
+        earned.setdefault(title.product["product_id"], []).append(title)
+    return [_pick(ranking, key, its_titles) for key, its_titles in earned.items()], caveat
+
+
+def _pick(ranking: Ranked, key: str, titles: list[Title]) -> Pick:
+    product = ranking.products.row(by_predicate=col("product_id") == key, named=True)
+    features = ranking.feature_scores.filter(~col("few"), product_id=key)
+    asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]
+    others = features.filter(~col("feature").is_in(ranking.asked_features))
+    praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
+    faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
+    phrases = [Phrase(text=titles[0].claim), *_on_asked(asked), *_on_others(praised, faulted, also=bool(asked))]
+    return Pick(
+        id=key,
+        label=product["label"],
+        name=product["name"],
+        titles=[title.name for title in titles],
+        why="".join(phrase["text"] for phrase in phrases),
+        phrases=phrases,
+        quoted=next((row["feature"] for row in (*asked, *praised) if row["side"] == "praised"), "overall"),
+    )
+
+
+def _most_praised(features: pl.DataFrame, product: Row, led: str | None) -> pl.DataFrame:
+    """The feature that it leads on, then the one that sets it apart, then the commonest."""
+    praised = features.filter(col("side") == "praised", col("feature").ne_missing(product["worst"]))
+    sets_apart = col("feature").eq_missing(product["best"]) & (col("positive") >= NOTABLE * col("positive").max())
+    return praised.sort(col("feature").ne_missing(led), ~sets_apart, -col("positive"), "feature")
+
+
+def _on_asked(features: list[Row]) -> list[Phrase]:
+    """As in "On battery, 120 reviews are for it and 30 against; on camera, 41 and 9"."""
+    phrases: list[Phrase] = []
+    for row in features:
+        name, first = row["feature"], not phrases
+        in_favour = count(row["positive"], "review") if first else f"{row['positive']:,}"
+        phrases += [
+            Phrase(text=f" On {name}, it has " if first else f"; on {name}, "),
+            Phrase(text=in_favour, feature=name, side="positive"),
+            Phrase(text=" for and "),
+            Phrase(text=f"{row['negative']:,}", feature=name, side="negative"),
+            Phrase(text=" against"),
+        ]
+    return [*phrases, Phrase(text=".")] if phrases else []
+
+
+def _on_others(praised: list[Row], faulted: list[Row], also: bool) -> list[Phrase]:
+    """As in "Reviewers praise the screen (212 reviews) and the apps (130), but some fault the price (40)"."""
+    openings = {
+        "positive": " Reviewers also praise" if also else " Reviewers praise",
+        "negative": ", but some fault" if praised else " Some fault",
+    }
+    phrases: list[Phrase] = []
+    for side, features in (("positive", praised), ("negative", faulted)):
+        for place, row in enumerate(features):
+            number = f"{row[side]:,}" if phrases else count(row[side], "review")
+            words = f"{' and' if place else openings[side]} the {row['feature']} "
+            phrases += [Phrase(text=words), Phrase(text=f"({number})", feature=row["feature"], side=side)]
+    return [*phrases, Phrase(text=".")] if phrases else []

@@ -1,0 +1,29 @@
+"""Each opinion and each comparison as a row with its sentence, to join to the user's own data."""
+
+import polars as pl
+
+from worthit.score.order import Scores
+from worthit.tables import Mined, as_text
+
+_REVIEW = ("review_id", "product_id")
+_SENTENCE = ("sentence", "sentence_index", "reliability")
+
+
+def opinion_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
+    side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
+    opinions = as_text(scores.tally.opinions).with_columns(polarity=side)
+    return _with_sentences(opinions, ("feature", "term", "polarity", "strength", "called"), scores, mined)
+
+
+def comparison_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
+    columns = ("other_product_id", "other_name", "preference", "superlative", "feature")
+    return _with_sentences(scores.tally.comparisons, columns, scores, mined)
+
+
+def _with_sentences(rows: pl.DataFrame, columns: tuple[str, ...], scores: Scores, mined: Mined) -> pl.DataFrame:
+    """The rows from reviews of the ranked products, in an order that doesn't depend on the files'."""
+    reviews = scores.tally.reviews.select("review", *_REVIEW, "reliability")
+    rows = rows.join(reviews.join(scores.products, on="product_id", how="semi"), on="review")
+    rows = mined.quote(rows) if rows.height else rows.with_columns(quote=pl.lit(None, pl.String))
+    rows = rows.rename({"sentence": "sentence_index", "quote": "sentence"}).select(*_REVIEW, *columns, *_SENTENCE)
+    return rows.sort("product_id", "review_id", "sentence_index", "sentence", *columns)

@@ -1,0 +1,53 @@
+"""Two products side by side, drawn for the terminal."""
+
+from worthit.answer.comparison import Comparison
+from worthit.answer.figures import Row
+from worthit.show.terminal.sheet import QUIET, TONES, Line, Piece, Sheet
+from worthit.wording import count
+
+LEADERS: dict[str, Piece] = {"ahead": ("A", "bold"), "behind": ("B", "bold"), "tie": ("tie", QUIET), "unknown": ""}
+
+
+def draw_comparison(both: Comparison) -> Sheet:
+    sheet, pair = Sheet(), {"A": both.first, "B": both.second}
+    for letter, product in pair.items():
+        sheet.line((product["label"], "bold"), lead=(f"{letter}  ", "bold"))
+        if product["name"] and product["name"] != product["label"]:
+            sheet.line((product["name"], QUIET), lead="   ")
+        for flag in product["shown"]["flags"]:
+            sheet.line((flag["text"], TONES[flag["tone"]]), lead="   ")
+    sheet.line()
+    sheet.line((both.conclusion, "bold"))
+    sheet.line()
+    sheet.table(["", ">A", ">B", "Ahead"], _lines(both))
+    _tried_both(sheet, both, {product["product_id"]: letter for letter, product in pair.items()})
+    return sheet
+
+
+def _lines(both: Comparison) -> list[Line]:
+    pair = both.first, both.second
+    lines = [Line(["Score", *map(_score, pair), LEADERS[both.verdict]])]
+    for key in ("price", "stars", "reviews"):
+        if any(product[key] is not None for product in pair):
+            lines.append(Line([key.title(), *(product["shown"][key] for product in pair), ""]))
+    for row in both.features:
+        if not (row["first"]["few"] and row["second"]["few"]):
+            lines.append(Line([row["feature"], _score(row["first"]), _score(row["second"]), LEADERS[row["verdict"]]]))
+    return lines
+
+
+def _score(row: Row) -> Piece:
+    return row["shown"]["text"], QUIET if row.get("few") else ""
+
+
+def _tried_both(sheet: Sheet, both: Comparison, letters: dict[str, str]) -> None:
+    sheet.heading("People who tried both")
+    sides = {"better": ("for A", both.wins), "worse": ("for B", both.losses), "equal": ("for neither", both.ties)}
+    if not any(reviews for _, reviews in sides.values()):
+        sheet.line("No review of one compares it with the other.", lead="  ")
+    for side, (words, reviews) in sides.items():
+        if reviews:
+            sheet.line(f"{count(reviews, 'review')} {words}", lead="  ")
+        for quote in both.quotes:
+            if quote.side == side:
+                sheet.quote(quote, source=f"review of {letters[quote.product_id]}", signed=False)

@@ -1,0 +1,134 @@
+"""An explanation, drawn for the terminal."""
+
+from worthit.answer.explanation import steps
+from worthit.answer.explanation.details import FIXES
+from worthit.answer.explanation.explain import RIVALS, Explanation
+from worthit.answer.figures import Row, percent
+from worthit.show.terminal.sheet import BAD, GOOD, QUIET, TONES, Line, Sheet
+from worthit.wording import count
+
+BAR = 20  # characters
+
+
+def draw_explanation(why: Explanation) -> Sheet:
+    sheet = Sheet()
+    for section in (_standing, _steps, _features, _words, _rivals, _fixes, _trend, _discounts):
+        section(sheet, why)
+    sheet.line()
+    sheet.line((why.legend, QUIET))
+    return sheet
+
+
+def key_figures(product: Row) -> list[str]:
+    shown = product["shown"]
+    figures = [f"score {shown['text']}" if product["scored"] else shown["text"]]
+    figures += [shown["price"]] if product["price"] is not None else []
+    figures += [f"{shown['stars']} stars"] if product["stars"] is not None else []
+    return [*figures, count(product["reviews"], "review")]
+
+
+def _standing(sheet: Sheet, why: Explanation) -> None:
+    product = why.product
+    sheet.line(
+        (product["name"] or product["label"], "bold"), (f"  {product['product_id']}" if product["name"] else "", QUIET)
+    )
+    sheet.line(" · ".join([why.standing, *key_figures(product)]))
+    for flag in product["shown"]["flags"]:
+        sheet.line((f"{flag['text'][0].upper()}{flag['text'][1:]}.", TONES[flag["tone"]]))
+    if product["apart"] == "accessory":
+        sheet.line(("--keep NAME ranks it with the others.", QUIET))
+    for other in why.neighbours:
+        sheet.line(other["text"])
+
+
+def _steps(sheet: Sheet, why: Explanation) -> None:
+    if not why.steps:
+        return
+    changes = [step["end"] - step["start"] for step in why.steps]
+    largest = max(map(abs, changes)) or 1
+    lines = []
+    for step, change in zip(why.steps, changes, strict=True):
+        bar = ("+" if change > 0 else "−") * round(BAR * abs(change) / largest)
+        style = "bold" if step["total"] else ""
+        lines.append(Line([(step["label"], style), (step["text"], style), (bar, GOOD if change > 0 else BAD)]))
+    sheet.heading("How the score adds up")
+    sheet.table(["", ">", ""], lines)
+    if any(step["feature"] for step in why.steps):
+        sheet.line((steps.MEANING, QUIET), lead="  ")
+
+
+def _features(sheet: Sheet, why: Explanation) -> None:
+    if not why.features:
+        return
+    sheet.heading("Features, the most important first")
+    lines = []
+    for row in why.features:
+        if not row["few"]:
+            shown, counts = row["shown"], [f"{row['positive']:,}", f"{row['negative']:,}"]
+            score, average = (shown["text"], shown["average"]) if row["scored"] else ("", "")
+            versus = row["versus"] or "", GOOD if row["versus"] == "better" else BAD
+            lines.append(Line([row["feature"], percent(row["importance"]), *counts, score, average, versus]))
+    if lines:
+        sheet.table(["", ">Matters", ">For", ">Against", ">Score", ">Average", "Than others"], lines)
+    if few := [row["feature"] for row in why.features if row["few"]]:
+        sheet.line((f"Too few mentions: {', '.join(few)}.", QUIET), lead="  ")
+
+
+def _words(sheet: Sheet, why: Explanation) -> None:
+    topics = [("overall", why.praise + why.complaints)]
+    topics += [(row["feature"], row["praise"] + row["complaints"]) for row in why.features]
+    if any(quotes for _, quotes in topics):
+        sheet.heading("What reviewers say")
+    for name, quotes in topics:
+        if quotes:
+            sheet.line(name, lead="  ")
+        for quote in quotes:
+            sheet.quote(quote, indent=4)
+
+
+def _rivals(sheet: Sheet, why: Explanation) -> None:
+    if not why.rivals:
+        return
+    sheet.heading("Against rivals")
+    for rival in why.rivals[:RIVALS]:
+        record = f"won {rival['wins']:,}, lost {rival['losses']:,}" + (
+            f", tied {rival['ties']:,}" if rival["ties"] else ""
+        )
+        style = GOOD if rival["wins"] > rival["losses"] else BAD if rival["wins"] < rival["losses"] else ""
+        sheet.line(f"{rival['label']}: ", (record, style), lead="  ")
+        for quote in rival["quotes"]:
+            sheet.quote(
+                quote, indent=4, source="" if quote.product_id == why.product["product_id"] else "the rival's review"
+            )
+    if rest := why.rivals[RIVALS:]:
+        wins, losses = (sum(rival[key] for rival in rest) for key in ("wins", "losses"))
+        sheet.line(f"{count(len(rest), 'other')}: won {wins:,}, lost {losses:,}", lead="  ")
+
+
+def _fixes(sheet: Sheet, why: Explanation) -> None:
+    if why.fixes:
+        sheet.heading("What its maker should fix first")
+    for fix in why.fixes[:FIXES]:
+        sheet.line((fix["feature"], "bold"), f": {count(fix['complaints'], 'complaint')}{fix['text']}", lead="  ")
+    if why.stray_complaints:
+        sheet.heading("Frequent complaints that fit no feature")
+    for row in why.stray_complaints:
+        sheet.line(f"{row['term']}: {count(row['complaints'], 'review')}", lead="  ")
+        for quote in row["quotes"]:
+            sheet.quote(quote, indent=4)
+
+
+def _trend(sheet: Sheet, why: Explanation) -> None:
+    if len(why.trend) > 1:
+        sheet.heading("Over time")
+        lines = [Line([row["label"], row["text"], f"{row['reviews']:,}"]) for row in why.trend]
+        sheet.table(["", ">Opinion", ">Reviews"], lines)
+
+
+def _discounts(sheet: Sheet, why: Explanation) -> None:
+    if why.discounted:
+        sheet.heading(f"Reviews that count for less: {why.discounted:,} of {why.product['reviews']:,}")
+    for discount in why.discounts:
+        sheet.line(f"{discount['reviews']:,} discounted, because {discount['reason']}", lead="  ")
+        for quote in discount["quotes"]:
+            sheet.quote(quote, signed=False)

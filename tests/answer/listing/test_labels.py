@@ -1,0 +1,63 @@
+import polars as pl
+import pytest
+
+from worthit.answer.listing.labels import model_of, with_labels
+
+OTHERS = [f"{maker} Steel Cordless Kettle" for maker in ("Corvo", "Dunlin", "Egret")]
+
+
+def labelled(names, ids=None):
+    table = {"product_id": ids or [f"P{n}" for n in range(len(names))], "name": names, "name_guess": None}
+    return with_labels(pl.DataFrame(table, dict.fromkeys(table, pl.String)))
+
+
+@pytest.mark.parametrize(
+    ("title", "label"),
+    [
+        ("Aster Mini", "Aster Mini"),
+        ("Aster Rapid 2 Cordless Kettle", "Aster Rapid 2"),
+        ("Aster KT1200B Steel Kettle with Filter, Black", "Aster KT1200B"),
+        ("aster steel cordless kettle, 1.7 qt, kt1200b", "Aster KT1200B"),
+        ("Aster Rapid Pro KT1200B Kettle (Black)", "Aster Rapid Pro"),
+        ("Aster Voyager 1500-Watt Kettle - Two Cups", "Aster Voyager"),
+        ("Aster 1-1/2-quart Kettle, Red", "Aster 1-1/2-quart"),
+        ("Borel Wool Cosy for Tall Teapots", "Borel Wool Cosy for Tall Teapots"),
+    ],
+)
+def test_a_name_ends_where_the_title_starts_to_describe(title, label):
+    assert labelled([title, *OTHERS])["label"][0] == label
+
+
+def test_products_with_one_name_can_be_told_apart():
+    titles = [f"Aster Voyager Plus, {details}" for details in ("2 qt, Red", "2 qt, Blue", "3 qt, Red")]
+    details = ["(2 qt Red)", "(2 qt Blue)", "(3 qt)"]
+    assert labelled(titles)["label"].to_list() == [f"Aster Voyager Plus {words}" for words in details]
+    assert labelled(["Same", "Same"])["label"].to_list() == ["Same (P0)", "Same (P1)"]
+
+
+@pytest.mark.parametrize(
+    ("titles", "same"),
+    [
+        (["Aster KT1200B Kettle, Black", "Aster KT1200WH Kettle, White"], True),
+        (["Aster Mini Red", "Aster Mini Blue"], True),
+        (["Aster Voyager Plus, 2 qt, Red", "Aster Voyager Plus, 2 qt, Blue"], True),
+        (["Aster KT1200B Kettle, Black", "Aster KT1300B Kettle, Black"], False),
+        (["Aster Rapid 2", "Aster Rapid 3"], False),
+    ],
+)
+def test_colours_of_one_model_are_one_model(titles, same):
+    first, second = map(model_of, labelled(titles).to_dicts())
+    assert (first == second) == same
+
+
+@pytest.mark.parametrize(
+    ("ids", "labels"),
+    [
+        (["uk_york_the_grand", "uk_york_river-inn"], ["The Grand", "River Inn"]),
+        (["phone_1", "phone_2"], ["Phone 1", "Phone 2"]),
+        (["only_one"], ["Only One"]),
+        (["B00X1", "B00X2"], ["B00X1", "B00X2"]),
+    ],
+)
+def test_ids_that_are_words_are_spelled_out(ids, labels):
+    assert labelled([None] * len(ids), ids)["label"].to_list() == labels
