@@ -5,7 +5,7 @@ import polars as pl
 from worthit.read import own_words
 from worthit.read.columns import extras, synonyms
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
-from worthit.read.columns.evidence import IDENTITIES
+from worthit.read.columns.clues import IDENTITIES
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
 from worthit.read.values import clean, prices, scalars

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from worthit.read.columns import synonyms, tone
-from worthit.read.columns.evidence import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues, Strength
+from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues, Strength
+from worthit.read.columns.evidence import strength_of
 from worthit.read.columns.samples import Column
 
 PRODUCT_ROLES = tuple(synonyms.OF_PRODUCT)
@@ -39,7 +40,7 @@ def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, .
     claims: dict[tuple[Strength, str], list[Column]] = {}
     for column in found.free(clues.columns):
         for role in roles:
-            if (strength := clues.strength(role, column)) and (column.values or role == "text"):
+            if (strength := strength_of(clues, role, column)) and (column.values or role == "text"):
                 claims.setdefault((strength if column.values else POSSIBLE, role), []).append(column)
     for strength, role in sorted(claims, key=lambda claim: (-claim[0], ROLES.index(claim[1]))):
         columns = sorted(found.free(claims[strength, role]), key=lambda column: _order(clues, role, column))

@@ -10,7 +10,8 @@ from worthit.errors import WorthitError
 from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
-from worthit.read.columns.evidence import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
+from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
+from worthit.read.columns.evidence import strength_of
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
@@ -198,7 +199,7 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     """What was guessed, and what was left unread."""
     doubts = []
     for role in ("product_id", "url"):
-        if (column := found.first(role)) and column is clues.product and found.strengths.get(role) == LIKELY:
+        if (column := found.first(role)) and column is clues.product and found.strengths.get(role) in (LIKELY, HINTED):
             doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column product_id=")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
@@ -207,7 +208,9 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
         if not rating and "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
         is_prose = (
-            column.length > 30 and not column.repeats and clues.strength("text", column) in (POSSIBLE, HINTED, LISTED)
+            column.length > 30
+            and not column.repeats
+            and strength_of(clues, "text", column) in (POSSIBLE, HINTED, LISTED)
         )
         if is_prose and not found.filled("translation") and not any(column.echoes(text) for text in read):
             whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))

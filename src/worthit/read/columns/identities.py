@@ -1,0 +1,131 @@
+"""The evidence that a column tells products apart, and not reviewers, places or colours."""
+
+import re
+from collections import Counter
+
+from worthit.read.columns import shapes, synonyms, tone
+from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
+from worthit.read.columns.samples import Column
+from worthit.wording import ONLY_STARS
+
+
+def product_id(clues: Clues, column: Column, found: Strength) -> Strength:
+    """Under a name that isn't listed, it is a column that sorts the reviews into groups, and is no facet or verdict."""
+    if found:
+        is_town = "location" in column.words and any(c.key in ("locationtype", "locationcity") for c in clues.columns)
+        return NONE if is_town or column.looks_like(shapes.OPTIONS) else found
+    if not column.own or column.words & synonyms.NOT["product_id"] or not column.is_full:
+        return NONE
+    if not column.repeats:  # many products may have a review or two each
+        is_some_id = column.words & synonyms.ID_WORDS and not synonyms.is_known(column.label) and not column.is_facet
+        return POSSIBLE if is_some_id and not column.is_unique else NONE
+    if column.key == "id":
+        restarts = "1" in column.values and clues.has("name")
+        return NONE if restarts or not is_shared_id(clues, column) else HINTED
+    if (synonyms.is_known(column.label) and column.key != "brand") or column.distinct < 2:
+        return NONE
+    is_code, called_id = column.looks_like(shapes.PRODUCT_CODE), bool(column.words & synonyms.ID_WORDS)
+    if called_id and (is_code or not column.is_facet):
+        return HINTED
+    is_verdict = column in clues.prose or column.share(shapes.STARS) or tone.is_opinion(column)
+    if not column.looks_like(shapes.LABEL) or column.is_facet or is_verdict or clues.is_reviewers_device(column):
+        return NONE
+    is_its_kind = column.looks_like(rf"(?i).*\b{re.escape(column.label)}\b.*")  # "Brio Kettle" under "kettle"
+    says_so = is_code or is_its_kind or "product" in column.words
+    return LIKELY if says_so or _has_facts(clues, column) or _is_mentioned(clues, column) else POSSIBLE
+
+
+def _has_facts(clues: Clues, column: Column) -> bool:
+    """A price, an average or a page's address goes with each of its values."""
+    fact = rf"\D{{0,4}}\d[\d.,]+\D{{0,4}}|{shapes.URL}"
+    others = (c for c in clues.columns if not c.words & (synonyms.FACETS | synonyms.ID_WORDS | synonyms.PRIVATE))
+    return any(other.looks_like(fact) and other.describes(column) and column.follows(other) for other in others)
+
+
+def _is_mentioned(clues: Clues, column: Column) -> bool:
+    """Reviewers name the product that they review far more often than its rivals."""
+    words = {value: set(re.findall(r"\w{3,}", value.lower())) for value in column.values}
+    shared = Counter(word for found in words.values() for word in found)
+    owners = {word: value for value, found in words.items() for word in found if shared[word] == 1}
+    own, others = Counter[str](), Counter[str]()
+    for prose in clues.prose:
+        for value, text in prose.pairs(column):
+            for word in owners.keys() & re.findall(r"\w{3,}", text.lower()):
+                (own if owners[word] == value else others)[word] += 1
+    telling = {owners[word] for word in own if own[word] >= 2 + 4 * others[word]}
+    return len(telling) >= max(2, len(words) / 3)
+
+
+def name(clues: Clues, column: Column, found: Strength) -> Strength:
+    product = None if clues.product is column else clues.product
+    if clues.is_reviewers_device(column):
+        return NONE
+    if found:
+        is_vague = column.key in ("product", "model")
+        strays = product is not None and product.repeats and not column.follows(product)
+        return NONE if is_vague and (strays or column.looks_like(shapes.FACET)) else found
+    if not column.own:
+        return NONE
+    if column.key == "name":
+        return HINTED if _names_the_product(clues, column, product) else NONE
+    if column.key == "title":
+        return LISTED if _titles_the_product(clues, column, product) else NONE
+    says_so = "product" in column.words and column.words & {"name", "title"}  # as "urlDrugName" does
+    other_words = synonyms.NOT["product_id"] | synonyms.PRODUCT_TEXT - {"product", "name"}
+    is_label = says_so and not column.words & other_words and column.looks_like(shapes.LABEL) and not column.is_facet
+    return HINTED if is_label and (product is None or column.follows(product)) else NONE
+
+
+def _names_the_product(clues: Clues, column: Column, product: Column | None) -> bool:
+    """A bare "name" is otherwise the reviewer's."""
+    if not all(other.own for other in clues.columns):
+        return False
+    if product is None:
+        are_things = column.share(r"(?i)(.* )?(the|of|and|in|on|for|with) .*") >= 0.15  # no person is so called
+        is_shared = column.repeats and column.share(shapes.STAND_IN) < 0.2
+        return are_things or is_shared or clues.has("author", "price", "brand")
+    if product.is_unique:
+        return product.key == "productid" or clues.has("price", "brand", "author") or not clues.has("date", "verified")
+    return column.follows(product)
+
+
+def _titles_the_product(clues: Clues, column: Column, product: Column | None) -> bool:
+    """A bare "title" is otherwise the review's."""
+    if not column.repeats or (product and not column.follows(product)):
+        return False
+    has_own_title = any(other.key != "title" and clues.rank("title", other) is not None for other in clues.columns)
+    if has_own_title or clues.has_totals or _has_facts(clues, column):
+        return True
+    tells_apart = column.distinct >= max(2, 0.8 * product.distinct) if product else column.variety <= 0.35
+    return tells_apart and not tone.is_opinion(column) and not column.share(ONLY_STARS)
+
+
+def parent_id(clues: Clues, column: Column, found: Strength) -> Strength:
+    """A bare "parent" that holds words, and no listing's id, is a category."""
+    if not found or column.key != "parent" or column.share(r".*\d.*"):
+        return found
+    others = (other for other in clues.columns if other is not column and other.key != "category")
+    return found if any(set(other.values) & set(column.values) for other in others) else NONE
+
+
+def url(clues: Clues, column: Column, found: Strength) -> Strength:
+    """Where nothing else names the product, the page that was scraped does."""
+    if found or clues.product not in (None, column) or not column.own or synonyms.rules_out("product_id", column.label):
+        return found
+    is_page = column.looks_like(shapes.URL) and column.repeats and column.is_full and column.distinct > 1
+    return LIKELY if is_page or column.looks_like(shapes.PRODUCT_PAGE) else NONE
+
+
+def listed_id(clues: Clues, column: Column, found: Strength) -> Strength:
+    called_id = bool(column.words & synonyms.ID_WORDS) and not column.words & synonyms.NOT["product_id"]
+    return found or (LIKELY if called_id and column.values and column.is_unique else NONE)
+
+
+def listed_name(clues: Clues, column: Column, found: Strength) -> Strength:
+    called_name = bool(column.words & {"name", "title"}) and not column.words & synonyms.NOT["product_id"]
+    return found or (LIKELY if called_name and column.values and column.is_unique else NONE)
+
+
+def is_shared_id(clues: Clues, column: Column) -> bool:
+    """A bare "id" that different reviews share is the product's."""
+    return column.key == "id" and column.repeats and not all(text.follows(column) for text in clues.prose)
