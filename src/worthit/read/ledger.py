@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from worthit.errors import WorthitError
-from worthit.read.files.parts import Part
+from worthit.read.files.parts import FilePart
 
 SHOWN = 5  # of each kind of note
 
@@ -32,7 +32,7 @@ class Ledger:
             if len(notes) < SHOWN:
                 notes.append(text)
 
-    def broken(self, file: int, part: Part) -> None:
+    def broken(self, file: int, part: FilePart) -> None:
         """Held back until the file proves to hold reviews."""
         self._broken_counts[file] += len(part.bad)
         notes = (

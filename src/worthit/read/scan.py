@@ -17,8 +17,8 @@ from worthit.read.columns.layout import Layout, infer, stated_for
 from worthit.read.files import nested, reshaped
 from worthit.read.files.containers import read_file, read_object
 from worthit.read.files.documents import too_deep
-from worthit.read.files.parts import FILE, PLACE, Part, Table
-from worthit.read.files.sources import ENDINGS, Source, Stray, find
+from worthit.read.files.parts import FILE, PLACE, FilePart, Table
+from worthit.read.files.sources import ENDINGS, InputFile, Stray, find
 from worthit.read.ledger import Ledger
 
 PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
@@ -29,12 +29,12 @@ DOCUMENT = re.compile(r"(?i)(?:^|[/\\])(?:readme|licen[cs]e|copying|notice|chang
 class Input:
     name: str
     stem: str
-    data: Any  # a Source, a frame or records
+    data: Any  # a InputFile, a frame or records
     marked: bool = False  # given as a product file
 
     @property
     def listed(self) -> bool:
-        return isinstance(self.data, Source) and self.data.listed
+        return isinstance(self.data, InputFile) and self.data.listed
 
     @property
     def may_be_prose(self) -> bool:
@@ -45,8 +45,8 @@ class Input:
     def has_data_ending(self) -> bool:
         return self.name.lower().endswith(tuple(ENDINGS))
 
-    def parts(self) -> Iterator[Part]:
-        return read_file(self.data) if isinstance(self.data, Source) else read_object(self.data)
+    def parts(self) -> Iterator[FilePart]:
+        return read_file(self.data) if isinstance(self.data, InputFile) else read_object(self.data)
 
 
 def inputs_of(given: Any, stack: ExitStack, marked: bool = False) -> list[Input]:
@@ -70,7 +70,7 @@ def _told_apart(inputs: list[Input]) -> list[Input]:
     folders = {
         given.name: Path(given.name).absolute().parent.name
         for given in inputs
-        if isinstance(given.data, Source) and PLAIN_STEM.fullmatch(given.stem)
+        if isinstance(given.data, InputFile) and PLAIN_STEM.fullmatch(given.stem)
     }
     if len(set(folders.values())) < 2:
         return inputs
@@ -89,7 +89,7 @@ class Scan:
     _read: set[int] = field(default_factory=set)
 
     def __iter__(self) -> Iterator[tuple[Table, Layout]]:
-        pools: dict[Hashable, list[tuple[int, Part]]] = {}
+        pools: dict[Hashable, list[tuple[int, FilePart]]] = {}
         size = 0
         for file, given in enumerate(self.inputs):
             try:
@@ -122,7 +122,7 @@ class Scan:
                     raise stray
                 self.ledger.stray(file, stray)
 
-    def _drain(self, pools: dict[Hashable, list[tuple[int, Part]]]) -> Iterator[tuple[Table, Layout]]:
+    def _drain(self, pools: dict[Hashable, list[tuple[int, FilePart]]]) -> Iterator[tuple[Table, Layout]]:
         while pools:
             pool = pools.pop(next(iter(pools)))
             file = pool[0][0]
@@ -146,7 +146,7 @@ class Scan:
                 self._read.update(files)
                 yield table, layout
 
-    def _tables(self, pool: list[tuple[int, Part]]) -> list[Table]:
+    def _tables(self, pool: list[tuple[int, FilePart]]) -> list[Table]:
         first = pool[0][1]
         places = pl.concat([pl.Series(part.places, dtype=pl.Int64) for _, part in pool])
         files = pl.Series(list(chain.from_iterable([file] * len(part.rows) for file, part in pool)), dtype=pl.UInt32)

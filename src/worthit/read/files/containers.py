@@ -12,8 +12,8 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
-from worthit.read.files.parts import JOIN, Part, as_number, text_bytes
-from worthit.read.files.sources import Source, Stray, check_unpacked
+from worthit.read.files.parts import JOIN, FilePart, as_number, text_bytes
+from worthit.read.files.sources import InputFile, Stray, check_unpacked
 from worthit.read.files.workbooks import read_workbook
 
 FRAME_ROWS = 8192
@@ -29,7 +29,7 @@ PREAMBLE = re.compile(r"\A(?:\s*(?:```|//|#(?=.*\n\s*[\[{#])).*\n)+")  # comment
 FORMATS = "Give CSV, JSON, JSON Lines, XML, Parquet or a workbook."
 
 
-def read_file(source: Source) -> Iterator[Part]:
+def read_file(source: InputFile) -> Iterator[FilePart]:
     name = source.name
     with ExitStack() as stack:
         stream = source.open(stack)
@@ -66,7 +66,7 @@ def _is_binary(start: str) -> bool:
     return start.startswith("%PDF") or len(NOT_TEXT.findall(start)) > 2 + len(start) / 25
 
 
-def read_object(data: Any) -> Iterator[Part]:
+def read_object(data: Any) -> Iterator[FilePart]:
     """A Polars or pandas frame, or records."""
     if hasattr(type(data), "to_frame"):  # one column
         data = data.to_frame()
@@ -77,23 +77,23 @@ def read_object(data: Any) -> Iterator[Part]:
         for start in range(0, len(data), FRAME_ROWS):
             rows = data.iloc[start : start + FRAME_ROWS].astype(object)
             records = rows.where(rows.notna(), None).to_dict("records")
-            yield Part(records, list(range(start + 1, start + 1 + len(rows))), "row", limits.BATCH_BYTES)
+            yield FilePart(records, list(range(start + 1, start + 1 + len(rows))), "row", limits.BATCH_BYTES)
     else:
         items = [data] if isinstance(data, Mapping) else data
         numbered = enumerate((dict(item) if isinstance(item, Mapping) else item for item in items), 1)
         yield from documents.batched(((place, item, 500) for place, item in numbered), "record")
 
 
-def _frame(frame: pl.LazyFrame) -> Iterator[Part]:
+def _frame(frame: pl.LazyFrame) -> Iterator[FilePart]:
     done, step = 0, 1000
     while (rows := frame.slice(done, step).collect()).height:
         places = pl.int_range(done + 1, done + 1 + rows.height, eager=True)
         done += rows.height
         step = max(100, min(4 * FRAME_ROWS, int(2 * limits.BATCH_BYTES * rows.height / (rows.estimated_size() + 1))))
         if any(dtype.is_nested() and dtype != pl.List(pl.String) for dtype in rows.dtypes):
-            yield Part(rows.to_dicts(), places, "row", limits.BATCH_BYTES)
+            yield FilePart(rows.to_dicts(), places, "row", limits.BATCH_BYTES)
         else:
-            yield Part(pl.DataFrame([_strings(column) for column in rows]), places, "row", limits.BATCH_BYTES)
+            yield FilePart(pl.DataFrame([_strings(column) for column in rows]), places, "row", limits.BATCH_BYTES)
 
 
 def _strings(column: pl.Series) -> pl.Series:
@@ -106,7 +106,7 @@ def _strings(column: pl.Series) -> pl.Series:
     return column.cast(pl.String, strict=False)
 
 
-def _whole(source: Source, stream: IO[bytes]) -> bytes:
+def _whole(source: InputFile, stream: IO[bytes]) -> bytes:
     data = stream.read(limits.DOCUMENT_BYTES) if source.size < limits.DOCUMENT_BYTES else None
     if data is None or len(data) == limits.DOCUMENT_BYTES:
         raise WorthitError(
@@ -115,7 +115,7 @@ def _whole(source: Source, stream: IO[bytes]) -> bytes:
     return data
 
 
-def _parquet(source: Source, stream: IO[bytes], stack: ExitStack) -> Iterator[Part]:
+def _parquet(source: InputFile, stream: IO[bytes], stack: ExitStack) -> Iterator[FilePart]:
     raw = stack.enter_context(source.raw())
     on_disk = isinstance(raw, io.BufferedReader) and raw.peek(4)[:4] == PARQUET
     try:

@@ -14,7 +14,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.columns import synonyms
-from worthit.read.files.parts import Part
+from worthit.read.files.parts import FilePart
 
 Row = Sequence[str | None]
 HEAD_ROWS = 60
@@ -56,7 +56,7 @@ def check_width(name: str, columns: int) -> None:
         )
 
 
-def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
+def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
     block = head + _line(name, stream)
     lines = _lines(block)
@@ -117,7 +117,9 @@ def _separator(lines: list[str]) -> str:
     return best if known or steady > 0.7 or width > 2 else NO_SEPARATOR
 
 
-def _regular(name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int) -> tuple[Part, int]:
+def _regular(
+    name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int
+) -> tuple[FilePart, int]:
     """Polars reads a block that follows the standard to the letter; any other is read row by row."""
     if block.count('"') % 2:  # the block ends inside a cell
         for _ in range(1000):
@@ -137,11 +139,11 @@ def _regular(name: str, block: str, stream: IO[str], header: list[str], separato
         count = whole.str.count_matches("\n", literal=True).item()
         if count == frame.height:
             places = pl.int_range(line + 1, line + 1 + count, eager=True)
-            return Part(frame, places, "line", len(block), guarded=True), count
+            return FilePart(frame, places, "line", len(block), guarded=True), count
         spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
         if not _has_swallowed_rows(frame.filter(spans > 1), separator):
             places = frame.select(spans.cum_sum() - spans + line + 1).to_series()
-            return Part(frame, places, "line", len(block), guarded=True), count
+            return FilePart(frame, places, "line", len(block), guarded=True), count
     return _Irregular(name, _lines(block), stream, header, separator).read(line, len(block))
 
 
@@ -176,7 +178,7 @@ class _Irregular:
     header: list[str]
     separator: str
 
-    def read(self, line: int, size: int) -> tuple[Part, int]:
+    def read(self, line: int, size: int) -> tuple[FilePart, int]:
         width, at = len(self.header), 0
         rows, places, bad = [], [], []
         while at < len(self.lines):
@@ -193,7 +195,7 @@ class _Irregular:
             at += span
         columns = zip(*rows, strict=True) if rows else [()] * width
         frame = pl.DataFrame([pl.Series(*column, pl.String) for column in zip(self.header, columns, strict=True)])
-        return Part(frame, places, "line", size, bad, guarded=True), len(self.lines)
+        return FilePart(frame, places, "line", size, bad, guarded=True), len(self.lines)
 
     def _from(self, at: int) -> Iterator[str]:
         while at < len(self.lines) or (more := _line(self.name, self.stream)):

@@ -14,7 +14,7 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import find_header
-from worthit.read.files.parts import Part, Record
+from worthit.read.files.parts import FilePart, Record
 from worthit.read.files.sources import Stray
 
 # Numbers stay as they were written. A trailing zero keeps 12.999 from looking like thousands.
@@ -52,10 +52,10 @@ def _whole(name: str, head: str, stream: IO[str]) -> str:
     return text
 
 
-def batched(items: Iterator[Item], unit: str) -> Iterator[Part]:
+def batched(items: Iterator[Item], unit: str) -> Iterator[FilePart]:
     records: list[Record] = []
     places: list[int] = []
-    part = Part(records, places, unit, 0)
+    part = FilePart(records, places, unit, 0)
     for place, value, size in items:
         if type(value) is dict:
             records.append(value)
@@ -69,11 +69,11 @@ def batched(items: Iterator[Item], unit: str) -> Iterator[Part]:
         if part.size > limits.BATCH_BYTES:
             yield part
             records, places = [], []
-            part = Part(records, places, unit, 0)
+            part = FilePart(records, places, unit, 0)
     yield part
 
 
-def read_json(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
+def read_json(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     lines = [line for line in head.split("\n", 50)[:50] if line.strip()]
     whole = sum(line.startswith("{") and line.rstrip(" ,").endswith("}") for line in lines)
     is_list = head.lstrip().startswith("[")
@@ -166,7 +166,7 @@ def _named(items: Iterator[Item]) -> Iterator[Item]:
         yield place, value, size
 
 
-def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[Part]:
+def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     text = _whole(name, head, stream).lstrip()
     stack: list[tuple[Record, list[str]]] = [({}, [])]
 
@@ -219,7 +219,7 @@ def has_blocks(head: str) -> bool:
     )
 
 
-def read_blocks(head: str, stream: IO[str]) -> Iterator[Part]:
+def read_blocks(head: str, stream: IO[str]) -> Iterator[FilePart]:
     def items() -> Iterator[Item]:
         record: Record = {}
         key, start = "", 0

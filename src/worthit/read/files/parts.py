@@ -22,7 +22,7 @@ def text_bytes(frame: pl.DataFrame) -> int:
 
 
 @dataclass
-class Part:
+class FilePart:
     """A few megabytes of one file: either a frame of strings or nested records."""
 
     rows: pl.DataFrame | list[Record]

@@ -28,7 +28,7 @@ class Stray(WorthitError):
 
 
 @dataclass(frozen=True)
-class Source:
+class InputFile:
     """One file. It can be opened any number of times."""
 
     name: str
@@ -64,7 +64,7 @@ class Source:
 class _Metered(io.RawIOBase):
     """Stops a file that is damaged, or that unpacks without end."""
 
-    source: Source
+    source: InputFile
     raw: IO[bytes]
     stream: Any
     probe: bool
@@ -89,7 +89,7 @@ class _Metered(io.RawIOBase):
         return count
 
 
-def check_unpacked(source: Source, unpacked: int) -> None:
+def check_unpacked(source: InputFile, unpacked: int) -> None:
     if unpacked > max(limits.UNPACKED_ALLOWANCE, limits.UNPACKED_RATIO * source.size):
         raise WorthitError(
             f"{source.name} unpacks to over {limits.UNPACKED_RATIO} times its size, which is past the limit. "
@@ -97,7 +97,7 @@ def check_unpacked(source: Source, unpacked: int) -> None:
         )
 
 
-def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
+def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[InputFile]:
     """The files at a path, in the order of their names."""
     name = os.path.expanduser(given)  # noqa: PTH111 (Path's fails on a name like "~copy.csv")
     path = Path(name)
@@ -111,9 +111,9 @@ def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[Source]:
             if not files:
                 raise WorthitError(f"{name} is an empty folder. Give a file of reviews, or a folder of them.")
             for file in files:
-                yield from _unzipped(Source(str(file), partial(_opened, file), file.stat().st_size, True), stack)
+                yield from _unzipped(InputFile(str(file), partial(_opened, file), file.stat().st_size, True), stack)
         elif path.is_file():
-            yield from _unzipped(Source(name, partial(_opened, path), path.stat().st_size), stack)
+            yield from _unzipped(InputFile(name, partial(_opened, path), path.stat().st_size), stack)
         else:  # a pipe can be read only once
             with path.open("rb") as pipe:
                 source = _copied(name, pipe, stack)
@@ -132,14 +132,14 @@ def _is_hidden(path: PurePath) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
 
 
-def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> Source:
+def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> InputFile:
     path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="worthit-"))) / "input"
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
-    return Source(name, partial(_opened, path), path.stat().st_size)
+    return InputFile(name, partial(_opened, path), path.stat().st_size)
 
 
-def _unzipped(source: Source, stack: ExitStack, depth: int = 0) -> Iterator[Source]:
+def _unzipped(source: InputFile, stack: ExitStack, depth: int = 0) -> Iterator[InputFile]:
     with source.raw() as stream:
         is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
     if not is_zip:
@@ -159,7 +159,7 @@ def _unzipped(source: Source, stack: ExitStack, depth: int = 0) -> Iterator[Sour
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             if not member.is_dir() and not _is_hidden(PurePath(member.filename)):
                 size = member.compress_size if depth == 0 else 0  # packing twice earns no greater allowance
-                inner = Source(f"{source.name}/{member.filename}", partial(archive.open, member), size, True)
+                inner = InputFile(f"{source.name}/{member.filename}", partial(archive.open, member), size, True)
                 yield from _unzipped(inner, stack, depth + 1)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise WorthitError(

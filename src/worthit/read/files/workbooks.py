@@ -14,8 +14,8 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import HEAD_ROWS, find_header
-from worthit.read.files.parts import Part, as_number
-from worthit.read.files.sources import Source, Stray
+from worthit.read.files.parts import FilePart, as_number
+from worthit.read.files.sources import InputFile, Stray
 
 TRIAL = Path(__file__).with_name("workbook_trial.py")
 PLAIN_NAME = re.compile(r"(?i)(sheet|page)?[ \d]+")  # a sheet's name that can't be a product's
@@ -29,7 +29,7 @@ class Sheet:
     header: list[str]
 
 
-def read_workbook(source: Source, data: bytes) -> Iterator[Part]:
+def read_workbook(source: InputFile, data: bytes) -> Iterator[FilePart]:
     _check_fits(source, data)
     sheets = _sheets(source, data)
     headed = [sheet for sheet in sheets if any(map(synonyms.is_known, sheet.header))]  # not a cover sheet
@@ -39,10 +39,10 @@ def read_workbook(source: Source, data: bytes) -> Iterator[Part]:
             places = pl.int_range(sheet.skip + 1, sheet.grid.height + 1, eager=True)
             is_one_of_many = sum(set(other.header) == set(sheet.header) for other in sheets) > 1
             product = sheet.name if is_one_of_many and not PLAIN_NAME.fullmatch(sheet.name) else None
-            yield Part(rows, places, f"sheet {sheet.name}, row", limits.BATCH_BYTES, sheet=product)
+            yield FilePart(rows, places, f"sheet {sheet.name}, row", limits.BATCH_BYTES, sheet=product)
 
 
-def _check_fits(source: Source, data: bytes) -> None:
+def _check_fits(source: InputFile, data: bytes) -> None:
     """The library holds a sheet as a full grid, and kills its process if that doesn't fit. So another tries first."""
     allowed = limits.WORKBOOK_ALLOWANCE + limits.WORKBOOK_RATIO * source.size
     command = [sys.executable, "-P", str(TRIAL), str(allowed)]
@@ -53,7 +53,7 @@ def _check_fits(source: Source, data: bytes) -> None:
         )
 
 
-def _sheets(source: Source, data: bytes) -> list[Sheet]:
+def _sheets(source: InputFile, data: bytes) -> list[Sheet]:
     import fastexcel
 
     sheets = []
