@@ -94,6 +94,10 @@ def test_a_stray_quote_and_a_later_inch_mark_swallow_no_rows(separator, write, r
     assert [r["product_id"] for r in found] == ["k", "m", "n", "k"]
 
 
+def test_a_line_of_prose_with_as_many_commas_as_a_row_stays_in_its_cell(write, rows):
+    assert len(rows(write("r.csv", 'sku,stars,text\nk1,4,"Sturdy.\nMP3, style, price"\n'))) == 1
+
+
 def test_short_rows_lack_their_last_cells_or_hold_a_line_break(write, rows):
     found = rows(write("r.csv", "sku,text,stars\na,No stars\nb,Nor here\nc,Broken\n\nin three,4\n"))
     assert brief(found) == [("a", "No stars", None), ("b", "Nor here", None), ("c", "Broken\n\nin three", 4)]

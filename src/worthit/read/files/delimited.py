@@ -165,6 +165,8 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     rows = [line.strip("\n").split(separator) for line in lines if line.strip()]
     if len(rows) < 2 or width < 2 or any(len(row) != width for row in rows):
         return False
+    if separator != "\t" and len({row[1].startswith(" ") for row in rows}) > 1:  # "MP3, style, price" is prose
+        return False
     return separator == "\t" or any(all(map(CODE.fullmatch, column)) for column in zip(*rows, strict=True))
 
 

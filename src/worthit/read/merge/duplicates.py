@@ -20,6 +20,7 @@ FACTS = [
 ]
 FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
 TELLING_CHARS = 40  # anyone might write a shorter text, on any product
+ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
 MOST_EACH = 2  # reviews that one person writes of one listing
 
 
@@ -32,7 +33,7 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     review = (
         pl.when(col("review_id").is_null()).then(pl.struct("date", "body").hash()).otherwise(col("review_id").hash())
     )
-    written = rows.drop_nulls("author").select("product_id", "author", review=review).unique()
+    written = rows.filter(~col("author").str.contains(ACCOUNT)).select("product_id", "author", review=review).unique()
     crowds = written.group_by("product_id", "author").len().filter(col("len") > MOST_EACH)["author"]
     is_stand_in = col("author").is_in(crowds.implode()) | col("author").str.contains(f"^(?:{STAND_IN})$")
     return rows.with_columns(
