@@ -165,9 +165,10 @@ def _are_rows(lines: list[str], separator: str, width: int) -> bool:
     rows = [line.strip("\n").split(separator) for line in lines if line.strip()]
     if len(rows) < 2 or width < 2 or any(len(row) != width for row in rows):
         return False
-    if separator != "\t" and len({row[1].startswith(" ") for row in rows}) > 1:  # "MP3, style, price" is prose
-        return False
-    return separator == "\t" or any(all(map(CODE.fullmatch, column)) for column in zip(*rows, strict=True))
+    columns = list(zip(*rows, strict=True))
+    figures = [cell for column in columns if re.fullmatch(NUMBER, column[0]) for cell in column if cell]
+    are_alike = all(re.fullmatch(NUMBER, cell) for cell in figures)  # "MP3, style, price" has no date under the date
+    return separator == "\t" or (are_alike and any(all(map(CODE.fullmatch, column)) for column in columns))
 
 
 @dataclass
