@@ -1,6 +1,7 @@
 """What the words around a phrase say about its meaning."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 import polars as pl
@@ -22,6 +23,7 @@ _AGAINST = r"than|vs\.?|versus|unlike|over|prefer|beats|from|(?:compared?|back|s
 _CONTRAST = rf"\b(?:(?:{_AGAINST}) (?:(?:the|my|an?|our) )?|(?:old|older|original|previous|first|regular) )$"
 _LOWER_CASE_BEFORE = r"(?:(?:^| )[a-z]+,?|^The|^My|^This) $"
 _NAME_BEFORE = r"\w [A-Z][a-z]{2,} $"
+_WORD_AFTER = r"^ (?:[A-Z][A-Za-z]+|[a-z]{2,}(?:$|[ ,.!?)]))"
 _VERB_AFTER = "^ (?:is|was|has|does) "
 
 
@@ -58,18 +60,21 @@ def with_context(phrases: pl.DataFrame, makers: pl.Series, tagged_names: pl.Data
     has_capital = phrase.str.contains(r"^\p{Lu}") & (phrase != "I")
     capital_stands_out = before.str.contains(_LOWER_CASE_BEFORE) | after.str.contains(_VERB_AFTER)
     is_compared = before.str.contains(rf"\b(?:{_AGAINST}) $") & (pl.col("size") > 2)
-    word_before = before.str.strip_suffix(" ").str.split(" ").list.last().str.to_lowercase()
-    is_maker_or_year = word_before.is_in(makers.implode()) | word_before.str.contains(f"^{YEAR}$")
-    is_maker_or_year |= (_is_rare(word_before) | before.str.contains(_NAME_BEFORE)) & phrase.str.contains(_SHORT_CODE)
-    word_after = (
-        after.str.extract(r"^ ([A-Z][A-Za-z]+|[a-z]{2,}(?:$|[ ,.!?)]))").str.strip_chars(" ,.!?)").str.to_lowercase()
+    word_before, word_after, lower_after = pl.col("word_before"), pl.col("word_after"), pl.col("lower_after")
+    phrases = phrases.with_columns(
+        word_before=before.str.strip_suffix(" ").str.split(" ").list.last().str.to_lowercase(),
+        word_after=after.str.extract(_WORD_AFTER, 0).str.strip_chars(" ,.!?)").str.to_lowercase(),
+        lower_after=after.str.to_lowercase(),
     )
-    is_quantity = after.str.to_lowercase().str.contains(_QUANTITY_AFTER)
+    rare = _rare_words(pl.concat([phrases["word_before"], phrases["word_after"]])).implode()
+    is_maker_or_year = word_before.is_in(makers.implode()) | word_before.str.contains(f"^{YEAR}$")
+    is_maker_or_year |= (word_before.is_in(rare) | before.str.contains(_NAME_BEFORE)) & phrase.str.contains(_SHORT_CODE)
+    is_quantity = lower_after.str.contains(_QUANTITY_AFTER)
     return phrases.with_columns(
         phrase=phrase.str.to_lowercase(),
         maker_before=pl.when(is_maker_or_year).then(word_before).fill_null(""),
-        model_after=pl.when(~is_quantity).then(after.str.to_lowercase().str.extract(_MODEL_AFTER, 0)).fill_null(""),
-        name_after=pl.when(after.str.contains("^ [A-Z]") | _is_rare(word_after)).then(word_after).fill_null(""),
+        model_after=pl.when(~is_quantity).then(lower_after.str.extract(_MODEL_AFTER, 0)).fill_null(""),
+        name_after=pl.when(after.str.contains("^ [A-Z]") | word_after.is_in(rare)).then(word_after).fill_null(""),
         contrasted=before.str.to_lowercase().str.contains(_CONTRAST),
         as_name=(has_capital & capital_stands_out) | is_compared,
         tagged=pl.col("tagged").is_not_null() & ~pl.col("plural"),  # "pixels" are seldom Pixels
@@ -77,8 +82,19 @@ def with_context(phrases: pl.DataFrame, makers: pl.Series, tagged_names: pl.Data
     )
 
 
-def _is_rare(word: pl.Expr) -> pl.Expr:
-    return word.str.contains("^[a-z]{2,}$") & ~word.is_in(common_words()["word"].implode())
+def _rare_words(words: pl.Series) -> pl.Series:
+    """Those that no dictionary has."""
+    distinct = words.drop_nulls().unique()
+    everyday = _everyday_words()
+    return pl.Series(
+        [word for word in distinct.filter(distinct.str.contains("^[a-z]{2,}$")) if word not in everyday],
+        dtype=pl.String,
+    )
+
+
+@cache
+def _everyday_words() -> frozenset[str]:
+    return frozenset(common_words()["word"].to_list())
 
 
 def is_another_product(title: str, use: Use, meaning: Meaning) -> bool:
@@ -103,6 +119,9 @@ def _has_another_model(title: str, use: Use, meaning: Meaning) -> bool:
     word = use.model_after.strip(" -").removesuffix(".0") or (use.name_after if name_goes_on else "")
     if not word:
         return False
-    no_digit_before = "" if word.startswith((".", "+")) else r"(?<![\d.])"
-    spellings = "plus|[+]" if word in ("plus", "+") else re.escape(word)
-    return not re.search(rf"{no_digit_before}(?:{spellings})(?!\d)", title)
+    if word in ("plus", "+"):
+        return "plus" not in title and "+" not in title
+    if word not in title:  # most end here, which saves compiling a pattern
+        return True
+    no_digit_before = "" if word.startswith(".") else r"(?<![\d.])"
+    return not re.search(rf"{no_digit_before}{re.escape(word)}(?!\d)", title)

@@ -1,7 +1,7 @@
 """Products named as people name them: "sd 870is", "the Fire HD", "my old iPad 2"."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -23,6 +23,7 @@ _IS_LETTER = np.isin(np.arange(256), list(LETTERS))
 _IS_ALPHABET = np.isin(np.arange(256), list(ascii_lowercase.encode()))
 _PLURAL_OF = 4  # the fewest letters of a word that may take an "s"
 _IS_KEPT = bytes(byte not in NOT_LETTERS for byte in range(256))
+_USES_KEPT = 20_000  # the same phrases come up in batch after batch
 _FEW_KEYS = 5000  # up to here the fastest kind of automaton is small enough
 
 # A code doesn't start or end with a word of the sentence ("a 4 hour trip"), nor does a name run over a comma.
@@ -59,6 +60,7 @@ class Names:
         self._guessed = set(map(squeeze, self._guesses.values()))
         self._meaning = cache(self._meaning_of)
         self._link = cache(self._link_of)
+        self._resolved = lru_cache(_USES_KEPT)(self._resolve)
 
     def find(self, sentences: pl.DataFrame, tagged_names: pl.DataFrame | None = None) -> pl.DataFrame:
         """Given `row`, `text` and the reviewed `product_id`: `row`, `start`, `end` (characters) and a link.
@@ -72,7 +74,7 @@ class Names:
         uses = list(Use._fields)
         distinct = found.select(uses).unique()
         places: dict[_Link, int] = {}
-        links = (self._resolve(Use(*use)) for use in distinct.iter_rows())
+        links = (self._resolved(Use._make(use)) for use in distinct.iter_rows())
         place = pl.Series([link and places.setdefault(link, len(places)) for link in links], dtype=pl.UInt32)
         found = found.join(distinct.with_columns(link=place).drop_nulls("link"), on=uses, maintain_order="left")
         table = pl.DataFrame(list(places), _LINK, orient="row")
@@ -86,8 +88,9 @@ class Names:
         key, first, stop = np.fromiter(chain.from_iterable(hits), np.int64).reshape(-1, 3).T
         start, end, text = places[first], places[stop - 1] + 1, np.frombuffer(folded, np.uint8)
         # A plural is its word's name, "iPads", where that is a word and not a model: "iPhone Xs".
-        ends_in_word = np.all([_IS_ALPHABET[text[np.maximum(end - back, 0)]] for back in range(1, _PLURAL_OF + 1)], 0)
-        plural = ends_in_word & (text[end] == ord("s"))
+        plural = text[end] == ord("s")
+        last_letters = text[np.maximum(end[plural, None] - np.arange(1, _PLURAL_OF + 1), 0)]
+        plural[plural] = _IS_ALPHABET[last_letters].all(axis=1)
         end = end + plural
         contraction = (text[start - 1] == ord("'")) & _IS_LETTER[text[start - 2]]
         whole_words = ~_IS_LETTER[text[start - 1]] & ~_IS_LETTER[text[end]] & ~contraction
