@@ -176,7 +176,7 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     layout.settled = is_named and all(column.values and len(column.cells) == SAMPLE_ROWS for column in clues.columns)
     # A long file's first rows may all be of one product, and so give no sign of the column that names it.
     late = [clues.product] if earlier and clues.product and earlier.roles.keys().isdisjoint(IDENTITIES) else []
-    if rivals := found.rivals.get("product_id") or (not is_named and late):
+    if rivals := found.rivals.get("product_id") or ([] if is_named else late):
         names, flag = " or ".join(repr(column.name) for column in rivals), "--column product_id="
         layout.question = (
             f"{file}: {names} may name the product. Say which with {flag}NAME, or give {flag} if none does"
