@@ -202,7 +202,7 @@ def counts_and_quotes(ranking: Ranking) -> Lines:
 def rivals_and_quotes(ranking: Ranking) -> Lines:
     left_out = set(ranking.scores.tally.products["product_id"]) - set(ranking.products["product_id"])
     yield from _each(ranking.rivals.filter(col("product_id").is_in(left_out)), "was filtered out, and is still a rival")
-    pairs = ranking.rivals.filter(col("product_id") < col("other_product_id")).to_dicts()
+    pairs = ranking.records.filter(col("product_id") < col("other_product_id")).to_dicts()
     counted = {
         (row["product_id"], row["other_product_id"], side) for row in pairs for side in SIDES if row[SIDES[side]]
     }

@@ -75,7 +75,7 @@ def test_nothing_contradicts_the_counts_or_the_quotes(seed, tmp_path, monkeypatc
         ("feature_scores", {"positive": "negative", "negative": "positive"}, contradictions.close_ups),
         ("products", {"scored": True, "place": "rank"}, contradictions.thin_evidence),
         ("products", {"score": pl.col("score") / 2}, contradictions.averages_and_flags),
-        ("rivals", {"wins": pl.col("wins") + 1}, contradictions.rivals_and_quotes),
+        ("records", {"wins": pl.col("wins") + 1}, contradictions.rivals_and_quotes),
     ],
 )
 def test_the_checks_see_a_planted_contradiction(tmp_path, table, change, check):

@@ -62,8 +62,8 @@ def test_the_chance_of_being_ahead_is_calibrated():
 def test_rivals_count_reviews_from_both_sides():
     shop = Shop().review("a", than("b"), than("b"), times=3).review("b", than("a")).review("b", than("a", "worse"))
     scores = shop.review("b", than("a", "equal")).review("a", than("a"), than(None)).rank()
-    assert rivals(scores, "a").rows() == [("a", "b", 4, 1, 1)]
-    assert rivals(scores, "b").rows() == [("b", "a", 1, 4, 1)]
+    assert rivals(scores, "a").rows() == [("a", "b", 4, 1, 1, False)]
+    assert rivals(scores, "b").rows() == [("b", "a", 1, 4, 1, False)]
 
 
 @pytest.fixture(scope="module")

@@ -12,6 +12,7 @@ from worthit.answer.listing.standings import shown_product
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
 from worthit.errors import WorthitError
+from worthit.score.contests import family_label
 from worthit.score.insight import chance_ahead
 from worthit.score.insight.head_to_head import lead_in_errors
 
@@ -38,6 +39,8 @@ class Comparison:
     losses: int
     ties: int
     quotes: list[Quote]  # from people who tried both
+    listings: list[list[str]]  # for each of the two, the listings of its model, whose reviews those come from
+    families: list[Row]  # product_id, label, wins, losses, ties, quotes: one against a family that holds the other
 
 
 def verdicts(rows: pl.DataFrame, others: pl.DataFrame, method: str) -> NDArray[np.int8]:
@@ -98,7 +101,7 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
         | head_to_head(ranking, first, second, name)
         for name, row in ours.items()
     ]
-    record = ranking.rivals.filter(product_id=first, other_product_id=second)
+    record = ranking.rivals.filter(product_id=ranking.stand_in(first), other_product_id=ranking.stand_in(second))
     wins, losses, ties = (int(record[name].sum()) for name in ("wins", "losses", "ties"))
     pages = (ranking.quotes.between(first, second, side, count=count) for side in ("better", "worse", "equal"))
     one, other = product_row(ranking, first), product_row(ranking, second)
@@ -114,7 +117,24 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
         losses=losses,
         ties=ties,
         quotes=[quote for page in pages for quote in page.quotes],
+        listings=[ranking.listings_of(first), ranking.listings_of(second)],
+        families=[*_against_families(ranking, first, second), *_against_families(ranking, second, first)],
     )
+
+
+def _against_families(ranking: Ranked, product_id: str, member: str) -> list[Row]:
+    holding = ranking.scores.tally.comparisons.filter(col("other_listings").list.contains(member))
+    labels = holding.select(family_label(col("other_family")).drop_nulls().unique()).to_series()
+    records = ranking.records.filter(
+        col("other_product_id").is_in(labels.implode()), product_id=ranking.stand_in(product_id)
+    )
+    rows = records.select("wins", "losses", "ties", product_id=pl.lit(product_id), label="other_product_id").to_dicts()
+    for row in rows:
+        pages = (
+            ranking.quotes.between(product_id, row["label"], side, count=1) for side in ("better", "worse", "equal")
+        )
+        row["quotes"] = [quote for page in pages for quote in page.quotes]
+    return rows
 
 
 def _conclusion(first: Row, second: Row, verdict: str, chance: float | None) -> str:

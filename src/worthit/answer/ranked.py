@@ -12,6 +12,7 @@ from worthit.answer.listing.rivals import records
 from worthit.answer.listing.standings import standings
 from worthit.answer.quotes.finder import Quotes
 from worthit.answer.summary import Summary, summary_of
+from worthit.score.insight.head_to_head import stand_ins
 from worthit.score.order import Scores
 from worthit.tables import Corpus, Feature, Mined
 
@@ -35,7 +36,8 @@ class Ranked:
         self.corpus, self.mined, self.catalogue = corpus, mined, catalogue
         self.choices, self.by, self.scores = choices, by, scores
         self._skipped, self._notes = skipped, notes
-        self.quotes = Quotes(scores.tally, corpus, mined)
+        self.stand_ins = stand_ins(scores)
+        self.quotes = Quotes(scores.tally, corpus, mined, self.stand_ins)
 
     @property
     def method(self) -> str:
@@ -87,9 +89,22 @@ class Ranked:
         return feature_standings(self.scores)
 
     @cached_property
-    def rivals(self) -> pl.DataFrame:
-        """Wins, losses and ties for each pair of products that reviewers compare."""
+    def records(self) -> pl.DataFrame:
+        """Wins, losses and ties for each pair of models that reviewers compare, and for a model and a family."""
         return records(self.scores)
+
+    @cached_property
+    def rivals(self) -> pl.DataFrame:
+        """The same without families. A model with several listings goes by the id that `stand_ins` gives."""
+        return self.records.filter(~pl.col("has_family")).drop("has_family")
+
+    def stand_in(self, product_id: str) -> str:
+        return self.stand_ins.get(product_id, product_id)
+
+    def listings_of(self, product_id: str) -> list[str]:
+        """The ids of the listings that share this product's record against rivals, with its own."""
+        stand_in = self.stand_in(product_id)
+        return sorted(key for key, other in self.stand_ins.items() if other == stand_in) or [product_id]
 
     @cached_property
     def labels(self) -> dict[str, str]:

@@ -182,11 +182,14 @@ def _by_brand(
         return pl.col(column).replace(branded["product_id"], branded["brand"])
 
     reviews = dataset.reviews.with_columns(pooled("product_id"))
-    rival = pooled("other_product_id")
+    brands_named = pl.col("other_listings").list.eval(pl.element().replace(branded["product_id"], branded["brand"]))
+    rival = pl.coalesce(
+        pooled("other_product_id"), pl.when(brands_named.list.n_unique() == 1).then(brands_named.list.first())
+    )
     comparisons = (  # a brand is not its own rival
         dataset.comparisons.join(reviews.select("review", "product_id"), on="review")
         .filter(rival.ne_missing(pl.col("product_id")))
-        .with_columns(rival)
+        .with_columns(rival, other_listings=pl.lit(None, pl.List(pl.String)))
         .drop("product_id")
     )
     ratings = dataset.ratings.with_columns(pooled("product_id"))

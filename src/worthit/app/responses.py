@@ -205,7 +205,8 @@ class Overview(Strict):
     contests: list[Contest] = Field(description="Each pair once, the winner first.")
     contenders: list[str] = Field(description="The products in any contest, the most compared first.")
     league: list[LeagueRow]
-    others: list[Rival] = Field(description="Rivals that aren't among the products.")
+    stand_ins: dict[str, str] = Field(description="For listings of one model, the one that its contests are under.")
+    others: list[Rival] = Field(description="Rivals that aren't among the products, and families of models.")
     reading: str
     notes: list[str]
 

@@ -34,7 +34,8 @@ class Explanation:
     complaints: list[Quote]
     features: list[Row]  # its rows in `Ranking.feature_scores`, with shown, importance, praise and complaints
     neighbours: list[Row]  # the products just above and below: product_id, label, rank, score, chance, tie, text
-    rivals: list[Row]  # product_id, label, wins, losses, ties, quotes
+    rivals: list[Row]  # product_id, label, listings, wins, losses, ties, quotes
+    families: list[Row]  # the same against families of models, with no product_id
     fixes: list[Row]  # feature, priority, importance, score, rivals, complaints, trend, text
     stray_complaints: list[Row]  # term, complaints, quotes
     trend: list[Row]  # period, first, last, label, reviews, score, low, high, scored, text
@@ -70,7 +71,8 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
         **sides("overall"),
         features=features,
         neighbours=_neighbours(ranking, product),
-        rivals=_rivals(ranking, product_id, count),
+        rivals=_rivals(ranking, product_id, count, families=False),
+        families=_rivals(ranking, product_id, count, families=True),
         legend=_legend(ranking.method, [product, *(row for row in features if not row["few"])]),
     )
 
@@ -90,14 +92,17 @@ def _neighbours(ranking: Ranked, product: Row) -> list[Row]:
     return neighbours
 
 
-def _rivals(ranking: Ranked, product_id: str, count: int) -> list[Row]:
-    records = ranking.rivals.filter(product_id=product_id)
+def _rivals(ranking: Ranked, product_id: str, count: int, families: bool) -> list[Row]:
+    records = ranking.records.filter(product_id=ranking.stand_in(product_id), has_family=families)
     rows: list[Row] = records.select("wins", "losses", "ties", product_id="other_product_id").to_dicts()
     for place, row in enumerate(rows):
         sides = ("better", "worse", "equal") if place < RIVALS and count else ()
         pages = [ranking.quotes.between(product_id, row["product_id"], side, count=1) for side in sides]
         row["label"] = ranking.labels.get(row["product_id"], row["product_id"])
         row["quotes"] = [quote for page in pages for quote in page.quotes]
+        row["listings"] = [] if families else ranking.listings_of(row["product_id"])
+        if families:
+            del row["product_id"]
     return rows
 
 

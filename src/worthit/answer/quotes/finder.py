@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.score.methods.evidence.comparisons import contests
+from worthit.score.contests import contests, counted_comparisons
 from worthit.score.tally import Tally
 from worthit.tables import Corpus, Mined, as_text
 from worthit.wording import shorten
@@ -19,7 +19,6 @@ WIDTH = 200  # characters
 POOL = 24  # sentences that are fetched together, and put in order by their wording
 SIDES = {"positive": 1, "negative": -1}
 _FLIPPED = {"better": "worse", "worse": "better"}
-_OUTCOMES = {1: "better", 0: "equal", -1: "worse"}
 _FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "share_positive", "digest")
 
 
@@ -51,7 +50,8 @@ Batch = dict[tuple[str, ...], list[Quote]]
 class Quotes:
     """Products are given by id, and features by exact name. The feature `overall` is the product as a whole."""
 
-    def __init__(self, tally: Tally, corpus: Corpus, mined: Mined) -> None:
+    def __init__(self, tally: Tally, corpus: Corpus, mined: Mined, stand_ins: Mapping[str, str]) -> None:
+        self._stand_ins = stand_ins
         self._tally, self._corpus, self._mined = tally, corpus, mined
 
     def about(
@@ -85,8 +85,9 @@ class Quotes:
     def between(
         self, product_id: str, other_id: str, side: str | None = None, *, start: int = 0, count: int = 10
     ) -> Page:
-        """Comparisons from both products' reviews. `side` is the first product's: better, worse or equal."""
-        rows = self._comparisons([product_id]).filter(rival=other_id)
+        """From the reviews of any listing of either. `side` is the first product's: better, worse or equal."""
+        subject, rival = (self._stand_ins.get(key, key) for key in (product_id, other_id))
+        rows = self._comparisons([subject]).filter(rival=rival)
         return self._page(rows if side is None else rows.filter(side=side), start, count)
 
     def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
@@ -150,20 +151,21 @@ class Quotes:
     def _comparisons(self, product_ids: Collection[str]) -> pl.DataFrame:
         """Those in which one of these products, as `subject`, meets a `rival`, in the reviews of either.
 
-        A review is quoted for the side that counts it. One that takes both sides counts for neither, with all it says.
+        A review is quoted for the side that counts it.
         """
         lean = pl.col("preference").replace_strict({"better": 1, "worse": -1}, default=0)
         merit = pl.col("reliability") * (1 + pl.col("feature").is_not_null()) * _agreement(lean) ** 2
         rows = (
-            self._tally.comparisons.drop_nulls(["other_product_id", "preference"])
-            .join(self._facts, on="review")
-            .join(contests(self._tally).select("review", "other_product_id", "outcome"), ["review", "other_product_id"])
-            .filter((pl.col("outcome") == 0) | (pl.col("outcome") == lean))
-            .with_columns(term="other_name", merit=merit, preference=pl.col("outcome").replace_strict(_OUTCOMES))
+            counted_comparisons(self._tally)
+            .join(self._facts.drop("product_id"), on="review")
+            .join(contests(self._tally).select("review", "rival", "outcome"), ["review", "rival"])
+            .with_columns(pl.col("model", "rival").replace(self._stand_ins))
+            .filter(pl.col("outcome") == lean)
+            .with_columns(term="other_name", merit=merit)
         )
-        ours = rows.with_columns(subject="product_id", rival="other_product_id", side="preference")
+        ours = rows.with_columns(subject="model", side="preference")
         flipped = pl.col("preference").replace(_FLIPPED)
-        theirs = rows.with_columns(subject="other_product_id", rival="product_id", side=flipped)
+        theirs = rows.with_columns(subject="rival", rival="model", side=flipped)
         return pl.concat([ours, theirs]).filter(pl.col("subject").is_in(list(product_ids)))
 
     def _best(self, rows: pl.DataFrame, group: list[str], count: int, pool: int | None = None) -> Batch:

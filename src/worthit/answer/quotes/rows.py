@@ -16,7 +16,16 @@ def opinion_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
 
 
 def comparison_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
-    columns = ("other_product_id", "other_name", "preference", "superlative", "feature")
+    columns = (
+        "other_product_id",
+        "other_family",
+        "other_listings",
+        "other_name",
+        "preference",
+        "superlative",
+        "implied",
+        "feature",
+    )
     return _with_sentences(scores.tally.comparisons, columns, scores, mined)
 
 
@@ -26,4 +35,10 @@ def _with_sentences(rows: pl.DataFrame, columns: tuple[str, ...], scores: Scores
     rows = rows.join(reviews.join(scores.products, on="product_id", how="semi"), on="review")
     rows = mined.quote(rows) if rows.height else rows.with_columns(quote=pl.lit(None, pl.String))
     rows = rows.rename({"sentence": "sentence_index", "quote": "sentence"}).select(*_REVIEW, *columns, *_SENTENCE)
-    return rows.sort("product_id", "review_id", "sentence_index", "sentence", *columns)
+    return rows.sort(
+        "product_id",
+        "review_id",
+        "sentence_index",
+        "sentence",
+        *(name for name in columns if rows.schema[name] != pl.List),
+    )

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.score.methods.evidence.comparisons import contests
+from worthit.score.contests import contests, models
 from worthit.score.methods.verdict import Z90
 from worthit.score.order import Scores
 from worthit.score.tally import Floats
@@ -33,20 +33,43 @@ def lead_in_errors(rows: pl.DataFrame, others: pl.DataFrame) -> Floats:
     return lead
 
 
+def stand_ins(scores: Scores) -> dict[str, str]:
+    """For each listing that shares a model with others, the one that the model's record is kept under.
+
+    It is the most reviewed of those that are ranked.
+    """
+    is_ranked = pl.col("product_id").is_in(scores.products["product_id"].implode())
+    listings = models(scores.tally).sort(is_ranked, "reviews", "product_id", descending=[True, True, False])
+    return dict(listings.select("product_id", stand_in=pl.col("product_id").first().over("model")).iter_rows())
+
+
 def rivals(scores: Scores, product_id: str | None = None) -> pl.DataFrame:
-    """How many reviews, of either product, prefer each to the other. Every pair is listed from both sides."""
-    said = contests(scores.tally).join(scores.products, on="product_id", how="semi")
+    """How many reviews, of either model, prefer each to the other. Every pair is listed from both sides.
+
+    A model goes by its stand-in's id. In a pair that `has_family`, one side is a family's label.
+    """
+    listed = stand_ins(scores)
+    said = (
+        contests(scores.tally)
+        .with_columns(pl.col("model", "rival").replace(listed), has_family="is_family")
+        .filter(pl.col("model").is_in(scores.products["product_id"].implode()))
+    )
     outcome = pl.col("outcome")
     both = pl.concat(
         [
-            said.select("product_id", "other_product_id", outcome),
-            said.select(product_id="other_product_id", other_product_id="product_id", outcome=-outcome),
+            said.select("has_family", outcome, product_id="model", other_product_id="rival"),
+            said.select("has_family", -outcome, product_id="rival", other_product_id="model"),
         ]
     )
     return (
-        (both if product_id is None else both.filter(product_id=product_id))
+        (both if product_id is None else both.filter(product_id=listed.get(product_id, product_id)))
         .group_by("product_id", "other_product_id")
-        .agg(wins=(outcome > 0).sum(), losses=(outcome < 0).sum(), ties=(outcome == 0).sum())
+        .agg(
+            wins=(outcome > 0).sum(),
+            losses=(outcome < 0).sum(),
+            ties=(outcome == 0).sum(),
+            has_family=pl.col("has_family").any(),
+        )
         .cast({"wins": pl.Int64, "losses": pl.Int64, "ties": pl.Int64})
         .sort(-pl.sum_horizontal("wins", "losses", "ties"), "product_id", "other_product_id")
     )

@@ -104,13 +104,15 @@ def _cells(ranking: Ranked, listed: pl.DataFrame) -> dict[str, Row]:
 
 
 def _contests(ranking: Ranked, ids: pl.Series) -> Row:
-    records = ranking.rivals.filter(pl.any_horizontal(col("product_id", "other_product_id").is_in(ids.implode())))
+    records = ranking.records.drop("has_family")
+    records = records.filter(pl.any_horizontal(col("product_id", "other_product_id").is_in(ids.implode())))
     records = records.head(2 * CONTESTS)
     contests = rivals.each_pair_once(records).rename({"product_id": "product", "other_product_id": "rival"})
     contenders = rivals.most_compared(records)
     return {
         "contests": contests.to_dicts(),
         "contenders": contenders,
+        "stand_ins": ranking.stand_ins,
         "league": rivals.league(records),
         "others": [{"id": key, "label": ranking.labels.get(key, key)} for key in sorted({*contenders} - {*ids})],
     }

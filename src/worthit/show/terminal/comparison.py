@@ -20,7 +20,7 @@ def draw_comparison(both: Comparison) -> Sheet:
     sheet.line((both.conclusion, "bold"))
     sheet.line()
     sheet.table(["", ">A", ">B", "Ahead"], _lines(both))
-    _tried_both(sheet, both, {product["product_id"]: letter for letter, product in pair.items()})
+    _tried_both(sheet, both)
     return sheet
 
 
@@ -40,8 +40,9 @@ def _score(row: Row) -> Piece:
     return row["shown"]["text"], QUIET if row.get("few") else ""
 
 
-def _tried_both(sheet: Sheet, both: Comparison, letters: dict[str, str]) -> None:
+def _tried_both(sheet: Sheet, both: Comparison) -> None:
     sheet.heading("People who tried both")
+    letters = {key: letter for letter, listings in zip("AB", both.listings, strict=True) for key in listings}
     sides = {"better": ("for A", both.wins), "worse": ("for B", both.losses), "equal": ("for neither", both.ties)}
     if not any(reviews for _, reviews in sides.values()):
         sheet.line("No review of one compares it with the other.", lead="  ")
@@ -51,3 +52,11 @@ def _tried_both(sheet: Sheet, both: Comparison, letters: dict[str, str]) -> None
         for quote in both.quotes:
             if quote.side == side:
                 sheet.quote(quote, source=f"review of {letters[quote.product_id]}", signed=False)
+    if both.wins + both.losses + both.ties and any(len(listings) > 1 for listings in both.listings):
+        sheet.line(("These count every listing of the two models.", QUIET), lead="  ")
+    for family in both.families:
+        letter = "A" if family["product_id"] == both.first["product_id"] else "B"
+        record = f"won {family['wins']:,}, lost {family['losses']:,}, tied {family['ties']:,}"
+        sheet.line(f"{letter} against {family['label']}: {record}", lead="  ")
+        for quote in family["quotes"]:
+            sheet.quote(quote, source=f"review of {letter}", signed=False)

@@ -87,22 +87,26 @@ def _words(sheet: Sheet, why: Explanation) -> None:
 
 
 def _rivals(sheet: Sheet, why: Explanation) -> None:
-    if not why.rivals:
+    if not why.rivals and not why.families:
         return
     sheet.heading("Against rivals")
-    for rival in why.rivals[:RIVALS]:
+    _records(sheet, why.rivals, "other")
+    _records(sheet, why.families, "other line")
+
+
+def _records(sheet: Sheet, rivals: list[Row], noun: str) -> None:
+    for rival in rivals[:RIVALS]:
         record = f"won {rival['wins']:,}, lost {rival['losses']:,}" + (
             f", tied {rival['ties']:,}" if rival["ties"] else ""
         )
         style = GOOD if rival["wins"] > rival["losses"] else BAD if rival["wins"] < rival["losses"] else ""
         sheet.line(f"{rival['label']}: ", (record, style), lead="  ")
         for quote in rival["quotes"]:
-            sheet.quote(
-                quote, indent=4, source="" if quote.product_id == why.product["product_id"] else "the rival's review"
-            )
-    if rest := why.rivals[RIVALS:]:
+            is_theirs = quote.product_id in rival["listings"]
+            sheet.quote(quote, indent=4, source="the rival's review" if is_theirs else "")
+    if rest := rivals[RIVALS:]:
         wins, losses = (sum(rival[key] for rival in rest) for key in ("wins", "losses"))
-        sheet.line(f"{count(len(rest), 'other')}: won {wins:,}, lost {losses:,}", lead="  ")
+        sheet.line(f"{count(len(rest), noun)}: won {wins:,}, lost {losses:,}", lead="  ")
 
 
 def _fixes(sheet: Sheet, why: Explanation) -> None:

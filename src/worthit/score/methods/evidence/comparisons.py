@@ -3,36 +3,37 @@
 import numpy as np
 import polars as pl
 
+from worthit.score.contests import contests, models
 from worthit.score.tally import Floats, Indices, Tally, once
 from worthit.score.trust.reliability import UNKNOWN
 
 
 @once
-def contests(tally: Tally) -> pl.DataFrame:
-    """A row for each review and rival that it names. `outcome` is 1, 0 or -1 for the reviewed product.
+def _votes(tally: Tally) -> pl.DataFrame:
+    """A row for each review and listing of a rival that it names. `rival` is that listing's number, if it has reviews.
 
-    `rival` is the rival's number, if it has reviews. All of one author's rows share one vote's `weight`.
+    All of one author's rows share one vote's `weight`. A family is too wide to say anything of one product.
     """
-    outcome = pl.col("preference").replace_strict({"better": 1, "equal": 0, "worse": -1}, return_dtype=pl.Int32)
-    named = (
-        tally.comparisons.drop_nulls(["other_product_id", "preference"])
-        .unique(["review", "sentence", "other_product_id", "preference"])
-        .group_by("review", "other_product_id")
-        .agg(outcome=outcome.sum().sign())
-    )
+    named = tally.beside(contests(tally).filter(~pl.col("is_family")), "author", "reliability")
     rows = pl.when(pl.col("author").is_null()).then(pl.len().over("review")).otherwise(pl.len().over("author"))
+    listings = models(tally).filter(pl.col("reviews") > 0).select(listing="product_id", rival="model")
     return (
-        tally.beside(named, "product", "product_id", "author", "reliability")
-        .filter(pl.col("other_product_id") != pl.col("product_id"))
-        .join(tally.products.select(other_product_id="product_id", rival="product"), on="other_product_id", how="left")
-        .with_columns(weight=pl.col("reliability") / UNKNOWN / rows)
-        .sort("product", "other_product_id", "outcome", "weight")
+        named.with_columns(weight=pl.col("reliability") / UNKNOWN / rows)
+        .join(listings.with_columns(listings=pl.len().over("rival")), on="rival", how="left")
+        .select(
+            "product",
+            "outcome",
+            product_id=pl.coalesce("listing", "rival"),
+            weight=pl.col("weight") / pl.col("listings").fill_null(1),
+        )
+        .join(tally.products.select("product_id", rival="product"), on="product_id", how="left")
+        .sort("product", "product_id", "outcome", "weight")
     )
 
 
 def owners_edge(tally: Tally, chosen: Indices) -> float:
     """The share of decided comparisons that the reviewed product wins."""
-    table = contests(tally)
+    table = _votes(tally)
     outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * np.isin(table["product"], chosen)
     won, decided = weight[outcome > 0].sum(), weight[outcome != 0].sum()
     guess = tally.settings.owner_wins_contests
@@ -44,7 +45,7 @@ def net_wins(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Fl
     settings, outsider = tally.settings, len(chosen)
     places = np.full(tally.products.height + 1, outsider)
     places[chosen] = np.arange(len(chosen))
-    table = contests(tally)
+    table = _votes(tally)
     owner, rival = places[table["product"].to_numpy()], places[table["rival"].fill_null(len(places) - 1).to_numpy()]
     outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * (owner != outsider)
     # Owners mostly side with their purchase. Counted plainly, that would sink whichever product is named most.

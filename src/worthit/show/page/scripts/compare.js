@@ -29,10 +29,11 @@ function comparisonTable(first, second, verdicts) {
     };
     return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
   };
-  const record = contestsOf(first.id).find(({ rival }) => rival === second.id);
+  const [ours, theirs] = pair.map(({ id }) => (Object.hasOwn(page.data.stand_ins, id) ? page.data.stand_ins[id] : id));
+  const record = contestsOf(ours).find(({ rival }) => rival === theirs);
   const preferred = (product) => {
     const [reviews, side] = product === first ? [record.wins, "better"] : [record.losses, "worse"];
-    return cited(count(reviews, "review"), against(first.id, second.id, side));
+    return cited(count(reviews, "review"), against(ours, theirs, side));
   };
   const any = (key) => pair.some((product) => product[key] != null);
   const rows = [
