@@ -161,7 +161,7 @@ def _batches(path: Path) -> Iterator[pl.DataFrame]:
     """The parsed lines, with their numbers as `line`."""
     with ExitStack() as stack:
         for source in find(path, stack):
-            texts, start = _texts(source.name, source.text(stack)), 1
+            texts, start = _texts(source.name, source.text(source.open(stack), stack)), 1
             while batch := list(islice(texts, BATCH)):
                 lines = pl.DataFrame({"text": batch}).with_row_index("line", start)
                 lines = lines.with_columns(pl.col("text").str.strip_chars().str.strip_suffix(","))

@@ -119,6 +119,18 @@ def test_an_open_decimal_mark_needs_the_flag(column):
     assert column("price", ["1.299"], decimal="comma") == [1299]
 
 
+def test_a_price_range_is_no_price(rows):
+    (row,) = rows([{"business_id": "b", "text": "Good soup.", "attributes": {"RestaurantsPriceRange2": "3"}}])
+    assert row["price"] is None
+
+
+def test_yotpos_reviewer_type_says_who_bought(rows):
+    kinds = ["verified_buyer", "verified_reviewer", "anonymous_user"]
+    found = rows([{"content": f"Lid {n} is good.", "reviewer_type": kind} for n, kind in enumerate(kinds)])
+    assert [row["verified"] for row in found] == [True, False, False]
+    assert rows([{"content": "Good room.", "reviewer_type": "Couple"}])[0]["verified"] is None
+
+
 def test_currencies_are_kept_apart():
     prices = {"a": "$5", "b": "5 €", "c": "CDN$ 5", "d": "GBP 5", "e": "5"}
     corpus = read([[{"sku": sku, "text": "Fine", "price": price} for sku, price in prices.items()]])

@@ -155,7 +155,7 @@ NOT = {
     "product_id": REPLIES | LABELS | BOOKKEEPING | PRIVATE | _set("author review category department rating currency"),
     "verified": _set("email"),
     "helpful_votes": _set("not un non total author denominator"),
-    "price": _set("original old was shipping range per max rating level"),
+    "price": _set("original old was shipping range range2 per max rating level"),
 }
 # What is nested under such a word isn't the review's own.
 OTHERS = (

@@ -40,7 +40,7 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         if magic in WORKBOOKS:
             yield from read_workbook(source, _whole(source, stream))
             return
-        text = source.text(stack)
+        text = source.text(stream, stack)
         head = PREAMBLE.sub(lambda match: "\n" * match[0].count("\n"), text.read(HEAD_CHARS).lstrip("\ufeff"))
         if not head.strip():
             raise Stray(f"{name} is empty. Give a file that holds reviews.")

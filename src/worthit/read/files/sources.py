@@ -53,11 +53,12 @@ class InputFile:
                 stream = stack.enter_context(import_module(module).open(raw))
         return io.BufferedReader(_Metered(self, raw, stream, probe), 65_536)
 
-    def text(self, stack: ExitStack) -> io.TextIOWrapper:
-        """The unpacked text, with plain line ends."""
-        with ExitStack() as first_look:
-            encoding = encoding_of(self.open(first_look))
-        return io.TextIOWrapper(self.open(stack), encoding, errors="replace")
+    def text(self, stream: io.BufferedReader, stack: ExitStack) -> io.TextIOWrapper:
+        """The text of a stream from `open`, with plain line ends. Only a large file is unpacked twice for it."""
+        start = stream.read(limits.BATCH_BYTES)
+        if len(start) < limits.BATCH_BYTES:
+            return io.TextIOWrapper(io.BytesIO(start), encoding_of(io.BytesIO(start)), errors="replace")
+        return io.TextIOWrapper(self.open(stack), encoding_of(self.open(stack)), errors="replace")
 
 
 @dataclass
