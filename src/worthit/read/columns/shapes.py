@@ -45,6 +45,8 @@ UNDER_LISTED_NAME = {
     # A "score" of 0.98 is some program's confidence.
     "rating": rf"(?is)(?!-?0[.,]\d+[1-9]\d*$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).{0,20}(\d|one|helpful).{0,50}",
+    # Yotpo's "reviewer_type" says who bought; a hotel's says "Couple".
+    "verified": rf"{FLAG}|(?i:.*(?:verif|certif|confirm|purchase|buyer).*)",
     "site_reviews": r".{0,20}\d.{0,20}",
 }
 # Under any other name, most values must match these.

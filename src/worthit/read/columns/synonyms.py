@@ -56,7 +56,7 @@ REVIEW_NAMES = {
     "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
         authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
-        certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview""",
+        certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview authortype""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
         positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes
         thumbsupcount thumbsup votesuseful useful usefulcount likes likescount likecount foundhelpful votesum
