@@ -113,7 +113,7 @@ def _check_found(intake: Intake, columns: Mapping[str, str], need_reviews: bool)
             f"{name}: no column holds review text (its columns: {', '.join(header[:20])}), so it was read as products. "
             "Add a file of reviews, or name the column with --column text=NAME."
         )
-    raise WorthitError(f"No reviews were found. {ledger.strays[0] if ledger.strays else 'Give a file of reviews.'}")
+    raise WorthitError(f"No reviews were found. {ledger.left_out[0] if ledger.left_out else 'Give a file of reviews.'}")
 
 
 def _shared_columns(intake: Intake, listings: pl.DataFrame, columns: Mapping[str, str]) -> dict[str, str]:

@@ -18,7 +18,7 @@ class Ledger:
         self.columns: dict[str, dict[str, str]] = {}
         self.headers: dict[str, list[str]] = {}
         self.origins: list[tuple[str, str]] = []  # what a row's `file` stands for: a file's name and its unit of place
-        self.strays: list[WorthitError] = []
+        self.left_out: list[WorthitError] = []
         self._notes: dict[str, list[str]] = {}
         self._counts: Counter[str] = Counter()
         self._broken: dict[int, list[str]] = {}
@@ -40,8 +40,8 @@ class Ledger:
         )
         self._broken.setdefault(file, []).extend(notes)
 
-    def stray(self, file: int, error: WorthitError) -> None:
-        self.strays.append(error)
+    def leave_out(self, file: int, error: WorthitError) -> None:
+        self.left_out.append(error)
         self._broken.pop(file, None)
         self.note("files were left out", f"Left out: {str(error).rpartition('. ')[0].partition(' (its columns')[0]}")
 

@@ -18,7 +18,7 @@ from worthit.read.files import nested, reshaped
 from worthit.read.files.containers import read_file, read_object
 from worthit.read.files.documents import too_deep
 from worthit.read.files.parts import FILE, PLACE, FilePart, Table
-from worthit.read.files.sources import ENDINGS, InputFile, Stray, find
+from worthit.read.files.sources import ENDINGS, InputFile, NoReviews, find
 from worthit.read.ledger import Ledger
 
 PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
@@ -83,7 +83,7 @@ class Scan:
     columns: Mapping[str, str]
     ledger: Ledger
     passed_over: set[int] = field(default_factory=set)  # inputs to stop reading; it may grow during the scan
-    strays: dict[int, Stray] = field(default_factory=dict)
+    left_out: dict[int, NoReviews] = field(default_factory=dict)
     _layouts: dict[Hashable, Layout] = field(default_factory=dict)
     _settled: dict[Hashable, Layout] = field(default_factory=dict)  # by header, to save judging it again
     _read: set[int] = field(default_factory=set)
@@ -110,17 +110,19 @@ class Scan:
                         size = 0
                     if file in self.passed_over:
                         break
-            except Stray as error:
+            except NoReviews as error:
                 if given.has_data_ending and not given.listed:  # the user meant it, and it is broken
                     raise
-                self.strays[file] = error
+                self.left_out[file] = error
         yield from self._drain(pools)
         for file, given in enumerate(self.inputs):
             if file not in self._read and file not in self.passed_over:
-                stray = self.strays.get(file) or Stray(f"{given.name} has no rows. Give a file that holds reviews.")
+                refusal = self.left_out.get(file) or NoReviews(
+                    f"{given.name} has no rows. Give a file that holds reviews."
+                )
                 if not given.listed and (given.marked or len(self.inputs) == 1):
-                    raise stray
-                self.ledger.stray(file, stray)
+                    raise refusal
+                self.ledger.leave_out(file, refusal)
 
     def _drain(self, pools: dict[Hashable, list[tuple[int, FilePart]]]) -> Iterator[tuple[Table, Layout]]:
         while pools:
@@ -136,9 +138,11 @@ class Scan:
                 alike = *table.header, table.scope, table.products, *stated.items()
                 try:
                     layout = self._settled.get(alike) or infer(table, given.name, stated, earlier)
-                except Stray as stray:
+                except NoReviews as refusal:
                     for other in files:
-                        self.strays.setdefault(other, Stray(str(stray).replace(given.name, self.inputs[other].name, 1)))
+                        self.left_out.setdefault(
+                            other, NoReviews(str(refusal).replace(given.name, self.inputs[other].name, 1))
+                        )
                     continue
                 if layout.settled:
                     self._settled[alike] = replace(layout, doubts=[])

@@ -15,7 +15,7 @@ from worthit.read.columns.evidence import strength_of
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
-from worthit.read.files.sources import Stray
+from worthit.read.files.sources import NoReviews
 from worthit.tables import READ_COLUMNS
 
 
@@ -72,7 +72,7 @@ def match_columns(wanted: str, header: list[str]) -> list[str]:
 def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | None) -> Layout:
     """`earlier` is the layout of the file's previous rows."""
     if not table.marked and synonyms.is_result(table.header):
-        raise Stray(f"{file} is a result that worthit wrote. Give the files that it was made from.")
+        raise NoReviews(f"{file} is a result that worthit wrote. Give the files that it was made from.")
     columns = columns_of(table)
     stated = _stated(columns, given, earlier)
     if not table.products and (earlier is None or earlier.reviews):
@@ -88,10 +88,10 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     if _holds_products(found, columns, certain=table.products or earlier is not None):
         return Layout(False, _names(found), {column.name: [] for column in keys})
     if not table.header:
-        raise Stray(f"{file} has no rows. Give a file that holds reviews.")
+        raise NoReviews(f"{file} has no rows. Give a file that holds reviews.")
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
     role, what = ("product_id", "names the product") if table.products else ("text", "holds review text")
-    raise Stray(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
+    raise NoReviews(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
 
 
 def _stated(columns: list[Column], given: Mapping[str, str], earlier: Layout | None) -> dict[str, list[Column]]:

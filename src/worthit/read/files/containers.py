@@ -13,7 +13,7 @@ from worthit.read import limits
 from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
 from worthit.read.files.parts import JOIN, FilePart, as_number, text_bytes
-from worthit.read.files.sources import InputFile, Stray, check_unpacked
+from worthit.read.files.sources import InputFile, NoReviews, check_unpacked
 from worthit.read.files.workbooks import read_workbook
 
 FRAME_ROWS = 8192
@@ -43,14 +43,14 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         text = source.text(stream, stack)
         head = PREAMBLE.sub(lambda match: "\n" * match[0].count("\n"), text.read(HEAD_CHARS).lstrip("\ufeff"))
         if not head.strip():
-            raise Stray(f"{name} is empty. Give a file that holds reviews.")
+            raise NoReviews(f"{name} is empty. Give a file that holds reviews.")
         start = head[:4096]
         if _is_binary(start):
-            raise Stray(f"{name} is a binary file, not text. {FORMATS}")
+            raise NoReviews(f"{name} is a binary file, not text. {FORMATS}")
         if WEB_PAGE.match(start):
-            raise Stray(f"{name} is a web page, not a list of reviews. {FORMATS}")
+            raise NoReviews(f"{name} is a web page, not a list of reviews. {FORMATS}")
         if PICTURE.match(start):
-            raise Stray(f"{name} is a picture, not a list of reviews. {FORMATS}")
+            raise NoReviews(f"{name} is a picture, not a list of reviews. {FORMATS}")
         if JSON.match(start):
             yield from documents.read_json(name, head, text)
         elif XML.match(start) and ("<?xml" in head or "</" in head):

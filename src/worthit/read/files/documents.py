@@ -15,7 +15,7 @@ from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import find_header
 from worthit.read.files.parts import FilePart, Record
-from worthit.read.files.sources import Stray
+from worthit.read.files.sources import NoReviews
 
 # Numbers stay as they were written. A trailing zero keeps 12.999 from looking like thousands.
 DECODER = json.JSONDecoder(
@@ -139,7 +139,7 @@ def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
             rest = literal(_whole(name, "[" * inside + text[at:], stream))
             if rest is None:
                 cause = "it is cut short" if cut_short else error.msg.removesuffix(" at").lower()
-                raise (WorthitError if count else Stray)(
+                raise (WorthitError if count else NoReviews)(
                     f"{name}, line {lines + error.lineno}: not valid JSON ({cause}). Mend it there, or export it again."
                 ) from None
             for value in rest if isinstance(rest, list) else [rest]:
@@ -204,7 +204,7 @@ def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
         parser.Parse(text, True)
     except expat.ExpatError as error:
         cause = expat.ErrorString(error.code)
-        raise Stray(
+        raise NoReviews(
             f"{name}, line {error.lineno}: not valid XML ({cause}). Mend it there, or export it again."
         ) from None
     yield from batched(((1, root, len(text)) for root in stack[0][0].values()), "record")

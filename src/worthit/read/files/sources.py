@@ -23,7 +23,7 @@ ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".nd
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
 
 
-class Stray(WorthitError):
+class NoReviews(WorthitError):
     """A file that holds no reviews or products: an error if the user named it, a note if a folder did."""
 
 

@@ -15,7 +15,7 @@ from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import HEAD_ROWS, find_header
 from worthit.read.files.parts import FilePart, as_number
-from worthit.read.files.sources import InputFile, Stray
+from worthit.read.files.sources import InputFile, NoReviews
 
 TRIAL = Path(__file__).with_name("workbook_trial.py")
 PLAIN_NAME = re.compile(r"(?i)(sheet|page)?[ \d]+")  # a sheet's name that can't be a product's
@@ -69,5 +69,7 @@ def _sheets(source: InputFile, data: bytes) -> list[Sheet]:
                     grid = grid.select(as_number(c).zip_with(numeric[c.name].is_not_null(), c) for c in grid)
                 sheets.append(Sheet(name, grid, *find_header(grid.head(HEAD_ROWS).rows())))
     except fastexcel.FastExcelError as error:
-        raise Stray(f"{source.name} is not a workbook that can be opened. Save it again as .xlsx or CSV.") from error
+        raise NoReviews(
+            f"{source.name} is not a workbook that can be opened. Save it again as .xlsx or CSV."
+        ) from error
     return sheets
