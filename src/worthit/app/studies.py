@@ -78,7 +78,9 @@ class Studies:
     def add_given(self, source: GivenFiles, study: Study) -> Job:
         """What the command line named, which has been read already."""
         self._sources["given"] = source
-        job = self._new("given", Reading(**{name: source.options.get(name) for name in Reading.model_fields}))
+        job = self._new(
+            "given", Reading(**{name: source.options[name] for name in Reading.model_fields if name in source.options})
+        )
         self._given[job] = study
         self._work(job)
         return job
