@@ -45,7 +45,7 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         if not head.strip():
             raise NoReviews(f"{name} is empty. Give a file that holds reviews.")
         start = head[:4096]
-        if _is_binary(start):
+        if _is_binary(start) or _is_false_utf16(start, text.encoding):
             raise NoReviews(f"{name} is a binary file, not text. {FORMATS}")
         if WEB_PAGE.match(start):
             raise NoReviews(f"{name} is a web page, not a list of reviews. {FORMATS}")
@@ -64,6 +64,11 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
 def _is_binary(start: str) -> bool:
     """Text may have a stray control code or two, but not one in every 25 characters."""
     return start.startswith("%PDF") or len(NOT_TEXT.findall(start)) > 2 + len(start) / 25
+
+
+def _is_false_utf16(start: str, encoding: str) -> bool:
+    """Zero bytes pass for UTF-16 with no byte order mark, but then spell no word."""
+    return encoding.lower().endswith(("le", "be")) and not re.search(r"[a-zA-Z]{2}", start)
 
 
 def read_object(data: Any) -> Iterator[FilePart]:
