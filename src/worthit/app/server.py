@@ -70,7 +70,8 @@ def opened(
 
 
 def _check_unused(choices: Choices, options: dict[str, Any]) -> None:
-    if choices != Choices() or any(value for name, value in options.items() if name not in FOR_ANY_FILES):
+    is_set = options | {"merge": not options.get("merge", True)}  # the one option that is on by default
+    if choices != Choices() or any(value for name, value in is_set.items() if name not in FOR_ANY_FILES):
         raise WorthitError(
             "Options for reading and ranking apply to the files on the command line, and there are none. "
             "Name the files, or set the options on the page."
