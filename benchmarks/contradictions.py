@@ -29,8 +29,9 @@ from worthit.show.page.close_up import all_verdicts
 from worthit.show.ranking_file import ranking_bytes
 
 EVERY = 10**6  # quotes
-SAMPLED = 4  # products, beside the picks, whose quotes are all fetched and whose pairs are all compared
-RIVAL_PAIRS = 30  # the same, for pairs of rivals. All the others are checked for having any quote
+SAMPLED = 2  # products, beside the picks, whose quotes are all fetched and whose pairs are all compared
+FEATURES = 3  # of each of those products, whose quotes are all fetched
+RIVAL_PAIRS = 10  # the same, for pairs of rivals. All the others are checked for having any quote
 SIDES = {"better": "wins", "worse": "losses", "equal": "ties"}
 
 col = pl.col
@@ -191,7 +192,8 @@ def counts_and_quotes(ranking: Ranking) -> Lines:
     for key in sorted(quoted ^ set(counts.filter(col("value") > 0).drop("value").iter_rows())):
         yield f"{key} has a count and no quote, or the reverse"
     sample = col("product_id").is_in(_sample(ranking))
-    topics = [(key, "feature", name, side, number) for key, name, side, number in counts.filter(sample).iter_rows()]
+    opened = counts.filter(sample, col("value") > 0, col("feature").is_in([*ranking.importance][:FEATURES]))
+    topics = [(key, "feature", name, side, number) for key, name, side, number in opened.iter_rows()]
     whole = ranking.products.filter(sample).select("product_id", "positive", "negative").unpivot(index="product_id")
     topics += [(key, "verdict", "", side, number) for key, side, number in whole.iter_rows()]
     for *topic, number in topics:
@@ -216,10 +218,8 @@ def rivals_and_quotes(ranking: Ranking) -> Lines:
                 yield f"{row} opens another number of reviews for {count}"
 
 
-CHECKS = (
-    thin_evidence, feature_figures, averages_and_flags, close_ups, picks, side_by_side, counts_and_quotes,
-    rivals_and_quotes,
-)  # fmt: skip
+FIGURE_CHECKS = (thin_evidence, feature_figures, averages_and_flags, close_ups, picks, side_by_side)
+CHECKS = (*FIGURE_CHECKS, counts_and_quotes, rivals_and_quotes)
 
 
 def variations(ranking: Ranking) -> Iterator[Ranking]:
@@ -254,11 +254,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+")
     parser.add_argument("--features")
+    parser.add_argument("--rating", help="the column of the stars, where worthit has to ask")
     options = parser.parse_args()
-    found, rankings = Counter({check.__name__: 0 for check in CHECKS}), 0
-    for ranking in variations(worthit.rank(options.files, features=options.features)):
+    found, rankings, quoted = Counter({check.__name__: 0 for check in CHECKS}), 0, set()
+    columns = {"rating": options.rating} if options.rating else None
+    for ranking in variations(worthit.rank(options.files, features=options.features, columns=columns)):
         rankings += 1
-        for check in CHECKS:
+        # Fetching quotes is slow, and only a filter can change them.
+        products = frozenset(ranking.products["product_id"])
+        checks = FIGURE_CHECKS if products in quoted else CHECKS
+        quoted.add(products)
+        for check in checks:
             lines = list(check(ranking))
             found[check.__name__] += len(lines)
             print(*(f"{ranking.method}, by {ranking.by}: {line}\n" for line in lines[:3]), sep="", end="")

@@ -58,9 +58,7 @@ def category(seed, folder):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_nothing_contradicts_the_counts_or_the_quotes(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(contradictions, "SAMPLED", 2)
-    monkeypatch.setattr(contradictions, "RIVAL_PAIRS", 4)
+def test_nothing_contradicts_the_counts_or_the_quotes(seed, tmp_path):
     rankings = list(contradictions.variations(category(seed, tmp_path)))
     for ranking in rankings[seed % 4 :: 4]:
         assert [line for check in contradictions.CHECKS for line in check(ranking)] == []

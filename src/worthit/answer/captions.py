@@ -1,5 +1,8 @@
 """The sentences around a ranking: what it is of, and how to read it."""
 
+import os
+from pathlib import Path
+
 import polars as pl
 
 from worthit.answer.figures import money, points
@@ -61,6 +64,15 @@ def order(ranking: Ranked) -> str:
     by_value = "The order is by value: score ÷ (price ÷ the range's highest price)."
     by = {"score": "", "value": by_value}.get(ranking.by, f"The order is by {ranking.by_feature}.")
     return f"{by} Each price band is ranked on its own.".strip() if ranking.choices.banded else by
+
+
+def notes(ranking: Ranked) -> list[str]:
+    """On the input, without the user's folders, since a page may be passed on."""
+    folders = {f"{folder}{os.sep}" for file in ranking.corpus.files for folder in Path(file).parents if folder.name}
+    found = ranking.summary.notices()
+    for folder in sorted(folders, key=len, reverse=True):
+        found = [note.replace(folder, "") for note in found]
+    return found
 
 
 def band_name(band: str | None) -> str:

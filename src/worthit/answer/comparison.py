@@ -1,6 +1,7 @@
 """Who is ahead: the one rule for it, and two products side by side."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 import polars as pl
@@ -16,7 +17,7 @@ from worthit.score.contests import family_label
 from worthit.score.insight import chance_ahead
 from worthit.score.insight.head_to_head import lead_in_errors
 
-SURE = 1.2815515655446004  # standard errors, which make a chance of 90%; with a smaller lead, it is a tie
+SURE = NormalDist().inv_cdf(0.9)  # standard errors; with a smaller chance than 90% of being ahead, it is a tie
 UNKNOWN, TIE, AHEAD, BEHIND = range(4)
 VERDICTS = ("unknown", "tie", "ahead", "behind")
 
@@ -44,7 +45,7 @@ class Comparison:
 
 
 def verdicts(rows: pl.DataFrame, others: pl.DataFrame, method: str) -> NDArray[np.int8]:
-    """The place in VERDICTS of each of `rows` against each of `others`. Both are products, or rows for one feature.
+    """The place in VERDICTS of each of `rows` against each of `others`. Both are products, or both features.
 
     To be ahead takes a score that people see, a clear lead, and on a feature no smaller share of praise.
     """
@@ -66,17 +67,27 @@ def verdicts(rows: pl.DataFrame, others: pl.DataFrame, method: str) -> NDArray[n
     return np.select([~known, direction > 0, direction < 0], [UNKNOWN, AHEAD, BEHIND], TIE).astype(np.int8)
 
 
-def head_to_head(ranking: Ranked, first: str, second: str, feature: str | None = None) -> Row:
-    """The `chance`, the `verdict` and who is `ahead`, overall or on a feature."""
-    table = ranking.products if feature is None else ranking.feature_scores.filter(feature=feature)
-    ours, theirs = table.filter(product_id=first), table.filter(product_id=second)
-    verdict = VERDICTS[verdicts(ours, theirs, ranking.method)[0, 0]]
-    too_few = feature is not None and (ours["few"][0] or theirs["few"][0])
-    return {
-        "chance": None if too_few else chance_ahead(ranking.scores, first, second, feature),
-        "verdict": verdict,
-        "ahead": {"ahead": first, "behind": second}.get(verdict),
-    }
+def head_to_head(ranking: Ranked, first: str, second: str) -> Row:
+    """The `chance`, the `verdict` and who is `ahead`, on the score."""
+    ours, theirs = (ranking.products.filter(product_id=key) for key in (first, second))
+    verdict = verdicts(ours, theirs, ranking.method)[0, 0]
+    return _outcome(first, second, verdict, chance_ahead(ranking.scores, first, second))
+
+
+def feature_by_feature(ranking: Ranked, first: str, second: str) -> dict[str, Row]:
+    """The same on each feature, by name, the most important first."""
+    ours, theirs = (ranking.feature_scores.filter(product_id=key).sort("feature") for key in (first, second))
+    found = verdicts(ours, theirs, ranking.method).diagonal()
+    leads = lead_in_errors(ours, theirs).diagonal()
+    outcomes = {}
+    for name, verdict, lead in zip(ours["feature"], found, leads, strict=True):
+        chance = None if verdict == UNKNOWN or np.isnan(lead) else NormalDist().cdf(lead)
+        outcomes[name] = _outcome(first, second, verdict, chance)
+    return {name: outcomes[name] for name in ranking.importance}
+
+
+def _outcome(first: str, second: str, verdict: int, chance: float | None) -> Row:
+    return {"chance": chance, "verdict": VERDICTS[verdict], "ahead": {AHEAD: first, BEHIND: second}.get(verdict)}
 
 
 def product_row(ranking: Ranked, product_id: str) -> Row:
@@ -97,13 +108,13 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
         raise WorthitError(f"Both names are the same product, {ranking.labels[first]}. Give two different ones.")
     ours, theirs = feature_rows(ranking, first), feature_rows(ranking, second)
     features = [
-        {"feature": name, "importance": row["importance"], "first": row, "second": theirs[name]}
-        | head_to_head(ranking, first, second, name)
-        for name, row in ours.items()
+        {"feature": name, "importance": ours[name]["importance"], "first": ours[name], "second": theirs[name]} | outcome
+        for name, outcome in feature_by_feature(ranking, first, second).items()
     ]
     record = ranking.rivals.filter(product_id=ranking.stand_in(first), other_product_id=ranking.stand_in(second))
     wins, losses, ties = (int(record[name].sum()) for name in ("wins", "losses", "ties"))
-    pages = (ranking.quotes.between(first, second, side, count=count) for side in ("better", "worse", "equal"))
+    counted = {"better": wins, "worse": losses, "equal": ties}
+    pages = (ranking.quotes.between(first, second, side, count=count) for side in counted if counted[side] and count)
     one, other = product_row(ranking, first), product_row(ranking, second)
     overall = head_to_head(ranking, first, second)
     return Comparison(

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 import worthit
+from worthit.show.page.overview import overview
 from worthit.show.page.render import compact, report
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>bold</b> &amp; <!--"
@@ -92,6 +93,12 @@ def test_no_reviewer_and_no_local_path_is_in_the_file(ranked, shop, tmp_path):
         " is good.",
     ]
     assert tmp_path.name not in json.dumps(unpacked(report(shop.rank())))
+
+
+def test_a_note_on_the_input_names_no_folder(shop, tmp_path):
+    (tmp_path / "logo.png").write_bytes(b"\x89PNG\0\0\0")
+    notes = " ".join(overview(worthit.rank(tmp_path, opinions=shop.opinions))["notes"])
+    assert "logo.png" in notes and tmp_path.name not in notes
 
 
 def test_writing_a_report_needs_no_web_server():

@@ -47,7 +47,7 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
             "parts": in_order(own["parts"]),
             "steps": steps(own["parts"], product["score"], ranking.method) if product["scored"] else [],
             "fixes": [fix | {"text": _fix(fix, its_features[fix["feature"]], ranking.method)} for fix in own["fixes"]],
-            "trend": [_period(row, scores.tally.settings.few_mentions) for row in own["trend"]],
+            "trend": [_period(row) for row in own["trend"]],
             "discounted": discounted_counts.get(key, 0),
         }
     return {key: found[key] for key in ids}
@@ -70,8 +70,7 @@ def _fix(fix: Row, feature: Row, method: str) -> str:
     return f"{text}."
 
 
-def _period(row: Row, fewest: int) -> Row:
-    """With fewer reviews, a period's score is mostly the product's own mean."""
-    scored = row["reviews"] >= fewest
+def _period(row: Row) -> Row:
+    scored = not row["few"]
     text = score_or_counts(row | {"scored": True}, TREND_METHOD)["text"] if scored else "too few reviews"
     return row | {"label": months(row["first"], row["last"]), "scored": scored, "text": text}

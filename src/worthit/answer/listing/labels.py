@@ -120,6 +120,8 @@ def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
             if len(found[key]) < DETAILS and not alike <= holders[word.casefold()]:
                 alike = alike & holders[word.casefold()]
                 found[key].append(word)
+        if len(alike) > 1 and len(found[key]) == DETAILS:  # it takes more than a few words, so its id will serve better
+            found[key] = []
     return found
 
 

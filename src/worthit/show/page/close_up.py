@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from worthit.answer.comparison import VERDICTS, head_to_head, verdicts
+from worthit.answer.comparison import VERDICTS, feature_by_feature, head_to_head, verdicts
 from worthit.answer.explanation.details import FIXES
 from worthit.answer.figures import Row
 from worthit.answer.ranked import Ranked
@@ -32,8 +32,8 @@ def _rounded(value: object) -> object:
 
 def pair_verdicts(ranking: Ranked, first: str, second: str) -> Row:
     """The first product's verdict overall, and on each feature in the overview's order."""
-    overall, *features = (head_to_head(ranking, first, second, name)["verdict"] for name in (None, *ranking.importance))
-    return {"overall": overall, "features": features}
+    features = [outcome["verdict"] for outcome in feature_by_feature(ranking, first, second).values()]
+    return {"overall": head_to_head(ranking, first, second)["verdict"], "features": features}
 
 
 def all_verdicts(ranking: Ranked, ids: Sequence[str]) -> Row:

@@ -59,7 +59,7 @@ def overview(ranking: Ranked, most: int = LISTED) -> Row:
         "products": _products(ranking, listed),
         **_contests(ranking, listed["product_id"]),
         "reading": replace(ranking.summary, columns={}).lines()[0],  # the other lines name the user's files
-        "notes": ranking.summary.notices(),
+        "notes": captions.notes(ranking),
     }
 
 

@@ -73,7 +73,7 @@ function fixesOf({ id }, { fixes, strays: otherComplaints }) {
     cited(`${term} (${complaints})`, { product: id, kind: "term", name: term }),
   ];
   return [
-    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature draws repeated complaints."),
+    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature has enough complaints to say."),
     otherComplaints.length > 0 && h("p", "Other complaints: ", otherComplaints.map(other), "."),
   ];
 }
