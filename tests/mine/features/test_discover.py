@@ -6,7 +6,8 @@ import pytest
 import worthit
 from worthit.mine.features import discover
 from worthit.mine.features.discover import discover_features
-from worthit.mine.features.file import dump_features, implied_features
+from worthit.mine.features.file import dump_features
+from worthit.mine.features.implied import PARTS, implied_features
 from worthit.mine.tag.record import IMPLIED
 from worthit.mine.text.terms import Terms
 from worthit.tables import PRODUCTS
@@ -83,8 +84,22 @@ def test_terms_are_listed_commonest_first_and_once(tablets):
 
 @pytest.mark.parametrize("word", IMPLIED[1:])
 def test_every_implied_word_can_make_a_feature_that_takes_it(word):
-    (feature,) = find(f"~{word} 3")
+    (feature,) = find(f"~{word} 3, {word} 1" if word in PARTS else f"~{word} 3")
     assert (word, feature.name) in implied_features([feature]).rows()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("scent 20, ~battery 15", ["scent"]),
+        ("scent 20, ~battery 15, battery 1", ["scent", "battery"]),
+        ("breakfast 900, ~reliability 8", ["breakfast"]),
+        ("lid 900, ~reliability 8, durability 1", ["lid", "reliability"]),
+        ("lid 90, ~reliability 8", ["lid", "reliability"]),
+    ],
+)
+def test_nothing_is_implied_that_the_category_lacks(text, expected):
+    assert names(find(text)) == expected
 
 
 @pytest.mark.parametrize(

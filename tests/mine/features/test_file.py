@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from worthit.errors import WorthitError
-from worthit.mine.features.file import dump_features, implied_features, load_features
+from worthit.mine.features.file import dump_features, load_features
+from worthit.mine.features.implied import implied_features
 from worthit.tables import Feature
 
 TEXT = '["ease of use"]\nterms = ["set-up", "café"]\npositive = ["quick"]\nweight = 1.5\n'

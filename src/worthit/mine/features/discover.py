@@ -5,6 +5,7 @@ from collections import Counter
 import polars as pl
 
 from worthit.mine.features.grouping import group_topics
+from worthit.mine.features.implied import without_absent_features
 from worthit.mine.features.meanings import meanings
 from worthit.mine.features.topics import Topic, find_topics
 from worthit.mine.tag.record import IMPLIED
@@ -24,7 +25,7 @@ def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, 
     if (step := len(opinions) // _ENOUGH) > 1:
         sample = corpus.reviews.filter(pl.col("digest") % step == 0)["review"]
         opinions = opinions.filter(pl.col("review").is_in(sample.implode()))
-    opinions = as_text(opinions)
+    opinions = without_absent_features(as_text(opinions))
     topics = find_topics(opinions, corpus.products)[:_TOPICS]
     if not topics:
         return ()

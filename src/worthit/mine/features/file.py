@@ -1,4 +1,4 @@
-"""The features file, and which feature takes each implied opinion."""
+"""The features file."""
 
 import json
 import math
@@ -8,11 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from worthit.errors import WorthitError
-from worthit.mine.tag.record import IMPLIED
-from worthit.mine.text.terms import inflections
 from worthit.read import decode
 from worthit.tables import Feature
 
@@ -21,28 +17,6 @@ _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a file that was pasted 
 _SPACED_NAME = re.compile(
     r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
 )  # [ease of use], which TOML wants in quotes
-
-# Other names that a feature may go by and still take an implied opinion, nearest first.
-ALSO_CALLED = {
-    "price": ("cost", "value", "money"),
-    "size": ("portability", "dimensions"),
-    "weight": ("portability", "size"),
-    "reliability": ("durability", "failure", "longevity", "quality"),
-    "quality": ("build", "build quality", "construction", "material"),
-    "ease": ("ease of use", "usability", "setup"),
-    "speed": ("performance",),
-    "performance": ("power", "effectiveness"),
-    "fit": ("sizing", "size"),
-    "looks": ("appearance", "style", "styling", "design"),
-    "noise": ("loudness", "sound"),
-    "battery": ("battery life",),
-    "sound": ("audio", "speaker"),
-    "screen": ("display", "picture"),
-    "taste": ("flavor", "flavour"),
-    "smell": ("scent", "odor"),
-    "service": ("support", "customer service", "staff"),
-    "delivery": ("shipping",),
-}
 
 
 def load_features(path: Path) -> tuple[Feature, ...]:
@@ -100,15 +74,3 @@ def dump_features(features: Sequence[Feature]) -> str:
 def _toml(value: object) -> str:
     """JSON's strings and lists are TOML's too, but for DEL, which TOML wants escaped. A no-break space must be too."""
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f").replace("\xa0", "\\u00a0")
-
-
-def implied_features(features: Sequence[Feature]) -> pl.DataFrame:
-    """`implied` and `feature`: each implied word goes to the feature of that name, or else with that term."""
-    owners: dict[str, str] = {}
-    for word, owner in [(f.name, f.name) for f in features] + [(t, f.name) for f in features for t in f.terms]:
-        owners.setdefault(word.lower(), owner)
-    rows = []
-    for word in IMPLIED[1:]:
-        forms = (form for name in (word, *ALSO_CALLED.get(word, ())) for form in (name, *sorted(inflections(name))))
-        rows.append((word, next((owners[form] for form in forms if form in owners), None)))
-    return pl.DataFrame(rows, {"implied": pl.String, "feature": pl.String}, orient="row").drop_nulls()

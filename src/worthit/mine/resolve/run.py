@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from worthit.mine.features.file import implied_features
+from worthit.mine.features.implied import implied_features
 from worthit.mine.products.matcher import Names
 from worthit.mine.resolve.comparisons import find_comparisons
 from worthit.mine.resolve.mentions import find_mentions
