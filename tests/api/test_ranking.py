@@ -55,7 +55,8 @@ def test_features_merge_and_drop(shop):
     ]
     dropped = ranking.edit_features(drop="lid")
     assert (list(dropped.importance), dropped.by, dropped.scores.weights) == (["speed"], "score", {"overall": 1})
-    assert [(row["term"], row["complaints"]) for row in dropped.explain("k4").stray_complaints] == [("lid", 10)]
+    (stray,) = dropped.explain("k4").stray_complaints
+    assert "leaks" in stray["term"].lower() and stray["complaints"] == 10
     with pytest.raises(WorthitError, match="overall"):
         ranking.edit_features({"lid": "Overall"})
 

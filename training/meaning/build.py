@@ -7,36 +7,50 @@ import polars as pl
 import torch
 
 from training.data.material import Material
-from training.meaning.clauses import labelled_clauses, sampled_clauses
-from training.meaning.network import Network
+from training.loop import kept
+from training.meaning.clauses import (
+    bare_terms,
+    common_wordings,
+    labelled_clauses,
+    labelled_phrases,
+    sampled_clauses,
+    written_hazards,
+)
+from training.meaning.network import Network, Spelled
 from training.meaning.teacher import Teacher
 from training.meaning.train import Imitation, Settings, imitate, learn_points
 from training.meaning.vocabulary import choose_rows
 from worthit.mine.meaning.encoder import TABLE, TRAITS, Encoder
 from worthit.mine.meaning.pieces import Pieces
+from worthit.mine.points.titles import WORDINGS
 
 
-def build_meaning(material: Material, work: Path, out: Path = TABLE.parent) -> None:
+def build_meaning(material: Material, work: Path) -> None:
     torch.set_num_threads(1)  # its steps are too small to share
-    torch.manual_seed(0)
-    settings, rng, teacher = Settings(), np.random.default_rng(0), Teacher(work / "meaning-teacher.pickle")
-    labelled = labelled_clauses(material.labelled)
-    texts = pl.concat([sampled_clauses(material.sentences), labelled["text"], labelled["point"].drop_nulls()])
-    texts = texts.unique().sort()
+    settings, teacher = Settings(), Teacher(work / "meaning-teacher.pickle")
+    names, network, lesson = kept(work / "meaning-imitation.pickle", lambda: _imitator(material, teacher))
+    pieces, labelled = Pieces(names), labelled_clauses(material.labelled)
+    common_wordings(labelled).write_csv(WORDINGS, separator="\t", quote_style="never")
+    phrases = labelled_phrases(labelled, lambda texts: network.vectors(Spelled(texts.to_list(), pieces)))
+    examples = pl.concat([labelled, phrases, bare_terms(material.labelled), written_hazards()], how="diagonal")
+    learn_points(network, examples, teacher.vectors, lesson, pieces, settings)
+    network.save(names, TABLE)
+    print("meaning, held out:", validate(Encoder(), labelled_clauses(material.held_labelled)))
+
+
+def _imitator(material: Material, teacher: Teacher) -> tuple[list[str], Network, Imitation]:
+    """The rows' names, a network that gives the teacher's vectors, and the clauses that taught it."""
+    texts = sampled_clauses(material.sentences).unique().sort()
     names, known = choose_rows(texts, teacher.pieces())
-    network, pieces = Network(known, settings.dropout), Pieces(names)
-    lesson = Imitation(texts.to_list(), teacher.vectors(texts.to_list()), pieces)
-    imitate(network, lesson, settings, rng)
-    learn_points(network, labelled, teacher.vectors, lesson, pieces, settings, rng)
-    network.save(names, out / TABLE.name)
-    print("meaning, held out:", validate(Encoder(out / TABLE.name), labelled_clauses(material.held_labelled)))
+    lesson = Imitation(texts.to_list(), teacher.vectors(texts.to_list()), Pieces(names))
+    return names, imitate(known, lesson, Settings()), lesson
 
 
 def validate(encoder: Encoder, labelled: pl.DataFrame) -> dict[str, float]:
     """Each trait's F1, and how often a point's wording, or its question, is nearest to a clause that makes it."""
     found, figures = encoder.encode(labelled["text"]).traits, {}
     for trait in TRAITS:
-        said, true = found[trait] > 0.5, labelled[trait] == 1
+        said, true = found[trait] > 0.5, labelled[trait].fill_null(0) == 1
         figures[trait] = 2 * (said & true).sum() / max(said.sum() + true.sum(), 1)
     categories = labelled.filter(pl.col("specific") == 1).drop_nulls("ask").partition_by("category")
     for wording in ("point", "ask"):

@@ -13,6 +13,7 @@ from worthit.mine.meaning.encoder import TRAITS
 from worthit.mine.meaning.pieces import Pieces
 
 DIMENSIONS, HIDDEN, TRAITS_HIDDEN = 256, 384, 128
+DROPOUT = 0.1  # of a text's rows, in training
 
 
 class Spelled:
@@ -34,9 +35,9 @@ class Network(nn.Module):
     The shared map carries what is learned over to words that no label holds.
     """
 
-    def __init__(self, known: np.ndarray, dropout: float) -> None:
+    def __init__(self, known: np.ndarray) -> None:
         super().__init__()
-        self.known, self.dropout = torch.tensor(known), dropout
+        self.known = torch.tensor(known)
         self.shared = nn.Linear(known.shape[1], DIMENSIONS, bias=False)
         self.own = nn.Parameter(torch.zeros(len(known), DIMENSIONS))
         self.subject = nn.Sequential(nn.Linear(DIMENSIONS, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, DIMENSIONS))
@@ -49,13 +50,17 @@ class Network(nn.Module):
         """Vectors, and logits of the traits. Only the rows that are used get a gradient, as `used_own`."""
         rows, sizes = (torch.from_numpy(np.concatenate(parts)) for parts in zip(*texts, strict=True))
         starts = sizes.cumsum(0) - sizes
-        kept = (torch.rand(len(rows)) >= self.dropout * self.training).float()
+        kept = (torch.rand(len(rows)) >= DROPOUT * self.training).float()
         self.used, places = rows.unique(return_inverse=True)
         self.used_own = self.own.detach()[self.used].requires_grad_()
         known = functional.embedding_bag(rows, self.known, starts, mode="sum", per_sample_weights=kept)
         own = functional.embedding_bag(places, self.used_own, starts, mode="sum", per_sample_weights=kept)
         bags = functional.normalize(self.shared(known) + own, eps=1e-3)
         return functional.normalize(bags + self.subject(bags)), self.traits(bags)
+
+    @torch.no_grad()
+    def vectors(self, texts: Spelled) -> np.ndarray:
+        return self((texts.rows, texts.sizes))[0].numpy()
 
     @torch.no_grad()
     def save(self, names: Sequence[str], path: Path) -> None:

@@ -12,20 +12,21 @@ from training.meaning.network import DIMENSIONS, Network, Spelled
 from worthit.mine.meaning.encoder import TRAITS
 from worthit.mine.meaning.pieces import Pieces
 
+RARE = {"shop": 2.0, "hazard": 3.0}  # how much more a clause that has one of these traits counts
+
 
 @dataclass(frozen=True)
 class Settings:
     imitation_passes: int = 4
-    passes: int = 6
+    passes: int = 5
     batch: int = 256
     rate: float = 2e-3
-    own_rate: float = 0.03
-    dropout: float = 0.1
-    temperature: float = 0.1
+    own_rate: float = 0.04
+    temperature: float = 0.12
     label_temperature: float = 0.07  # how like two points' wordings must be, to the teacher, to count as one point
-    imitation: float = 1.0
+    # The weights of the other losses, beside those of matching a clause with its point and with other clauses.
+    imitation: float = 0.5
     questions: float = 0.5
-    clauses: float = 1.0
     traits: float = 2.0
 
 
@@ -64,7 +65,9 @@ class Imitation:
         return (1 - (vectors * self.targets[rows]).sum(1)).mean()
 
 
-def imitate(network: Network, lesson: Imitation, settings: Settings, rng: np.random.Generator) -> None:
+def imitate(known: np.ndarray, lesson: Imitation, settings: Settings) -> Network:
+    torch.manual_seed(0)
+    network, rng = Network(known), np.random.default_rng(0)
     network.shared.weight.data = torch.tensor(lesson.axes.T.copy())
     count = len(lesson.targets)
     batches = [
@@ -74,6 +77,7 @@ def imitate(network: Network, lesson: Imitation, settings: Settings, rng: np.ran
     for rows in batches:
         optimiser.step(loss := lesson.loss(network(lesson.texts.take(rows))[0], rows))
     print(f"meaning: cosine with the teacher {1 - loss.item():.3f}", flush=True)
+    return network
 
 
 def learn_points(
@@ -83,9 +87,10 @@ def learn_points(
     lesson: Imitation,
     pieces: Pieces,
     settings: Settings,
-    rng: np.random.Generator,
 ) -> None:
     """`labelled` is as `labelled_clauses` gives it."""
+    torch.manual_seed(0)
+    rng = np.random.default_rng(0)
     pointed = labelled.filter(pl.col("specific") == 1)
     clauses, points, asks = (
         Spelled(pointed[column].fill_null("").to_list(), pieces) for column in ("text", "point", "ask")
@@ -103,24 +108,23 @@ def learn_points(
     optimiser = Optimiser(network.train(), len(batches), settings)
     for rows in batches:
         judged, copied = (
-            rng.integers(len(labelled), size=settings.batch),
-            rng.integers(len(lesson.targets), size=settings.batch),
+            rng.integers(len(labelled), size=2 * settings.batch),
+            rng.integers(len(lesson.targets), size=settings.batch // 2),
         )
         vectors, logits = network(
             clauses.take(rows), points.take(rows), asks.take(rows), lesson.texts.take(copied), everything.take(judged)
         )
-        clause, point, ask, copy, others = vectors.split([len(rows)] * 3 + [settings.batch] * 2)
+        clause, point, ask, copy, others = vectors.split([len(rows)] * 3 + [len(copied), len(judged)])
         alike, opposite = wordings[rows] @ wordings[rows].T, sides[rows, None] * sides[rows] < 0
         itself = torch.eye(len(rows), dtype=torch.bool)
-        pointless = others[traits[judged, TRAITS.index("specific")] == 0]
+        pointless = others[traits[judged, TRAITS.index("specific")] == 0][: settings.batch // 2]
         optimiser.step(
             _contrast(clause @ point.T, alike, opposite, settings)
             + _contrast(point @ torch.cat([clause, pointless]).T, alike, opposite, settings)
-            + settings.clauses
-            * _contrast(clause @ torch.cat([clause, pointless]).T, alike, opposite | itself, settings)
+            + _contrast(clause @ torch.cat([clause, pointless]).T, alike, opposite | itself, settings)
             + settings.questions * _contrast(ask @ clause.T, alike, opposite, settings)
             + settings.imitation * lesson.loss(copy, copied)
-            + settings.traits * _trait_loss(logits[-settings.batch :], traits[judged])
+            + settings.traits * _trait_loss(logits[-len(judged) :], traits[judged])
         )
     network.eval()
 
@@ -148,5 +152,9 @@ def _contrast(near: torch.Tensor, alike: torch.Tensor, ignored: torch.Tensor, se
 
 
 def _trait_loss(logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
-    losses = functional.binary_cross_entropy_with_logits(logits, labels.nan_to_num(), reduction="none")
+    rarity = torch.tensor([RARE.get(trait, 1.0) for trait in TRAITS])
+    losses = functional.binary_cross_entropy_with_logits(
+        logits, labels.nan_to_num(), reduction="none", pos_weight=rarity
+    )
+    losses = losses * rarity.sqrt()
     return (losses * ~labels.isnan()).mean(0).sum()

@@ -8,6 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.answer.figures import Row, as_shown, odds
+from worthit.answer.findings.contrast import differences, reasons_for_leaving
 from worthit.answer.listing.features import shown_feature
 from worthit.answer.listing.standings import shown_product
 from worthit.answer.quotes.finder import Quote
@@ -36,6 +37,8 @@ class Comparison:
     ahead: str | None  # the leader's id, if there is one
     conclusion: str  # the verdict as a sentence, which calls them A and B
     features: list[Row]  # feature, importance, first, second (rows of `Ranking.feature_scores`), chance, verdict, ahead
+    differences: list[Row]  # findings: text, side, feature, hazard, commoner_in, first and second (reviews, share)
+    switches: list[Row]  # why people prefer one: left, chosen, text, side, reviews, review_ids
     wins: int
     losses: int
     ties: int
@@ -124,6 +127,8 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
         **overall,
         conclusion=_conclusion(one, other, overall["verdict"], overall["chance"]),
         features=features,
+        differences=differences(ranking, first, second),
+        switches=reasons_for_leaving(ranking, first, second),
         wins=wins,
         losses=losses,
         ties=ties,

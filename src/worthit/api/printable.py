@@ -5,6 +5,7 @@ Rich is slow to import, so the drawing is loaded only when one is printed.
 
 from worthit.answer import comparison, evaluation
 from worthit.answer.explanation import explain
+from worthit.answer.findings import findings
 
 
 class Explanation(explain.Explanation):
@@ -12,6 +13,13 @@ class Explanation(explain.Explanation):
         from worthit.show.terminal.explanation import draw_explanation
 
         return draw_explanation(self).plain().rstrip()
+
+
+class Findings(findings.Findings):
+    def __repr__(self) -> str:
+        from worthit.show.terminal.findings import draw_findings
+
+        return draw_findings(self).plain().rstrip()
 
 
 class Comparison(comparison.Comparison):

@@ -11,13 +11,15 @@ import polars as pl
 from worthit.answer.choices import Choices
 from worthit.answer.comparison import compare
 from worthit.answer.explanation.explain import explain
+from worthit.answer.findings.findings import findings_of
 from worthit.answer.picks.reasons import Pick, picks_of
 from worthit.answer.quotes.rows import comparison_rows, opinion_rows
 from worthit.answer.ranked import Ranked
 from worthit.api.lookup import find_feature, find_product, with_ids
-from worthit.api.printable import Comparison, Evaluation, Explanation
+from worthit.api.printable import Comparison, Evaluation, Explanation, Findings
 from worthit.api.selection import kept, select
 from worthit.api.study import Study
+from worthit.errors import WorthitError
 from worthit.read import read_experts
 from worthit.score.evaluate import evaluate
 from worthit.score.order import score
@@ -79,9 +81,16 @@ class Ranking(Ranked):
         """The id of the ranked product with this id, or with this in its name."""
         return find_product(self._chosen, self.catalogue, product)
 
-    def explain(self, product: str, *, quotes: int = 2) -> Explanation:
-        """One product's score taken apart, with up to `quotes` sentences on each side of each point."""
-        return Explanation(**vars(explain(self, self.find(product), quotes)))
+    def findings(self, product: str | None = None, *, split: str | None = None, quotes: int | None = 2) -> Findings:
+        """The specific complaints and praise in one product's reviews, or in all. `quotes=None` quotes every review."""
+        return Findings(**vars(findings_of(self, None if product is None else self.find(product), split, quotes)))
+
+    def explain(self, product: str | None = None, *, quotes: int = 2) -> Explanation:
+        """One product's findings, and its score taken apart. The only product needn't be named."""
+        if product is None and self.products.height > 1:
+            raise WorthitError(f"There are {self.products.height:,} products. Name one with --product.")
+        key = self.products["product_id"][0] if product is None else self.find(product)
+        return Explanation(**vars(explain(self, key, quotes)))
 
     def compare(self, first: str, second: str, *, quotes: int = 3) -> Comparison:
         return Comparison(**vars(compare(self, self.find(first), self.find(second), quotes)))

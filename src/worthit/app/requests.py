@@ -52,7 +52,7 @@ class View(Strict):
 
 class Topic(Strict):
     product: str
-    kind: Literal["all", "verdict", "feature", "term", "rival", "period", "discount"] = "all"
+    kind: Literal["all", "verdict", "feature", "finding", "term", "rival", "period", "discount"] = "all"
     name: str = Field(
         default="", description="The feature, term, rival's id, period's first day or reason for a discount."
     )

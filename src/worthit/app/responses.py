@@ -59,6 +59,7 @@ class Quotes(Strict):
 class Phrase(Strict):
     text: str
     feature: str | None = None
+    finding: str | None = None
     side: str | None = None
 
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 NEXT = """
 To try more, copy the sample to a folder:
   {copy}worthit explain {folder} --product "Lumora"
+  worthit findings {folder} --product "Lumora"
   worthit compare {folder} --product "Halden" --product "Pipit"
   worthit rank {folder} --weight battery=3 --price 0-150
   worthit rank {folder} -o report.html
@@ -61,12 +62,42 @@ def rank(files: tuple[str, ...], top: int | None, **options: Any) -> None:
 
 @shared.command
 @shared.files
-@click.option("--product", metavar="P", required=True, help="An id, or part of a name.")
+@click.option("--product", metavar="P", help="An id, or part of a name. By default, all the products together.")
+@click.option("--split", metavar="COLUMN", help="Say for which values of this column a finding is commoner.")
+@click.option("--quotes", metavar="N", type=click.IntRange(0), help="Quotes for each finding. A page has them all.")
+@click.option(
+    "--top", metavar="N", type=click.IntRange(1), help="How many of each side the table lists; 10 by default."
+)
+@shared.output(endings.RANKING)
+@shared.together(shared.selecting, shared.reading, shared.mining)
+def findings(
+    files: tuple[str, ...], product: str | None, split: str | None, quotes: int | None, top: int | None, **options: Any
+) -> None:
+    """Say what exactly is good and bad, and how often."""
+    output = Output(options, files, endings.RANKING)
+    ranking = _ranked(files, options)
+    if quotes is None and output.format != "html":
+        quotes = 1 if output.format == "table" else 2
+    found = ranking.findings(product, split=split, quotes=quotes)
+    summarise(ranking.summary)
+    if output.format == "table":
+        from worthit.show.terminal.findings import draw_findings
+
+        output.draw(draw_findings(found, top), ranking.corpus.files)
+    else:
+        from worthit.show.findings_file import findings_bytes
+
+        output.write(findings_bytes(ranking, found, str(output.format)), ranking.corpus.files)
+
+
+@shared.command
+@shared.files
+@click.option("--product", metavar="P", help="An id, or part of a name. The only product needs none.")
 @click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=1, help="Quotes on each side of a point.")
 @shared.output(endings.ANSWER)
 @shared.ranking
-def explain(files: tuple[str, ...], product: str, quotes: int, **options: Any) -> None:
-    """Take one product's score apart, with quotes."""
+def explain(files: tuple[str, ...], product: str | None, quotes: int, **options: Any) -> None:
+    """Sum one product up, and take its score apart."""
     output = Output(options, files, endings.ANSWER)
     ranking = _ranked(files, options)
     why = ranking.explain(product, quotes=quotes)

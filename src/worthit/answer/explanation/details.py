@@ -43,7 +43,7 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
         its_features = {row["feature"]: row for row in features.get(key, ())}
         found[key] = own | {
             "among": product["among"],
-            "standing": _standing(product, ranking.choices.banded),
+            "standing": "" if ranking.products.height == 1 else _standing(product, ranking.choices.banded),
             "parts": in_order(own["parts"]),
             "steps": steps(own["parts"], product["score"], ranking.method) if product["scored"] else [],
             "fixes": [fix | {"text": _fix(fix, its_features[fix["feature"]], ranking.method)} for fix in own["fixes"]],

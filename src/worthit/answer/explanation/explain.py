@@ -8,6 +8,8 @@ from worthit.answer.captions import COUNTS, INTERVAL
 from worthit.answer.comparison import feature_rows, head_to_head, product_row
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import Row, odds
+from worthit.answer.findings.costs import fix_first
+from worthit.answer.findings.findings import Finding, findings_of
 from worthit.answer.quotes.finder import POOL, Quote
 from worthit.answer.quotes.topics import discounted_reviews
 from worthit.answer.ranked import Ranked
@@ -25,6 +27,9 @@ col = pl.col
 class Explanation:
     method: str
     product: Row  # its row in `Ranking.products`, with its figures in words as `shown`
+    summary: str  # its findings and their counts, to be passed on
+    findings: list[Finding]
+    fix_first: list[Row]  # complaints by what they cost: text, feature, reviews, hazard, cost, why
     among: int  # the products that have a place beside it
     standing: str  # its place in words
     flags: list[str]  # in plain words
@@ -37,7 +42,7 @@ class Explanation:
     rivals: list[Row]  # product_id, label, listings, wins, losses, ties, quotes
     families: list[Row]  # the same against families of models, with no product_id
     fixes: list[Row]  # feature, priority, importance, score, rivals, complaints, trend, text
-    stray_complaints: list[Row]  # term, complaints, quotes
+    stray_complaints: list[Row]  # the complaints among its findings that fit no feature: term, complaints, quotes
     trend: list[Row]  # period, first, last, label, reviews, score, low, high, scored, text
     discounted: int  # reviews
     discounts: list[Row]  # reason, reviews, quotes
@@ -60,12 +65,20 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
 
     features = [row | sides(name) for name, row in feature_rows(ranking, product_id).items()]
     own = details(ranking, [product_id])[product_id]
-    for row in own["stray_complaints"]:
-        row["quotes"] = quotes.about(product_id, side="negative", term=row["term"], count=min(count, 1)).quotes
+    found = findings_of(ranking, product_id, None, count)
+    own["stray_complaints"] = [
+        {"term": finding.text, "complaints": finding.reviews, "quotes": finding.quotes}
+        for finding in found.findings
+        if finding.side == "complaint" and finding.feature is None
+    ]
+    legends = [_legend(ranking.method, [product, *(row for row in features if not row["few"])])]
     _add_examples(ranking, product_id, own["discounts"], min(count, 1))
     return Explanation(
         method=ranking.method,
         product=product,
+        summary=found.summary,
+        findings=found.findings,
+        fix_first=fix_first(ranking, product_id),
         flags=[FLAGS[flag] for flag in product["flags"]],
         **own,
         **sides("overall"),
@@ -73,7 +86,7 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
         neighbours=_neighbours(ranking, product),
         rivals=_rivals(ranking, product_id, count, families=False),
         families=_rivals(ranking, product_id, count, families=True),
-        legend=_legend(ranking.method, [product, *(row for row in features if not row["few"])]),
+        legend=" ".join([found.legend, *legends] if found.findings else legends),
     )
 
 

@@ -5,21 +5,23 @@ from typing import NotRequired, TypedDict
 import polars as pl
 
 from worthit.answer.figures import Row
+from worthit.answer.findings.counts import for_picks
 from worthit.answer.picks.titles import Title, award
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
 
-PRAISED = 2  # features
+PRAISED = 2  # findings or features
 NOTABLE = 1 / 4  # of the commonest praise's reviews, for a product's best feature to be named before that one
 
 col = pl.col
 
 
 class Phrase(TypedDict):
-    """A count names the `feature` and `side` of its quotes."""
+    """A count names the `feature` or the `finding`, and the `side`, of its quotes."""
 
     text: str
     feature: NotRequired[str]
+    finding: NotRequired[str]
     side: NotRequired[str]
 
 
@@ -49,7 +51,8 @@ def _pick(ranking: Ranked, key: str, titles: list[Title]) -> Pick:
     others = features.filter(~col("feature").is_in(ranking.asked_features))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
-    phrases = [Phrase(text=titles[0].claim), *_on_asked(asked), *_on_others(praised, faulted, also=bool(asked))]
+    reasons = _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
+    phrases = [Phrase(text=titles[0].claim), *_on_asked(asked), *reasons]
     return Pick(
         id=key,
         label=product["label"],
@@ -82,6 +85,29 @@ def _on_asked(features: list[Row]) -> list[Phrase]:
             Phrase(text=" against"),
         ]
     return [*phrases, Phrase(text=".")] if phrases else []
+
+
+def _on_findings(ranking: Ranked, product: Row) -> list[Phrase]:
+    """As in "Of its 120 reviews, 31 say “Easy to use” and 22 “Quiet”, but 9 say “Cord too short”"."""
+    found = for_picks(ranking, product["product_id"])
+    own = found.table.filter(~col("shop"))
+    sides = {
+        "positive": own.filter(side="praise").head(PRAISED),
+        "negative": own.filter(side="complaint").sort(~col("hazard"), maintain_order=True).head(1),
+    }
+    if sides["positive"].is_empty():
+        return []
+    read = count(found.reviews.height, "review")
+    part = f"{read} of its {product['reviews']:,}" if found.reviews["date"].has_nulls() else f"its latest {read}"
+    phrases = [Phrase(text=f" Of its {read}, " if found.reviews.height == product["reviews"] else f" Of {part}, ")]
+    for side, findings in sides.items():
+        for place, (text, reviews) in enumerate(findings.select("text", "reviews").iter_rows()):
+            phrases += [Phrase(text=" and " if place else ", but ")] if len(phrases) > 1 else []
+            phrases += [
+                Phrase(text=f"{reviews:,}", finding=text, side=side),
+                Phrase(text=f"{'' if place else ' say'} “{text}”"),
+            ]
+    return [*phrases, Phrase(text=".")]
 
 
 def _on_others(praised: list[Row], faulted: list[Row], also: bool) -> list[Phrase]:

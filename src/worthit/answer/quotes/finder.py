@@ -114,6 +114,10 @@ class Quotes:
         products = set(self._facts.join(groups, "review", "semi")["product_id"].unique())
         return self._best(self._opinions(products).join(groups, "review"), ["product_id", "group", "side"], count)
 
+    def of_rows(self, rows: pl.DataFrame) -> list[Quote]:
+        """The quote of each `review` and `sentence`, in order, with its `term`, `side` and `feature`."""
+        return [_quote(row) for row in self._worded(rows.join(self._facts, on="review", maintain_order="left"))]
+
     def openings(self, reviews: pl.Series) -> list[Quote]:
         """How each of these reviews begins, by key."""
         rows = (

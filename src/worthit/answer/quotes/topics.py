@@ -1,8 +1,8 @@
 """The quotes behind each number on the page: any page of them for the app, and the best few for the report.
 
-A topic is a product, a kind and a name. The name is a feature, a term that fits no feature, a rival's id, the first
-day of a period of the trend, or a reason for a discount. Two kinds take none: `all` is every opinion, and `verdict`
-is those of the reviews that are for or against the product as a whole.
+A topic is a product, a kind and a name. The name is a feature, a pick's finding, a term that fits no feature, a
+rival's id, the first day of a period of the trend, or a reason for a discount. Two kinds take none: `all` is every
+opinion, and `verdict` is those of the reviews that are for or against the product as a whole.
 """
 
 import re
@@ -12,7 +12,9 @@ from itertools import islice, zip_longest
 import polars as pl
 
 from worthit.answer.figures import Row, months
+from worthit.answer.findings.counts import for_picks, quoted
 from worthit.answer.listing.standings import side_of_review
+from worthit.answer.picks.reasons import picks_of
 from worthit.answer.quotes.finder import SIDES, Page, Quote
 from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
@@ -28,13 +30,16 @@ col = pl.col
 
 def quote_page(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Row:
     page = find_quotes(ranking, product, kind, name, side, start, count)
-    return {"total": page.total, "quotes": _shown(ranking, page.quotes)}
+    return {"total": page.total, "quotes": shown_quotes(ranking, page.quotes)}
 
 
 def find_quotes(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Page:
     quotes, reviews = ranking.quotes, None
     if kind == "rival":
         return quotes.between(product, name, side, start=start, count=count)
+    if kind == "finding":
+        listed = _on_findings(ranking, product, None).get((product, kind, name, side or ""), [])
+        return Page(len(listed), listed[start : start + count])
     if kind == "discount":
         reviews = discounted_reviews(ranking, [product]).filter(reason=name)["review"]
         return Page(len(reviews), quotes.openings(reviews[start : start + count]))
@@ -62,8 +67,10 @@ def saved_quotes(ranking: Ranked, details: Mapping[str, Row]) -> dict[str, list[
     first = discounted_reviews(ranking, ids).unique(["product_id", "reason"], keep="first", maintain_order=True)
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
+    for pick in picks_of(ranking)[0]:
+        found |= _on_findings(ranking, pick["id"], ANY_FEATURE)
     keys = sorted(found)
-    shown = iter(_shown(ranking, [quote for key in keys for quote in found[key]]))
+    shown = iter(shown_quotes(ranking, [quote for key in keys for quote in found[key]]))
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
 
 
@@ -86,6 +93,16 @@ def _on_features(ranking: Ranked, ids: list[str]) -> dict[Key, list[Quote]]:
     return found
 
 
+def _on_findings(ranking: Ranked, product: str, count: int | None) -> dict[Key, list[Quote]]:
+    """For the findings that a pick may give as its reasons."""
+    found = for_picks(ranking, product)
+    titles = dict(found.table.select("point", "text").iter_rows())
+    return {
+        (product, "finding", titles[point], some[0].side or ""): some
+        for point, some in quoted(ranking, found, count).items()
+    }
+
+
 def _by_period(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
     periods = trend(ranking.scores, ids).filter(pl.len().over("product_id") > 1)
     return periods.select(review="keys", group=col("period").cast(pl.String)).explode("review")
@@ -96,7 +113,7 @@ def _by_side(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
     return reviews.select("review", group=side_of_review()).drop_nulls()
 
 
-def _shown(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
+def shown_quotes(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
     """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
     signed = ranking.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
     authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())

@@ -50,10 +50,12 @@ class RemarkReader:
         self._quote, self._opinions, self.nouns = mined.quote, mined.opinions, _product_nouns(mined.opinions["called"])
 
     def encode(self, texts: pl.Series) -> Meaning:
-        """The product's own noun is read as "product": to the table, "great hair dryer" would be about drying hair."""
-        if self.nouns:
-            texts = texts.str.replace_all(rf"(?i)\b(?:{'|'.join(map(pl.escape_regex, self.nouns))})\b", "product")
-        return encoder().encode(texts)
+        return encoder().encode(self.without_nouns(texts))
+
+    def without_nouns(self, texts: pl.Series) -> pl.Series:
+        """The product's own noun becomes "product": to the table, "great hair dryer" would be about drying hair."""
+        nouns = "|".join(map(pl.escape_regex, self.nouns))
+        return texts.str.replace_all(rf"(?i)\b(?:{nouns})\b", "product") if nouns else texts
 
     def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
         """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""

@@ -11,12 +11,15 @@ import jinja2
 
 from worthit.answer.explanation import steps
 from worthit.answer.explanation.details import details
-from worthit.answer.quotes.topics import saved_quotes
+from worthit.answer.findings.findings import Findings, sections
+from worthit.answer.findings.wording import share_text
+from worthit.answer.quotes.topics import saved_quotes, shown_quotes
 from worthit.answer.ranked import Ranked
 from worthit.score.methods.registry import METHODS, method_named
 from worthit.show.export.formats import to_json
 from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
+from worthit.wording import count
 
 HERE = Path(__file__).parent
 COMPACT = 10  # products in a notebook
@@ -51,6 +54,20 @@ def report(ranking: Ranked) -> str:
         script=script,
         packed=packed | {"plotly": _packed(charts)},
         compact=_compact(data),
+    )
+
+
+def findings_page(ranking: Ranked, found: Findings) -> str:
+    """One HTML file with no script, in which each finding opens to its quotes."""
+    quotes = [quote for finding in found.findings for quote in finding.quotes]
+    return _templates.get_template("findings.html").render(
+        found=found,
+        sections=sections(found.findings),
+        shown=dict(zip(quotes, shown_quotes(ranking, quotes), strict=True)),
+        most=max((finding.reviews for finding in found.findings), default=0),
+        style=_joined("styles", "base findings", "css"),
+        count=count,
+        share=share_text,
     )
 
 

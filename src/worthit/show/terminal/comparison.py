@@ -1,10 +1,14 @@
 """Two products side by side, drawn for the terminal."""
 
+from itertools import groupby
+
 from worthit.answer.comparison import Comparison
 from worthit.answer.figures import Row
-from worthit.show.terminal.sheet import QUIET, TONES, Line, Piece, Sheet
+from worthit.answer.findings.wording import share_text
+from worthit.show.terminal.sheet import BAD, GOOD, QUIET, TONES, Line, Piece, Sheet
 from worthit.wording import count
 
+DIFFERENCES = 12
 LEADERS: dict[str, Piece] = {"ahead": ("A", "bold"), "behind": ("B", "bold"), "tie": ("tie", QUIET), "unknown": ""}
 
 
@@ -20,8 +24,31 @@ def draw_comparison(both: Comparison) -> Sheet:
     sheet.line((both.conclusion, "bold"))
     sheet.line()
     sheet.table(["", ">A", ">B", "Ahead"], _lines(both))
+    _differences(sheet, both)
     _tried_both(sheet, both)
+    _switches(sheet, both, {product["product_id"]: letter for letter, product in pair.items()})
     return sheet
+
+
+def _differences(sheet: Sheet, both: Comparison) -> None:
+    sheet.heading("What sets them apart")
+    if not both.differences:
+        sheet.line("No finding is commoner in one than in the other, beyond chance.", lead="  ")
+        return
+    lines = []
+    for row in both.differences[:DIFFERENCES]:
+        sign, style = ("+", GOOD) if row["side"] == "praise" else ("!" if row["hazard"] else "−", BAD)
+        shares = [f"{row[which]['reviews']:,} ({share_text(row[which]['share'])})" for which in ("first", "second")]
+        lines.append(Line([(f"{sign} {row['text']}", style), *shares]))
+    sheet.table(["", ">Reviews of A", ">Of B"], lines)
+
+
+def _switches(sheet: Sheet, both: Comparison, letters: dict[str, str]) -> None:
+    for (left, chosen), rows in groupby(both.switches, lambda row: (letters[row["left"]], letters[row["chosen"]])):
+        sheet.heading(f"Why people prefer {chosen} to {left}")
+        for row in rows:
+            letter, style = (chosen, GOOD) if row["side"] == "praise" else (left, BAD)
+            sheet.line((row["text"], style), f" ({count(row['reviews'], 'review')} of {letter})", lead="  ")
 
 
 def _lines(both: Comparison) -> list[Line]:

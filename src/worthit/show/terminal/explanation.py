@@ -4,15 +4,17 @@ from worthit.answer.explanation import steps
 from worthit.answer.explanation.details import FIXES
 from worthit.answer.explanation.explain import RIVALS, Explanation
 from worthit.answer.figures import Row, percent
+from worthit.show.terminal.findings import list_findings
 from worthit.show.terminal.sheet import BAD, GOOD, QUIET, TONES, Line, Sheet
 from worthit.wording import count
 
+FINDINGS = 6  # of each side
 BAR = 20  # characters
 
 
 def draw_explanation(why: Explanation) -> Sheet:
     sheet = Sheet()
-    for section in (_standing, _steps, _features, _words, _rivals, _fixes, _trend, _discounts):
+    for section in (_summary, _findings, _fixes, _standing, _features, _words, _rivals, _trend, _discounts, _steps):
         section(sheet, why)
     sheet.line()
     sheet.line((why.legend, QUIET))
@@ -27,12 +29,22 @@ def key_figures(product: Row) -> list[str]:
     return [*figures, count(product["reviews"], "review")]
 
 
-def _standing(sheet: Sheet, why: Explanation) -> None:
+def _summary(sheet: Sheet, why: Explanation) -> None:
     product = why.product
     sheet.line(
         (product["name"] or product["label"], "bold"), (f"  {product['product_id']}" if product["name"] else "", QUIET)
     )
-    sheet.line(" · ".join([why.standing, *key_figures(product)]))
+    sheet.line(why.summary)
+
+
+def _findings(sheet: Sheet, why: Explanation) -> None:
+    list_findings(sheet, why.findings, FINDINGS, "`worthit findings` lists them.")
+
+
+def _standing(sheet: Sheet, why: Explanation) -> None:
+    product = why.product
+    sheet.heading("Its score")
+    sheet.line(" · ".join(filter(None, [why.standing, *key_figures(product)])))
     for flag in product["shown"]["flags"]:
         sheet.line((f"{flag['text'][0].upper()}{flag['text'][1:]}.", TONES[flag["tone"]]))
     if product["apart"] == "accessory":
@@ -69,7 +81,8 @@ def _features(sheet: Sheet, why: Explanation) -> None:
             versus = row["versus"] or "", GOOD if row["versus"] == "better" else BAD
             lines.append(Line([row["feature"], percent(row["importance"]), *counts, score, average, versus]))
     if lines:
-        sheet.table(["", ">Matters", ">For", ">Against", ">Score", ">Average", "Than others"], lines)
+        header = ["", ">Matters", ">For", ">Against", ">Score", *([">Average", "Than others"] if why.standing else [])]
+        sheet.table(header, [Line(line.cells[: len(header)]) for line in lines])
     if few := [row["feature"] for row in why.features if row["few"]]:
         sheet.line((f"Too few mentions: {', '.join(few)}.", QUIET), lead="  ")
 
@@ -110,16 +123,14 @@ def _records(sheet: Sheet, rivals: list[Row], noun: str) -> None:
 
 
 def _fixes(sheet: Sheet, why: Explanation) -> None:
-    if why.fixes:
+    if why.fix_first or why.fixes:
         sheet.heading("What its maker should fix first")
+    for fix in why.fix_first[:FIXES]:
+        sheet.line((fix["text"], "bold"), f": {fix['why']}", lead="  ")
+    if why.fix_first and why.fixes:
+        sheet.line(("By feature:", QUIET), lead="  ")
     for fix in why.fixes[:FIXES]:
         sheet.line((fix["feature"], "bold"), f": {count(fix['complaints'], 'complaint')}{fix['text']}", lead="  ")
-    if why.stray_complaints:
-        sheet.heading("Frequent complaints that fit no feature")
-    for row in why.stray_complaints:
-        sheet.line(f"{row['term']}: {count(row['complaints'], 'review')}", lead="  ")
-        for quote in row["quotes"]:
-            sheet.quote(quote, indent=4)
 
 
 def _trend(sheet: Sheet, why: Explanation) -> None:

@@ -43,7 +43,11 @@ def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None =
             *(Part(name, name, amount) for name, amount in zip(tally.features, by_feature.T, strict=True)),
             Part("The product as a whole, and the rest", None, plain - EVEN - by_feature.sum(axis=1)),
             Part("Weighing reviews by reliability", None, weighed - plain),
-            Part("Pull toward the category", None, own.score - weighed),
+            Part(
+                "Pull toward the category" if tally.products.height > 1 else "Pull toward even opinion",
+                None,
+                own.score - weighed,
+            ),
             Part("Comparisons with rivals", None, score - own.score),
         ]
 

@@ -12,8 +12,10 @@ function drawPicks() {
 function pickCard(pick) {
   const product = page.products.get(pick.product);
   // The word joiner keeps a comma or a full stop on the line of the button before it.
-  const phrase = ({ text, feature, side }) =>
-    feature ? cited(text, onFeature(product.id, feature, side)) : text.replace(/^[.,]/, "\u2060$&");
+  const phrase = ({ text, feature, finding, side }) => {
+    if (finding) return cited(text, { product: product.id, kind: "finding", name: finding, side });
+    return feature ? cited(text, onFeature(product.id, feature, side)) : text.replace(/^[.,]/, "\u2060$&");
+  };
   return h(
     "article.pick",
     h("p.kicker", pick.titles.join(" · ")),

@@ -22,13 +22,14 @@ function quoteBlock(quote, source = "") {
 }
 
 /** A topic's heading, and the heading of each of its sides. */
-function headings({ product, kind, name }, period) {
+function headings({ product, kind, name, side }, period) {
   const ours = cut(labelOf(product), 36);
   const theirs = cut(labelOf(name), 36);
   return {
     all: () => ["What reviewers say", OPINION_SIDES],
     verdict: () => ["Reviews for and against", { positive: "For", negative: "Against" }],
     feature: () => [name === "overall" ? "The product as a whole" : capital(name), OPINION_SIDES],
+    finding: () => [name, { [side]: OPINION_SIDES[side] }],
     term: () => [capital(name), { negative: OPINION_SIDES.negative }],
     period: () => [`Reviews from ${period}`, OPINION_SIDES],
     discount: () => [`Discounted, because ${name}`, { opening: "How they begin" }],

@@ -1,0 +1,73 @@
+"""Scores findings against model-labelled reviews: python -m benchmarks.findings FOLDER [REVIEWS...]
+
+`points/` holds the points that each review makes, by the hash of its text. The first run looks for those reviews in
+REVIEWS, and keeps them in FOLDER. Give that folder to the build's `--tests`, so that they aren't trained on.
+"""
+
+import re
+import sys
+from hashlib import sha256
+from pathlib import Path
+from statistics import mean
+
+import polars as pl
+
+import worthit
+
+LABELS = Path(__file__).with_name("points")
+PAIRED = {"complaint": (10, 12), "praise": (5, 8)}  # the commonest labelled points, and the findings they may pair with
+
+
+def hashed(reviews: pl.DataFrame) -> pl.DataFrame:
+    letters = (re.sub(r"\W+", "", text.lower()) for text in reviews["text"].fill_null(""))
+    return reviews.with_columns(hash=pl.Series([sha256(text.encode()).hexdigest()[:16] for text in letters]))
+
+
+def gather(sources: list[str], folder: Path) -> None:
+    reviews = hashed(pl.concat(worthit.read_reviews(source).select("title", "text") for source in sources))
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in LABELS.glob("*.jsonl"):
+        found = reviews.join(pl.read_ndjson(path), on="hash", how="semi").unique("hash")
+        found.drop("hash").write_ndjson(folder / path.name)
+
+
+def f1(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other))
+
+
+def paired(labelled: list[set[str]], found: list[set[str]]) -> list[tuple[set[str], set[str]]]:
+    """One to one, the closest first. A point that is left over gets an empty finding."""
+    partners: dict[int, int] = {}
+    closest = sorted((-f1(one, other), i, j) for i, one in enumerate(labelled) for j, other in enumerate(found))
+    for score, i, j in closest:
+        if score and i not in partners and j not in partners.values():
+            partners[i] = j
+    return [(reviews, found[partners[i]] if i in partners else set()) for i, reviews in enumerate(labelled)]
+
+
+def report(name: str, pairs: dict[str, list[tuple[set[str], set[str]]]]) -> None:
+    every = [pair for side in pairs.values() for pair in side]
+    pure = sum(len(labelled & found) for labelled, found in every) / sum(len(found) for _, found in every)
+    print(f"{name:12}", *(f"{side} {mean(f1(*p) for p in pairs[side]):.2f}" for side in PAIRED), f"pure {pure:.2f}")
+
+
+def main(folder: Path, sources: list[str]) -> None:
+    if sources:
+        gather(sources, folder)
+    every: dict[str, list] = {side: [] for side in PAIRED}
+    for path in sorted(LABELS.glob("*.jsonl")):
+        reviews = hashed(pl.read_ndjson(folder / path.name)).unique("hash")
+        findings = worthit.rank(reviews.rename({"hash": "review_id"}).with_columns(product_id=pl.lit("p"))).findings()
+        labels, pairs = pl.read_ndjson(path, infer_schema_length=None).join(reviews, on="hash", how="semi"), {}
+        for side, (points, allowed) in PAIRED.items():
+            labelled = labels.explode(side, empty_as_null=False).group_by(side).agg("hash", pl.len())
+            commonest = labelled.sort("len", side, descending=True)["hash"][:points]
+            found = [set(finding.review_ids) for finding in findings.findings if finding.side == side]
+            pairs[side] = paired([set(hashes) for hashes in commonest], found[:allowed])
+            every[side] += pairs[side]
+        report(path.stem, pairs)
+    report("all", every)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -1,0 +1,1 @@
+"""What exactly is good and bad, and how often."""

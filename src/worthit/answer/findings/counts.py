@@ -1,0 +1,102 @@
+"""A product's points with their counts, which every answer that speaks of findings starts from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from worthit.answer.quotes.finder import Quote
+from worthit.answer.ranked import Ranked
+from worthit.mine.meaning.remarks import RemarkReader
+from worthit.mine.points.run import Points, find_points
+from worthit.score.insight.shares import is_commoner
+
+MOST = 0.5  # of a point's remarks, for it to be of their feature or the shop's part
+PICKS_READ = 200  # reviews of each pick, which keeps a ranking quick
+SHORTLIST = 8  # remarks that fit well enough to be chosen as quotes for their length
+QUOTABLE = (25, 160)  # characters
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Counted:
+    """`table` has `point`, `text`, `side`, `feature`, `hazard`, `shop` and `reviews`: each side, commonest first."""
+
+    table: pl.DataFrame
+    made: pl.DataFrame  # a row for each `point` and `review`, with the remark that fits best; the best first
+    reviews: pl.DataFrame  # all that were read for it
+    points: Points
+
+    def against(self, ranking: Ranked, others: pl.DataFrame) -> pl.DataFrame:
+        """`table`, with the count among other reviews as `elsewhere`, and whether a point is `commoner` here."""
+        elsewhere = self.points.among(_reader(ranking), others["review"] if self.table.height else others["review"][:0])
+        table = self.table.join(
+            elsewhere.group_by("point").len("elsewhere"), on="point", how="left", maintain_order="left"
+        )
+        table = table.with_columns(col("elsewhere").fill_null(0))
+        here, there = (table[name].cast(pl.Int64).to_numpy() for name in ("reviews", "elsewhere"))
+        sizes, other_sizes = np.full(len(table), self.reviews.height), np.full(len(table), others.height)
+        return table.with_columns(commoner=is_commoner(here, sizes, there, other_sizes, len(table)))
+
+
+def reviews_of(ranking: Ranked, products: pl.Expr) -> pl.DataFrame:
+    """The reviews of the ranked products that meet a condition, in an order that only their content decides."""
+    reviews = ranking.scores.tally.reviews.filter(products)
+    ranked = reviews.join(ranking.scores.products, on="product_id", how="semi")
+    return ranked.sort("digest", "review_id", "product_id", "date", "author")
+
+
+def counted(ranking: Ranked, product_id: str | None, latest: int | None = None) -> Counted:
+    """For one product or all of them, in all its reviews or its `latest`. Another weight or order finds it done."""
+    reviews = reviews_of(ranking, pl.lit(True) if product_id is None else col("product_id") == product_id)
+    if latest and reviews.height > latest:
+        reviews = reviews.filter(col("date").fill_null(pl.date(1, 1, 1)).rank("ordinal", descending=True) <= latest)
+    done, key = ranking.scores.tally.feature_memo, (counted, reviews["review"].to_numpy().tobytes())
+    if key not in done:
+        done[key] = _count(find_points(_reader(ranking), reviews["review"]), reviews)
+    found: Counted = done[key]
+    return found
+
+
+def for_picks(ranking: Ranked, product_id: str) -> Counted:
+    return counted(ranking, product_id, PICKS_READ)
+
+
+def quoted(ranking: Ranked, found: Counted, count: int | None) -> dict[int, list[Quote]]:
+    """Up to `count` for each point: the best fitting first, with whole sentences of a good length and no repeats."""
+    place = pl.int_range(pl.len()).over("point")
+    is_shortlisted = place < (pl.len().over("point") / 2).clip(2, SHORTLIST)
+    rows = found.made.sort(~(is_shortlisted & col("sentence_length").is_between(*QUOTABLE)), maintain_order=True)
+    repeats = pl.int_range(pl.len()).over("point", col("text").str.to_lowercase())
+    rows = rows.sort(place >= SHORTLIST, repeats, maintain_order=True)
+    rows = rows if count is None else rows.filter(place < count)
+    side = col("side").replace({"praise": "positive", "complaint": "negative"})
+    rows = rows.join(found.table.select("point", side), on="point", maintain_order="left").rename({"text": "term"})
+    quotes: dict[int, list[Quote]] = {}
+    for point, quote in zip(rows["point"], ranking.quotes.of_rows(rows), strict=True):
+        quotes.setdefault(point, []).append(quote)
+    return quotes
+
+
+def _reader(ranking: Ranked) -> RemarkReader:
+    tally = ranking.scores.tally
+    if RemarkReader not in tally.feature_memo:
+        tally.feature_memo[RemarkReader] = RemarkReader(replace(ranking.mined, opinions=tally.opinions))
+    reader: RemarkReader = tally.feature_memo[RemarkReader]
+    return reader
+
+
+def _count(points: Points, reviews: pl.DataFrame) -> Counted:
+    made = points.matches.unique(["point", "review"], keep="first", maintain_order=True)
+    usual = col("feature").drop_nulls().mode().sort().first()
+    figures = made.group_by("point").agg(
+        reviews=pl.len(),
+        feature=pl.when(col("feature").eq_missing(usual).mean() >= MOST).then(usual),
+        shop=col("shop").mean() > MOST,
+    )
+    side = pl.when(col("polarity") > 0).then(pl.lit("praise")).otherwise(pl.lit("complaint"))
+    table = points.table.join(figures, on="point").select(
+        "point", "feature", "hazard", "shop", "reviews", text="title", side=side
+    )
+    return Counted(table.sort("side", -col("reviews").cast(pl.Int64), "text"), made, reviews, points)

@@ -1,0 +1,130 @@
+"""The findings of one product, or of all, with everything that is said of each."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from worthit.answer.figures import Row
+from worthit.answer.findings.counts import Counted, counted, quoted, reviews_of
+from worthit.answer.findings.wording import legend_of, notes_on, summary_of
+from worthit.answer.quotes.finder import Quote
+from worthit.answer.ranked import Ranked
+from worthit.errors import WorthitError
+from worthit.mine.points.lifetimes import months_given
+from worthit.mine.points.run import LEAST_REVIEWS
+from worthit.score.insight.shares import Timeline, commoner_segments
+
+OTHERS = 1000  # reviews of the other products that a finding is looked for in
+TIMED = 200  # of a complaint's reviews, that are read for how long the product lasted
+OFTEN_TIMED = 0.25  # of those must give a time
+SPLITS = ("product_id", "rating", "verified", "incentivized")  # beside the files' other columns
+PLACES = 4
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Finding:
+    text: str
+    side: str  # complaint or praise
+    feature: str | None
+    reviews: int
+    share: float
+    others: float | None  # its share among the other products; None if there are none
+    commoner: bool  # than among them, beyond chance
+    review_ids: list[str]
+    quotes: list[Quote]
+    hazard: bool
+    shop: bool  # it is about the seller or the courier
+    after_months: float | None
+    change: Row | None  # date, before, after
+    segments: list[Row]  # value, reviews, share, rest
+    notes: list[str]  # what stands out of the above, in words
+
+
+@dataclass(frozen=True)
+class Findings:
+    product: str | None  # None for several
+    label: str
+    reviews: int
+    other_reviews: int  # those that `others` is a share of
+    split: str | None
+    summary: str
+    legend: str  # how to read its figures
+    findings: list[Finding]  # complaints and then praise, each commonest first
+
+
+def sections(findings: list[Finding]) -> dict[str, list[Finding]]:
+    """In the order that people are shown them, under their headings."""
+    found = {
+        "Hazards": [f for f in findings if f.hazard],
+        "Complaints": [f for f in findings if f.side == "complaint" and not f.hazard],
+        "Praise": [f for f in findings if f.side == "praise"],
+    }
+    return {heading: listed for heading, listed in found.items() if listed}
+
+
+def findings_of(ranking: Ranked, product_id: str | None, split: str | None, quotes: int | None) -> Findings:
+    """With `quotes` as None, every counted review is quoted."""
+    if product_id is None and ranking.products.height == 1:
+        product_id = ranking.products["product_id"][0]
+    segments = None if split is None else _segments(ranking, split)
+    found = counted(ranking, product_id)
+    others = reviews_of(ranking, pl.lit(False) if product_id is None else col("product_id") != product_id).head(OTHERS)
+    table = found.against(ranking, others)
+    made = found.made.join(found.reviews.select("review", "review_id"), on="review", maintain_order="left")
+    members = made.partition_by("point", as_dict=True)
+    timeline, months, said = Timeline(found.reviews), _months(ranking, found), quoted(ranking, found, quotes)
+    apart = {} if segments is None else _commoner_in(segments, found)
+    findings = []
+    for row in table.iter_rows(named=True):
+        point, elsewhere = row.pop("point"), row.pop("elsewhere")
+        change = timeline.change(members[point,]["review"], table.height)
+        row |= {
+            "share": round(row["reviews"] / found.reviews.height, PLACES),
+            "others": round(elsewhere / others.height, PLACES) if others.height else None,
+            "review_ids": members[point,]["review_id"].sort().to_list(),
+            "quotes": said.get(point, []),
+            "after_months": months.get(point),
+            "change": change
+            and {"date": change.date, "before": round(change.before, PLACES), "after": round(change.after, PLACES)},
+            "segments": apart.get(point, []),
+        }
+        findings.append(Finding(**row, notes=notes_on(row, split)))
+    label = f"All {ranking.products.height:,} products" if product_id is None else ranking.labels[product_id]
+    summary = summary_of(table, found.reviews.height)
+    legend = legend_of(found.reviews.height, others.height, split if split and not apart else None)
+    return Findings(product_id, label, found.reviews.height, others.height, split, summary, legend, findings)
+
+
+def _segments(ranking: Ranked, column: str) -> pl.DataFrame:
+    """Each `review`'s `value` in the column that the user means."""
+    known = ranking.corpus.reviews.select("review", *SPLITS)
+    for table in (ranking.corpus.extras, known):
+        for name in table.columns:
+            if name != "review" and name.casefold() == column.strip().casefold() and table[name].count():
+                value = col(name).cast(pl.String)
+                return table.select("review", value=value.str.strip_suffix(".0") if name == "rating" else value)
+    names = [c.name for table in (ranking.corpus.extras, known) for c in table.drop("review") if c.n_unique() > 1]
+    listed = f"These can be: {', '.join(names)}." if names else "These reviews have no column that can."
+    raise WorthitError(f"Findings can't be split by {column!r}, which takes a column with a few short values. {listed}")
+
+
+def _commoner_in(segments: pl.DataFrame, found: Counted) -> dict[int, list[Row]]:
+    rows = commoner_segments(
+        segments.join(found.reviews, on="review", how="semi"), found.made.select("point", "review")
+    )
+    return rows.with_columns(col("share", "rest").round(PLACES)).rows_by_key("point", named=True)
+
+
+def _months(ranking: Ranked, found: Counted) -> dict[int, float]:
+    """The median of the times that a complaint's reviews give, if enough of them give one."""
+    complaints = found.made.join(found.table.filter(side="complaint", shop=False), on="point", how="semi")
+    order = found.reviews.select("review").with_row_index("order")
+    rows = complaints.join(order, on="review").sort("order").group_by("point").head(TIMED)
+    if rows.is_empty():
+        return {}
+    months = ranking.mined.quote(rows).select("point", months=months_given(col("quote")))
+    timed = months.group_by("point").agg(col("months").median().round(1), given=col("months").count(), among=pl.len())
+    timed = timed.filter(col("given") >= LEAST_REVIEWS, col("given") >= OFTEN_TIMED * col("among"))
+    return dict(timed.select("point", "months").iter_rows())

@@ -1,0 +1,80 @@
+"""Findings in words: a summary that can be pasted into a mail, and the notes beside each one."""
+
+import polars as pl
+
+from worthit.answer.figures import Row, months
+from worthit.mine.points.run import LEAST_REVIEWS
+from worthit.wording import count, shorten
+
+SUMMED_UP = 3  # findings of each kind
+SEGMENTS = 3  # that a note names
+WEEKS_IN_MONTH = 52 / 12
+
+col = pl.col
+
+
+def share_text(share: float | None) -> str:
+    """A finding that some reviews make is never 0%."""
+    return "" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
+
+
+def summary_of(table: pl.DataFrame, reviews: int) -> str:
+    """It holds only findings and their counts. `table` is a `Counted`'s."""
+    if table.is_empty():
+        return (
+            f"There are no findings in {count(reviews, 'review')}: "
+            f"a finding needs {LEAST_REVIEWS} reviews that make the same specific point."
+        )
+    kinds = {
+        "Reported hazards": col("hazard"),
+        "Most praised": col("side") == "praise",
+        "Commonest complaints": (col("side") == "complaint") & ~col("hazard"),
+    }
+    sentences = [f"From {count(reviews, 'review')}."]
+    for opening, kind in kinds.items():
+        rows = table.filter(kind).head(SUMMED_UP).select("text", "reviews").rows()
+        items = [f"“{text}” ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in rows]
+        sentences += [f"{opening}: {listed(items)}."] if items else []
+    for side in ("praise", "complaint"):
+        sentences += [] if side in table["side"] else [f"No {side} is shared by {LEAST_REVIEWS} reviews."]
+    return " ".join(sentences)
+
+
+def legend_of(reviews: int, other_reviews: int, even_split: str | None) -> str:
+    """`even_split` is a column that was asked for, and in which no segment stands out."""
+    legend = f"Counts are of reviews, and shares are of {reviews:,}."
+    legend += f" “Others” is the share in {count(other_reviews, 'review')} of other products." if other_reviews else ""
+    return legend + (f" No finding differs by {even_split} beyond chance." if even_split else "")
+
+
+def notes_on(finding: Row, split: str | None) -> list[str]:
+    notes = ["commoner than in other products"] * finding["commoner"] + ["about the shop"] * finding["shop"]
+    if finding["after_months"] is not None:
+        notes.append(f"typically after {_time(finding['after_months'])}")
+    if change := finding["change"]:
+        before, after, when = change["before"], change["after"], months(change["date"], change["date"])
+        if not before:
+            notes.append(f"began in {when}, and is in {share_text(after)} since")
+        elif not after:
+            notes.append(f"ended in {when}, and was in {share_text(before)} before")
+        else:
+            notes.append(
+                f"{'rose' if after > before else 'fell'} from {share_text(before)} to {share_text(after)} in {when}"
+            )
+    for segment in finding["segments"][:SEGMENTS]:
+        where = f"where {split} is {shorten(segment['value'], 40)}"
+        notes.append(f"{share_text(segment['share'])} {where}, against {share_text(segment['rest'])}")
+    return notes
+
+
+def _time(in_months: float) -> str:
+    weeks = in_months * WEEKS_IN_MONTH
+    if weeks < 0.75:
+        return "a few days"
+    if in_months < 1:
+        return count(round(weeks), "week")
+    return count(round(in_months), "month") if in_months < 24 else count(round(in_months / 12), "year")

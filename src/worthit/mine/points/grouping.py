@@ -1,0 +1,90 @@
+"""Finds the centres of the points that remarks make, and the remarks that lie near enough to each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from worthit.mine.features.meanings import Vector, unit
+from worthit.mine.meaning.remarks import Remarks
+from worthit.mine.points.linkage import centroid_linkage
+
+SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square
+LIKELY, POSSIBLE = 0.35, 0.2  # the least chance of making any point: for a remark to start one, and to join one
+HAZARD = 0.7  # the least chance for a complaint to be taken for a hazard
+LINKED = 0.54  # the least cosine between the centres of two groups of remarks that make one point
+HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points
+NEAR = 0.79  # the least `fit` of a remark to a point
+SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
+_MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "shop")
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Centres:
+    """`table` has each one's `point`, `polarity` and `hazard`. A point may have several centres."""
+
+    table: pl.DataFrame
+    vectors: Vector
+
+    def match(self, remarks: Remarks) -> pl.DataFrame:
+        """The remarks that make one of the points, each with its `point` and its `fit` to it."""
+        remarks = remarks.where((col("specific") > POSSIBLE) | is_hazard())
+        table = remarks.table
+        allowed = table["polarity"].to_numpy()[:, None] == self.table["polarity"].to_numpy()
+        allowed &= table.select(is_hazard()).to_numpy() == self.table["hazard"].to_numpy()
+        cosines = np.where(allowed, remarks.vectors @ self.vectors.T, -1)
+        if not cosines.size:
+            return table.clear().select(*_MATCH, point=pl.lit(0, pl.UInt32), fit=pl.lit(0, pl.Float32))
+        points = self.table["point"].gather(cosines.argmax(axis=1))
+        found = table.select(*_MATCH, point=points, fit=_fit(remarks, cosines))
+        return found.filter(col("fit") >= NEAR)
+
+    def with_hazards(self, hazards: Remarks) -> "Centres":
+        """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
+        vectors = _centres(hazards, HAZARDS_LINKED)
+        added = pl.DataFrame({"polarity": pl.Series([-1] * len(vectors), dtype=pl.Int8)}).with_columns(hazard=True)
+        table = pl.concat([self.table.drop("point"), added]).with_row_index("point")
+        return Centres(table, np.vstack([self.vectors, vectors]))
+
+    def renamed(self, points: dict[int, int]) -> "Centres":
+        """With its points under new numbers. One that has none still keeps its remarks from the others."""
+        point = col("point").replace_strict(points, default=None, return_dtype=pl.UInt32)
+        return Centres(self.table.with_columns(point), self.vectors)
+
+
+def find_centres(remarks: Remarks) -> Centres:
+    """Those of all but the hazards. Where there are many remarks, the first ones decide."""
+    seeds = remarks.where(col("specific") > LIKELY, ~is_hazard())
+    complaints, praise = (_centres(seeds.where(col("polarity") == side), LINKED) for side in (-1, 1))
+    polarity = pl.Series("polarity", [-1] * len(complaints) + [1] * len(praise), pl.Int8)
+    return Centres(
+        polarity.to_frame().with_columns(hazard=False).with_row_index("point"), np.vstack([complaints, praise])
+    )
+
+
+def is_hazard() -> pl.Expr:
+    return (col("polarity") < 0) & (col("hazard") > HAZARD)
+
+
+def _centres(seeds: Remarks, least: float) -> Vector:
+    """Those of the clusters that more than one review speaks for, each then moved to the seeds that it draws."""
+    seeds = seeds[np.arange(min(len(seeds.table), SEEDS))]
+    centres = _means(seeds, centroid_linkage(seeds.vectors, least))
+    if not len(centres):
+        return centres
+    cosines = seeds.vectors @ centres.T
+    is_near = _fit(seeds, cosines).to_numpy() >= NEAR
+    return _means(seeds[is_near], cosines.argmax(axis=1)[is_near])
+
+
+def _means(seeds: Remarks, clusters: NDArray[np.intp]) -> Vector:
+    reviews = seeds.table.group_by(cluster=pl.Series(clusters)).agg(col("review").n_unique())
+    shared = reviews.filter(col("review") > 1)["cluster"].sort().to_numpy()
+    return unit(((shared[:, None] == clusters) * seeds.table["specific"].to_numpy()) @ seeds.vectors)
+
+
+def _fit(remarks: Remarks, cosines: Vector) -> pl.Series:
+    return SPECIFIC * remarks.table["specific"] + pl.Series(cosines.max(axis=1))

@@ -1,0 +1,69 @@
+"""The steps from some reviews to the points that they make."""
+
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+import polars as pl
+
+from worthit.mine.meaning.remarks import RemarkReader, Remarks
+from worthit.mine.points.grouping import Centres, find_centres, is_hazard
+from worthit.mine.points.titles import choose_titles, clearest_first
+
+LEAST_REVIEWS = 3
+SAME_TITLE = 0.75  # the least cosine of two titles that say the same
+SAMPLE = 2000  # reviews that points are found in; the others are only matched to them, but for their hazards
+
+col = pl.col
+
+
+@dataclass(frozen=True)
+class Points:
+    """`table` has `point`, `title`, `polarity` and `hazard`. `matches` is as `Centres.match` gives it, best first."""
+
+    table: pl.DataFrame
+    matches: pl.DataFrame
+    centres: Centres
+
+    def among(self, reader: RemarkReader, reviews: pl.Series) -> pl.DataFrame:
+        """`point` and `review`, for each of these other reviews that makes one of the points."""
+        found = (self.centres.match(batch).select("point", "review") for batch in reader.batches(reviews))
+        return pl.concat(found).drop_nulls().unique()
+
+
+def find_points(reader: RemarkReader, reviews: pl.Series) -> Points:
+    """`reviews` come in an order that their content settles, which decides the sample and every tie."""
+    order = reviews.to_frame("review").with_row_index("order")
+
+    def in_order(remarks: Remarks) -> Remarks:
+        table = remarks.table.with_row_index("row").join(order, on="review")
+        return remarks[table.sort("order", "sentence", "clause", "whole", "text")["row"].to_numpy()]
+
+    sample = in_order(Remarks.joined(list(reader.batches(reviews[:SAMPLE]))))
+    common = find_centres(sample)
+    matches, risky = [], []
+    for remarks in chain([sample], reader.batches(reviews[SAMPLE:])):
+        matches.append(common.match(remarks))
+        risky.append(remarks.where(is_hazard()))
+    hazards = in_order(Remarks.joined(risky))
+    centres = common.with_hazards(hazards)
+    found = pl.concat([*matches, centres.match(hazards)]).join(order, on="review")
+    found = found.sort(-col("fit").round(4), "order", "sentence", "clause", "whole", "text").drop("order")
+    found = found.filter(col("review").n_unique().over("point") >= LEAST_REVIEWS)
+    titled = _merged(choose_titles(found, centres.table, centres.vectors, reader), found, reader)
+    renamed = dict(titled.select("point", "into").iter_rows())
+    found = found.with_columns(col("point").replace_strict(renamed, default=None, return_dtype=pl.UInt32))
+    table = titled.filter(col("point") == col("into")).select("point", "title", "polarity", "hazard")
+    return Points(table, clearest_first(found.drop_nulls("point"), table, reader), centres.renamed(renamed))
+
+
+def _merged(titled: pl.DataFrame, found: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
+    """Titles are clearer than remarks, so those that mean the same show one point. `into` is its largest group."""
+    sizes = found.group_by("point").agg(col("review").n_unique())
+    titled = titled.join(sizes, on="point").sort("hazard", "review", "point", descending=True)
+    vectors, sides = reader.encode(titled["title"]).vectors, titled["polarity"].to_numpy()
+    same = (vectors @ vectors.T >= SAME_TITLE) & (sides[:, None] == sides)
+    into = np.arange(len(titled))
+    for row in range(len(titled)):
+        into[row] = next((first for first in np.flatnonzero(same[row, :row]) if into[first] == first), row)
+    return titled.with_columns(into=titled["point"].gather(into))

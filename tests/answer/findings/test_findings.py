@@ -1,0 +1,102 @@
+from dataclasses import asdict
+from datetime import date, timedelta
+
+import pytest
+
+import worthit
+from worthit.answer.findings.findings import sections
+from worthit.mine.points import run
+
+MIX = {"-leak": 12, "-stiff": 9, "-cord": 6, "-verdict": 8, "+fast": 15, "+quiet": 6, "+verdict": 9}
+
+
+def about(found, word):
+    (finding,) = [finding for finding in found.findings if word in finding.text.lower()]
+    return finding
+
+
+def test_wordings_of_one_fault_are_one_finding_and_a_verdict_is_none(kettles, saying):
+    found = kettles(saying(MIX)).findings()
+    assert [(f.side, f.reviews) for f in found.findings] == [
+        *[("complaint", 12), ("complaint", 9), ("complaint", 6)],
+        *[("praise", 15), ("praise", 6)],
+    ]
+    leak = about(found, "leak")
+    assert leak.review_ids == sorted(f"r{n}" for n in range(12))
+    assert (leak.share, leak.others, found.product, found.reviews) == (round(12 / 65, 4), None, "kettle", 65)
+    assert about(found, "open").reviews == 9
+    assert all("leak" in quote.text[quote.start : quote.end].lower() for quote in leak.quotes)
+    assert f"“{leak.text}” (12 reviews, 18%)" in found.summary
+
+
+def test_every_counted_review_can_be_quoted(kettles, saying):
+    leak = about(kettles(saying(MIX)).findings(quotes=None), "leak")
+    assert sorted(quote.review_id for quote in leak.quotes) == leak.review_ids
+
+
+@pytest.mark.parametrize("counts", [{"-leak": 2, "+fast": 2}, {"+verdict": 9}])
+def test_too_little_gives_no_findings_and_says_so(kettles, saying, counts):
+    found = kettles(saying(counts)).findings()
+    assert found.findings == [] and "a finding needs 3 reviews" in found.summary
+
+
+def test_reviews_without_opinions_give_none(kettles):
+    assert kettles([{"says": []}] * 4).findings().findings == []
+
+
+def test_a_rare_hazard_is_shown_first_and_a_smoking_deal_is_none(kettles, saying):
+    found = kettles(saying(MIX | {"-fire": 3, "+deal": 6})).findings()
+    heading, (hazard,) = next(iter(sections(found.findings).items()))
+    assert (heading, hazard.reviews) == ("Hazards", 3)
+    assert found.summary.index(hazard.text) < found.summary.index("Most praised")
+
+
+def test_reviews_beyond_the_sample_are_counted_and_their_hazards_found(kettles, saying, monkeypatch):
+    rows = saying({"-leak": 60, "+fast": 80, "-fire": 3})
+    monkeypatch.setattr(run, "SAMPLE", 20)
+    assert [(f.reviews, f.hazard) for f in kettles(rows).findings().findings] == [(60, False), (3, True), (80, False)]
+
+
+def test_how_long_it_lasted(kettles, saying):
+    found = kettles(saying({"-died": 9, "-leak": 6})).findings()
+    assert [(f.after_months, f.notes) for f in found.findings] == [(5, ["typically after 5 months"]), (None, [])]
+
+
+def test_a_finding_has_its_share_among_the_other_products(kettles, saying):
+    rows = saying({"-leak": 20, "-cord": 10, "+fast": 10}) + saying({"-cord": 10, "+fast": 30}, product_id="other")
+    ranking = kettles(rows)
+    leak, cord = (about(ranking.findings("kettle"), word) for word in ("leak", "cord"))
+    assert (leak.others, leak.commoner, cord.others, cord.commoner) == (0, True, 0.25, False)
+    together = ranking.findings()
+    assert (together.product, about(together, "cord").reviews, about(together, "cord").others) == (None, 20, None)
+
+
+def test_a_new_fault_is_dated(kettles, saying):
+    start = date(2025, 3, 1)
+    late = [{"says": ["+fast" if n % 3 else "-leak"], "date": str(start + timedelta(n))} for n in range(45)]
+    found = kettles(saying({"+fast": 60, "-cord": 30}) + late).findings()
+    assert about(found, "leak").change == {"date": start, "before": 0, "after": 0.3333}
+    assert about(found, "leak").notes == ["began in Mar 2025, and is in 33% since"]
+    assert about(found, "boil").change is None
+
+
+def test_a_split_names_the_segment_where_a_finding_is_commoner(kettles, saying):
+    rows = saying({"-leak": 20, "+fast": 20}, Colour="red") + saying({"-leak": 2, "+fast": 38}, Colour="blue")
+    ranking = kettles(rows)
+    leak = about(ranking.findings(split="colour"), "leak")
+    assert leak.segments == [{"value": "red", "reviews": 20, "share": 0.5, "rest": 0.05}]
+    with pytest.raises(worthit.WorthitError, match=r"can't be split by 'size'.* These can be: Colour"):
+        ranking.findings(split="size")
+
+
+def test_row_order_changes_nothing(kettles, saying, monkeypatch):
+    monkeypatch.setattr(run, "SAMPLE", 40)
+    rows = saying(MIX | {"-fire": 3, "-died": 5})
+    assert asdict(kettles(rows).findings()) == asdict(kettles(rows, shuffled=True).findings())
+
+
+@pytest.mark.parametrize("miner", ["neural", "lexicon"])
+def test_both_miners_give_findings(miner):
+    texts = ["The battery life is terrible.", "Awful battery life.", "Poor battery life.", "The battery life is bad."]
+    reviews = [{"product_id": "phone", "text": f"{texts[n % 4]} Order {n}."} for n in range(8)]
+    assert about(worthit.rank(reviews, miner=miner).findings(), "battery").reviews >= 6
