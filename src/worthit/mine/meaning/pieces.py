@@ -1,12 +1,14 @@
 """Text as the meaning table reads it: word pieces, and the commonest pairs of words."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 INSIDE = "##"  # marks a piece that goes on from another, as in WordPiece (Wu et al. 2016)
+REMEMBERED = 50_000  # spellings
 _WORD = r"[a-z]{1,30}|[0-9]{1,4}|[$%]"  # punctuation says nothing of a clause's subject
 # "Doesn't", "doesnt" and "does not" are one phrase.
 _NOT = r"\b(do|does|did|is|was|are|were|has|have|had|could|would|should)n'?t\b"
@@ -34,15 +36,15 @@ class Pieces:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._rows = {name: row for row, name in enumerate(names)}
+        self._spelling = lru_cache(REMEMBERED)(self._spell)
         self._table = pl.DataFrame({"pair": names}).with_row_index("piece")
 
     def find(self, texts: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         """The rows of all the texts end to end, and how many each text has."""
         words = words_and_pairs(texts)
-        distinct = words["word"].unique()
-        spelled = pl.Series("piece", [self._spell(word) for word in distinct], pl.List(pl.UInt32))
-        singles = words.join(pl.DataFrame([distinct, spelled]), on="word", maintain_order="left")
-        singles = singles.select("row", "piece").explode("piece", empty_as_null=False)
+        spelled = [(word, row) for word in words["word"].unique() for row in self._spelling(word)]
+        pieces = pl.DataFrame(spelled, {"word": pl.String, "piece": pl.UInt32}, orient="row")
+        singles = words.join(pieces, on="word", maintain_order="left_right").select("row", "piece")
         pairs = words.join(self._table, on="pair", maintain_order="left").select("row", "piece")
         found = pl.concat([singles, pairs]).sort("row", maintain_order=True)
         return found["piece"].to_numpy(), np.bincount(found["row"].to_numpy(), minlength=len(texts))
