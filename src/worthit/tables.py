@@ -124,13 +124,14 @@ class Corpus:
 
 @dataclass(frozen=True)
 class Feature:
-    """Something that products are judged on, and the words for it."""
+    """Something that products are judged on, and the words for it. One with `about` is a need, found by meaning."""
 
     name: str
-    terms: tuple[str, ...]
+    terms: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
     weight: float | None = None
+    about: str | None = None
 
 
 @dataclass(frozen=True)
@@ -144,3 +145,5 @@ class Mined:
     foreign: pl.Series  # the keys of reviews that aren't in English
     # Given rows with `review` and `sentence`, returns them in order with the sentence's text as `quote`.
     quote: Callable[[pl.DataFrame], pl.DataFrame]
+    # The opinions on needs, with the matching phrase as `term`. They repeat others, so they count for the need alone.
+    needs: pl.DataFrame = field(default_factory=OPINIONS.to_frame)

@@ -63,7 +63,7 @@ def test_a_tally_with_other_features_equals_a_new_one(shop):
         shop.comparisons,
     )
     fresh = merged.tally(["all"])
-    assert_same(score(tally.with_features(fresh.opinions, ["all"])), score(fresh))
+    assert_same(score(tally.with_features(fresh.opinions, fresh.needs, ["all"])), score(fresh))
     assert_same(score(tally), shop.rank())
 
 

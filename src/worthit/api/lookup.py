@@ -1,14 +1,17 @@
 """Finding the product or the feature that the user means."""
 
+import shlex
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 import polars as pl
 
 from worthit.errors import WorthitError
+from worthit.mine.needs.subject import nearest_feature
 from worthit.tables import Feature
 from worthit.wording import count, shorten
 
+MISSPELLED = 0.75  # the least likeness in spelling for a name to be offered as what was meant
 LISTED = 6  # candidates in a message
 GAP = r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{N}]"  # between words; scripts such as Chinese put none there
 
@@ -58,11 +61,15 @@ def find_feature(features: Sequence[Feature], text: str) -> str:
         if len(found) == 1:
             return found[0]
     names = [feature.name for feature in features]
+    way_out = f"To rank on it, add --need {shlex.quote(text)}, or define it with --features."
     if not names:
-        raise WorthitError(f"There is no feature {text!r}: none was found in the reviews. Define it with --features.")
-    hint = "".join(f" Did you mean {near!r}?" for near in get_close_matches(wanted, names, 1))
+        raise WorthitError(f"There is no feature {text!r}: none was found in the reviews. {way_out}")
+    if misspelled := get_close_matches(wanted, names, 1, MISSPELLED):
+        hint = f" Did you mean {misspelled[0]!r}?"
+    else:
+        hint = f" The nearest in meaning is {near!r}." if (near := nearest_feature(features, text)) else ""
     listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
-    raise WorthitError(f"There is no feature {text!r}.{hint} The features are: {listed}. Add others with --features.")
+    raise WorthitError(f"There is no feature {text!r}.{hint} The features are: {listed}. {way_out}")
 
 
 def _fitting(products: pl.DataFrame, text: str, exactly: bool = False) -> pl.DataFrame:

@@ -15,6 +15,8 @@ from worthit.api.study import Study
 from worthit.errors import WorthitError
 from worthit.mine import mine
 from worthit.mine.features.file import load_features
+from worthit.mine.needs.run import with_wishes
+from worthit.mine.needs.wording import checked_need
 from worthit.mine.opinions_file import read_lines
 from worthit.mine.products.guessed_names import guess_names
 from worthit.read import read
@@ -40,6 +42,7 @@ def study(
     miner: str = "neural",
     model: FilePath | None = None,
     features: FilePath | Sequence[Feature] | None = None,
+    needs: str | Sequence[str] | None = None,
     opinions: FilePath | None = None,
     jobs: int | None = None,
     cluster: str | None = None,
@@ -52,6 +55,11 @@ def study(
         features = load_features(Path(features))
     elif not all(isinstance(feature, Feature) for feature in features or ()):
         raise WorthitError('features takes a TOML file, or a list such as [worthit.Feature("lid", ("lid", "cover"))].')
+    wishes = [checked_need(text, "--need") for text in ([needs] if isinstance(needs, str) else needs or ())]
+    for feature in features or ():
+        if feature.about is not None or not feature.terms:
+            checked_need(feature.about, f"The feature {feature.name!r}, which needs terms or about")
+    worded = None if features is None else [feature for feature in features if feature.terms]
     corpus = gather(sources, progress=progress, **reading)
     corpus = replace(corpus, files=[*corpus.files, *also_read])
     guesses = guess_names(corpus)
@@ -61,16 +69,18 @@ def study(
             corpus,
             miner=miner,
             model=folder,
-            features=features,
+            features=worded,
             guesses=guesses,
             jobs=jobs,
             cluster=cluster,
             progress=progress,
         )
     else:
-        mined, notes = read_lines(Path(opinions), corpus, features)
+        mined, notes = read_lines(Path(opinions), corpus, worded)
         corpus = replace(corpus, notes=[*corpus.notes, *notes])
-    return Study(corpus, mined, guesses)
+    given = mined if features is None else replace(mined, features=tuple(features))
+    mined, notes = with_wishes(corpus, given, wishes, progress)
+    return Study(replace(corpus, notes=[*corpus.notes, *notes]), mined, guesses)
 
 
 def rank(sources: Sources, **options: Any) -> Ranking:
@@ -78,10 +88,12 @@ def rank(sources: Sources, **options: Any) -> Ranking:
 
     The options are the command line's:
     - reading: products, columns, merge, category, similar, dates, decimal, scale
-    - mining: miner, model, features, opinions, jobs, cluster, progress
+    - mining: miner, model, features, needs, opinions, jobs, cluster, progress
     - ranking: method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since, as_of
     """
     choices = Choices.of(**{name: options.pop(name) for name in Choices.names() if name in options})
+    if options.get("needs") and not choices.scores_features:
+        raise WorthitError(f"--need takes scores for features, and --method {choices.method} has none. Leave it out.")
     return Ranking(study(sources, **options), choices)
 
 

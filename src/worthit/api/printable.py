@@ -3,7 +3,7 @@
 Rich is slow to import, so the drawing is loaded only when one is printed.
 """
 
-from worthit.answer import comparison, evaluation
+from worthit.answer import comparison, evaluation, need
 from worthit.answer.explanation import explain
 from worthit.answer.findings import findings
 
@@ -27,6 +27,13 @@ class Comparison(comparison.Comparison):
         from worthit.show.terminal.comparison import draw_comparison
 
         return draw_comparison(self).plain().rstrip()
+
+
+class Need(need.Need):
+    def __repr__(self) -> str:
+        from worthit.show.terminal.need import draw_need
+
+        return draw_need(self).plain().rstrip()
 
 
 class Evaluation(evaluation.Evaluation):

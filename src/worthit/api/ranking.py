@@ -12,19 +12,22 @@ from worthit.answer.choices import Choices
 from worthit.answer.comparison import compare
 from worthit.answer.explanation.explain import explain
 from worthit.answer.findings.findings import findings_of
+from worthit.answer.need import need_of
 from worthit.answer.picks.reasons import Pick, picks_of
 from worthit.answer.quotes.rows import comparison_rows, opinion_rows
 from worthit.answer.ranked import Ranked
 from worthit.api.lookup import find_feature, find_product, with_ids
-from worthit.api.printable import Comparison, Evaluation, Explanation, Findings
+from worthit.api.printable import Comparison, Evaluation, Explanation, Findings, Need
 from worthit.api.selection import kept, select
 from worthit.api.study import Study
 from worthit.errors import WorthitError
+from worthit.mine.needs.wording import checked_need
 from worthit.read import read_experts
 from worthit.score.evaluate import evaluate
 from worthit.score.order import score
 from worthit.show.export.json_and_csv import ranking_dict
 from worthit.show.ranking_file import save_ranking
+from worthit.tables import Feature
 
 
 class Ranking(Ranked):
@@ -94,6 +97,15 @@ class Ranking(Ranked):
 
     def compare(self, first: str, second: str, *, quotes: int = 3) -> Comparison:
         return Comparison(**vars(compare(self, self.find(first), self.find(second), quotes)))
+
+    def ask(self, text: str, *, quotes: int = 1) -> Need:
+        """Orders the products on a need in your own words, with up to `quotes` sentences on each side of each."""
+        text = checked_need(text, "ask")
+        name = f"{text}\n"  # the text's own name may be a feature's already
+        study = self.study.with_need(Feature(name, about=text))
+        unweighted = {feature.name: 0 for feature in self.features}
+        alone = {"method": None, "bands": None, "weights": unweighted, "by": f"feature:{name}"}
+        return Need(**vars(need_of(Ranking(study, Choices.of(**vars(self.choices) | alone)), text, quotes)))
 
     def evaluate(self, experts: Any) -> Evaluation:
         """How far each method agrees with experts' picks or scores, given as a path or a table."""

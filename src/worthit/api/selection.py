@@ -1,8 +1,9 @@
 """Which reviews count and which products are alternatives: periods, filters and pooling by brand."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -11,7 +12,7 @@ from worthit.api.lookup import answers_to
 from worthit.errors import WorthitError
 from worthit.score.accessories.rules import accessories
 from worthit.score.tally import Tally
-from worthit.tables import PRODUCTS
+from worthit.tables import OPINIONS, PRODUCTS
 from worthit.wording import count
 
 
@@ -27,11 +28,13 @@ class Dataset:
     features: list[str]
     as_of: date | None
     skipped: dict[str, int]
+    needs: pl.DataFrame = field(default_factory=OPINIONS.to_frame)
 
     @cached_property
     def tally(self) -> Tally:
         products = self.products.select(PRODUCTS.names())
-        return Tally(self.reviews, self.ratings, products, self.opinions, self.comparisons, self.features, self.as_of)
+        said = self.opinions, self.comparisons
+        return Tally(self.reviews, self.ratings, products, *said, self.features, self.as_of, needs=self.needs)
 
     @cached_property
     def reviewed(self) -> pl.DataFrame:
@@ -41,9 +44,17 @@ class Dataset:
     def with_features(self, feature: pl.Expr, names: list[str]) -> "Dataset":
         """With each opinion's feature rewritten. The reviews needn't be weighed again."""
         opinions = self.opinions.with_columns(feature=feature.cast(pl.Categorical))
+        needs = self.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature")
         comparisons = self.comparisons.with_columns(feature=feature)
-        other = replace(self, opinions=opinions, comparisons=comparisons, features=names)
-        vars(other)["tally"] = self.tally.with_features(opinions, names)
+        return self._retallied(opinions=opinions, comparisons=comparisons, needs=needs, features=names)
+
+    def with_needs(self, needs: pl.DataFrame, names: list[str]) -> "Dataset":
+        """With these opinions on needs in place of its own. `names` are those of all the features."""
+        return self._retallied(needs=needs.join(self.reviews, on="review", how="semi"), features=names)
+
+    def _retallied(self, **changes: Any) -> "Dataset":
+        other = replace(self, **changes)
+        vars(other)["tally"] = self.tally.with_features(other.opinions, other.needs, other.features)
         return other
 
 
@@ -89,6 +100,7 @@ def without(dataset: Dataset, unwanted: pl.Expr, reason: str) -> Dataset:
         reviews=dataset.reviews.filter(kept),
         opinions=dataset.opinions.filter(kept),
         comparisons=dataset.comparisons.filter(kept),
+        needs=dataset.needs.filter(kept),
         skipped=dataset.skipped | {reason: gone.len()},
     )
 

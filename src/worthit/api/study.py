@@ -11,6 +11,7 @@ from worthit.answer.listing.labels import with_labels
 from worthit.api.lookup import find_feature
 from worthit.api.selection import Dataset, in_period, without
 from worthit.errors import WorthitError
+from worthit.mine.needs.run import with_needs
 from worthit.tables import Corpus, Feature, Mined
 
 KEPT = 4  # periods whose tallies stay in memory
@@ -38,9 +39,8 @@ class Study:
         if (since, as_of) not in self._periods:
             corpus, mined = self.corpus, self.mined
             names = [feature.name for feature in mined.features]
-            whole = Dataset(
-                corpus.reviews, corpus.ratings, self.products, mined.opinions, mined.comparisons, names, as_of, {}
-            )
+            said = mined.opinions, mined.comparisons
+            whole = Dataset(corpus.reviews, corpus.ratings, self.products, *said, names, as_of, {}, mined.needs)
             foreign = pl.col("review").is_in(mined.foreign.implode())
             stars = corpus.reviews.filter(foreign).select(corpus.ratings.columns).drop_nulls("rating")
             english = without(replace(whole, ratings=pl.concat([corpus.ratings, stars])), foreign, "not_english")
@@ -70,11 +70,19 @@ class Study:
             self.mined,
             opinions=self.mined.opinions.with_columns(feature=feature.cast(pl.Categorical)),
             comparisons=self.mined.comparisons.with_columns(feature=feature),
+            needs=self.mined.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature"),
             features=tuple(features),
         )
         study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in features]
         study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
         return study, fate
+
+    def with_need(self, need: Feature) -> "Study":
+        """The study with one more need. The reviews needn't be weighed again."""
+        mined = with_needs(self.corpus, replace(self.mined, features=(*self.mined.features, need)), [need])
+        study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in mined.features]
+        study._periods = {period: known.with_needs(mined.needs, names) for period, known in list(self._periods.items())}
+        return study
 
 
 def _merged(name: str, features: list[Feature]) -> Feature:
@@ -82,4 +90,5 @@ def _merged(name: str, features: list[Feature]) -> Feature:
         return tuple(dict.fromkeys(word for feature in features for word in getattr(feature, kind)))
 
     weight = max((feature.weight for feature in features if feature.weight is not None), default=None)
-    return Feature(name, words("terms"), words("positive"), words("negative"), weight)
+    about = "; ".join(feature.about for feature in features if feature.about) or None
+    return Feature(name, words("terms"), words("positive"), words("negative"), weight, about)

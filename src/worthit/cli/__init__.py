@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from worthit.cli.answers import compare, demo, evaluate, explain, findings, rank
+from worthit.cli.answers import ask, compare, demo, evaluate, explain, findings, rank
 from worthit.cli.fetch import fetch
 from worthit.cli.serve import serve
 from worthit.cli.stages import cache, features, mine, products, read
@@ -47,7 +47,8 @@ def cli() -> None:
     """
 
 
-for command in (demo, rank, findings, explain, compare, evaluate, features, products, read, mine, serve, fetch, cache):
+ANSWERS = (demo, rank, findings, explain, compare, ask, evaluate)
+for command in (*ANSWERS, features, products, read, mine, serve, fetch, cache):
     cli.add_command(command)
 
 

@@ -125,6 +125,27 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
 
 
 @shared.command
+@click.argument("text")
+@shared.files
+@click.option("--quotes", metavar="N", type=click.IntRange(0, 20), default=1, help="Quotes on each side.")
+@click.option("--top", metavar="N", type=click.IntRange(1), help="How many products the table lists; 5 by default.")
+@shared.output(endings.ANSWER)
+@shared.together(shared.selecting, shared.reading, shared.mining)
+def ask(text: str, files: tuple[str, ...], quotes: int, top: int | None, **options: Any) -> None:
+    """Order the products on a need in your own words.
+
+    TEXT is a wish or a question, in quotes: "good for thick curly hair", "is it loud?".
+    """
+    from worthit.mine.needs.wording import checked_need
+    from worthit.show.terminal.need import draw_need
+
+    output, text = Output(options, files, endings.ANSWER), checked_need(text, "ask")
+    ranking = _ranked(files, options)
+    need = ranking.ask(text, quotes=quotes)
+    _answer(ranking, output, asdict(need) if output.format == "json" else draw_need(need, top))
+
+
+@shared.command
 @shared.files
 @click.option("--experts", metavar="FILE", type=shared.PATH, required=True, help="Their picks, or their scores.")
 @shared.output(endings.ANSWER)

@@ -119,6 +119,9 @@ mining = together(
     _mine("--miner", "How the text is read.", type=Choice(["neural", "lexicon"]), default="neural", show_default=True),
     _mine("--model DIR", "Another trained model for the neural miner.", type=PATH),
     _mine("--features FILE", "The features to use, as TOML. By default they are found.", type=PATH),
+    _mine(
+        "--need TEXT", "Something that you want, in your own words: a feature with weight 3.", "needs", multiple=True
+    ),
     _mine("--opinions FILE", "Use opinions in the format of `worthit mine` instead of mining.", type=PATH),
     _mine("--jobs N", "Cores to use. By default, all.", type=IntRange(1)),
     _mine("--cluster ADDRESS", "Mine on this Dask scheduler's workers."),

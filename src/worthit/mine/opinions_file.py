@@ -6,6 +6,7 @@ import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
@@ -26,6 +27,7 @@ _OPINION = pl.Struct(
     {"feature": pl.String, "term": pl.String, "polarity": pl.String, "strength": pl.String, "called": pl.String}
     | _SENTENCE
 )
+_WITH_ABOUT = pl.Struct([*_OPINION.fields, pl.Field("about", pl.String)])  # `about` marks an opinion on a need
 _COMPARISON = pl.Struct(
     {
         "other_product_id": pl.String(),
@@ -45,7 +47,7 @@ _LINE = pl.Struct(
         "product_id": pl.String,
         "id_repeat": pl.String,
         "skipped": pl.String,
-        "opinions": pl.List(_OPINION),
+        "opinions": pl.List(_WITH_ABOUT),
         "comparisons": pl.List(_COMPARISON),
     }
 )
@@ -58,13 +60,17 @@ def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iter
     """The lines, a batch at a time. `reliability` has `review` and `reliability`."""
     reviews = _named(corpus).join(reliability.select("review", "reliability"), on="review", how="left").sort("review")
     side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
-    opinions = mined.opinions.sort("review", "sentence", maintain_order=True).with_columns(polarity=side)
+    opinions, opinion = mined.opinions, _OPINION
+    if mined.needs.height:
+        about = pl.col("feature").cast(pl.String).replace_strict({f.name: f.about for f in mined.features if f.about})
+        opinions, opinion = pl.concat([opinions, mined.needs.with_columns(about=about)], how="diagonal"), _WITH_ABOUT
+    opinions = opinions.sort("review", "sentence", maintain_order=True).with_columns(polarity=side)
     comparisons = mined.comparisons.sort("review", "sentence", maintain_order=True)
     for batch in reviews.iter_slices(BATCH):
         inside = pl.col("review").is_between(batch["review"][0], batch["review"][-1])
         found = as_text(opinions.filter(inside)), comparisons.filter(inside)
         quotes = mined.quote(pl.concat(rows.select("review", "sentence") for rows in found).unique(maintain_order=True))
-        for key, kind, rows in zip(_LISTS, (_OPINION, _COMPARISON), found, strict=True):
+        for key, kind, rows in zip(_LISTS, (opinion, _COMPARISON), found, strict=True):
             listed = (
                 rows.join(quotes, on=["review", "sentence"], how="left", maintain_order="left")
                 .rename({"sentence": "sentence_index", "quote": "sentence"})
@@ -88,6 +94,7 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     reviews, listings = _named(corpus), _listings(corpus.products)
     sentences = _Sentences()
     opinions, comparisons, seen = [OPINIONS.to_frame()], [COMPARISONS.to_frame()], []
+    needs, abouts = [OPINIONS.to_frame()], dict[str, str]()
     total, done = 0, pl.Series("review", dtype=pl.UInt32)
     for count, lines in _matched_batches(path, corpus, reviews, listings):
         total += count
@@ -99,7 +106,11 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
         done.append(lines["review"])
         said, compared = _placed(_items(lines, "opinions"), _items(lines, "comparisons"))
         sentences.add(pl.concat(rows.select("review", "sentence", "quote") for rows in (said, compared)))
-        opinions.append(_opinions(path, said))
+        on_need = pl.col("about").is_not_null() & _feature().is_not_null()
+        opinions.append(_opinions(path, said.filter(~on_need)))
+        if features is None and (on_needs := said.filter(on_need)).height:  # a features file has its own needs
+            needs.append(_opinions(path, on_needs))
+            abouts |= on_needs.select("feature", "about").unique().sort("feature", "about").iter_rows()
         comparisons.append(_comparisons(path, compared, listings))
     if not total:
         raise WorthitError(f"{path} is empty. It should have a line of opinions for each review: {_SEE}.")
@@ -121,11 +132,13 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
         )
     said, compared = pl.concat(opinions), pl.concat(comparisons)
     if features is None:
-        features = _features_seen(said, compared)
+        worded = {feature.name: feature for feature in _features_seen(said, compared)}
+        meant = {name: replace(worded.get(name, Feature(name)), about=abouts[name]) for name in sorted(abouts)}
+        features = list((worded | meant).values())
     else:
         said, compared = _only(as_text(said), features).cast(OPINIONS), _only(compared, features)
     foreign = matched.filter(pl.col("skipped") == "not_english")["review"].unique()
-    return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote), notes
+    return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote, pl.concat(needs)), notes
 
 
 class _Sentences:

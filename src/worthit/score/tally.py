@@ -29,6 +29,7 @@ class Tally:
     `reviews` gains each review's `share_positive`, its `reliability`, and the `weight` of its vote.
     `products` gains `reviews`, `stars`, and `accounts`, which is its reviews without repeats.
     A `repeat` by one account stays among the reviews with no weight, but its opinions and its stars are left out.
+    `needs` are opinions that count for their feature and for nothing else.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Tally:
         features: Sequence[str],
         as_of: date | None = None,
         settings: Settings | None = None,
+        needs: pl.DataFrame | None = None,
     ) -> None:
         self.settings = settings = settings or Settings()
         self.features = tuple(features)
@@ -56,6 +58,7 @@ class Tally:
         )
         self.reviews = with_reliability(voted, self.as_of, settings).with_columns(weight=WEIGHT)
         self.opinions, self.comparisons = self._without_repeats(opinions), self._without_repeats(comparisons)
+        self.needs = opinions.clear() if needs is None else self._without_repeats(needs)
 
         rated = pl.concat(table.select("product_id", "rating") for table in (self._without_repeats(reviews), ratings))
         stars = rated.group_by("product_id").agg(stars=pl.col("rating").sort().mean())
@@ -72,20 +75,35 @@ class Tally:
     @cached_property
     def mentions(self) -> pl.DataFrame:
         """A vote for each review and feature that it speaks of. Opinions on no feature take the last number."""
+        return self._mentions(pl.concat([self.opinions, self.needs]) if self.needs.height else self.opinions)
+
+    @cached_property
+    def mentions_without_needs(self) -> pl.DataFrame:
+        return self._mentions(self.opinions) if self.needs.height else self.mentions
+
+    @property
+    def is_need(self) -> NDArray[np.bool_]:
+        """For each feature, whether it has opinions in `needs`."""
+        named = set(self.needs["feature"].unique())
+        return np.array([name in named for name in self.features], bool)
+
+    def _mentions(self, opinions: pl.DataFrame) -> pl.DataFrame:
         settings = self.settings
         number = pl.col("feature").cast(pl.Enum(self.features), strict=False).to_physical().cast(pl.UInt32)
-        sums = add_up(self.opinions, settings, feature=number.fill_null(len(self.features)))
+        sums = add_up(opinions, settings, feature=number.fill_null(len(self.features)))
         return (
             self.beside(sums, "product", "reliability")
             .with_columns(**vote(settings, settings.feature_fault_weight))
             .select("review", "product", "feature", "praise", "fault", "share_positive", weight=WEIGHT)
         )
 
-    def with_features(self, opinions: pl.DataFrame, features: Sequence[str]) -> "Tally":
+    def with_features(self, opinions: pl.DataFrame, needs: pl.DataFrame, features: Sequence[str]) -> "Tally":
         """The tally of the same opinions under other features. It keeps the work that features don't touch."""
         other = copy(self)
         other.opinions, other.features, other.feature_memo = self._without_repeats(opinions), tuple(features), {}
-        vars(other).pop("mentions", None)
+        other.needs = self._without_repeats(needs)
+        for worked_out in ("mentions", "mentions_without_needs"):
+            vars(other).pop(worked_out, None)
         return other
 
     def _without_repeats(self, table: pl.DataFrame) -> pl.DataFrame:

@@ -90,9 +90,12 @@ class Quotes:
         rows = self._comparisons([subject]).filter(rival=rival)
         return self._page(rows if side is None else rows.filter(side=side), start, count)
 
-    def best(self, product_ids: Collection[str], count: int = 2, pool: int | None = None) -> Batch:
+    def best(
+        self, product_ids: Collection[str], count: int = 2, pool: int | None = None, feature: str | None = None
+    ) -> Batch:
         """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
-        rows = _counted(self._opinions(product_ids).drop_nulls("topic"))
+        rows = self._opinions(product_ids).drop_nulls("topic")
+        rows = _counted(rows if feature is None else rows.filter(topic=feature))
         return self._best(rows, ["product_id", "topic", "side"], count, pool)
 
     def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
@@ -143,10 +146,12 @@ class Quotes:
             pl.col("strength") ** 2
             * (0.5 + pl.col("reliability"))
             * agrees
-            * focus.over("review", "sentence")
+            * focus.over("review", "sentence", "need")
             * (1 + named)
         )
-        return as_text(self._tally.opinions.join(self._reviews(product_ids), on="review")).with_columns(
+        reviews = self._reviews(product_ids)
+        mined, needs = (as_text(rows.join(reviews, on="review")) for rows in (self._tally.opinions, self._tally.needs))
+        return pl.concat([mined, needs.with_columns(need="feature")], how="diagonal").with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
             side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
             merit=merit,

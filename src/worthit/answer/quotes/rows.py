@@ -11,7 +11,7 @@ _SENTENCE = ("sentence", "sentence_index", "reliability")
 
 def opinion_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
     side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
-    opinions = as_text(scores.tally.opinions).with_columns(polarity=side)
+    opinions = as_text(pl.concat([scores.tally.opinions, scores.tally.needs])).with_columns(polarity=side)
     return _with_sentences(opinions, ("feature", "term", "polarity", "strength", "called"), scores, mined)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from worthit.errors import WorthitError
+from worthit.mine.needs.wording import checked_need
 from worthit.read import decode
 from worthit.tables import Feature
 
@@ -47,26 +48,28 @@ def _feature(place: str, name: str, table: Any) -> Feature:
     if not isinstance(table, dict):
         raise WorthitError(f'{place} must be a table: write [{name}] on one line, and terms = ["..."] below it.')
     table = {key.lower(): value for key, value in table.items()}
-    if unknown := sorted(table.keys() - {*_LISTS, "weight"}):
-        raise WorthitError(f"{place}: unknown key {unknown[0]!r}. A feature has terms, positive, negative and weight.")
+    if unknown := sorted(table.keys() - {*_LISTS, "about", "weight"}):
+        keys = "terms, about, positive, negative and weight"
+        raise WorthitError(f"{place}: unknown key {unknown[0]!r}. A feature has {keys}.")
     lists = [[value] if isinstance(value := table.get(key, []), str) else value for key in _LISTS]
     for key, words in zip(_LISTS, lists, strict=True):
         if not isinstance(words, list) or not all(isinstance(word, str) and word.strip() for word in words):
             raise WorthitError(f'{place}: {key} must be a list of words in quotes, such as ["battery", "charge"].')
-    if not lists[0]:
-        raise WorthitError(f'{place} has no terms. Add a line such as terms = ["{name}"].')
+    about = checked_need(table["about"], f"{place}: about") if "about" in table else None
+    if not (lists[0] or about):
+        raise WorthitError(f'{place} has no terms. Add a line such as terms = ["{name}"], or about = "what you want".')
     weight = table.get("weight")
     if weight is not None and (type(weight) not in (int, float) or not 0 <= weight < math.inf):
         raise WorthitError(f"{place}: weight must be a number, 0 or more, without quotes.")
     terms, positive, negative = (tuple(word.strip() for word in words) for words in lists)
-    return Feature(name, terms, positive, negative, weight)
+    return Feature(name, terms, positive, negative, weight, about)
 
 
 def dump_features(features: Sequence[Feature]) -> str:
     lines = []
     for feature in features:
         lines.append(f"[{feature.name if feature.name.isascii() and feature.name.isalnum() else _toml(feature.name)}]")
-        lines += [f"{key} = {_toml(words)}" for key in _LISTS if (words := getattr(feature, key))]
+        lines += [f"{key} = {_toml(words)}" for key in ("about", *_LISTS) if (words := getattr(feature, key))]
         lines += [""] if feature.weight is None else [f"weight = {feature.weight}", ""]
     return "\n".join(lines)
 

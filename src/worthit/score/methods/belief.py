@@ -49,7 +49,7 @@ def belief(tally: Tally, chosen: Indices) -> Verdict:
     features = _feature_masses(tally)[:, chosen]
     n = tally.products["accounts"].to_numpy()[chosen].astype(np.float64)
     vacuous = np.array([0 * n, 0 * n, 0 * n + 1])
-    of_features = reduce(combine, features.transpose(2, 0, 1), vacuous)
+    of_features = reduce(combine, features.transpose(2, 0, 1)[~tally.is_need], vacuous)
     mass = combine(of_features, popularity_mass(n, n.max()))
 
     def parts() -> list[Part]:

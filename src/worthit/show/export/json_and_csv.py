@@ -39,7 +39,7 @@ def ranking_csv(ranking: Ranked, top: int | None = None) -> Iterator[bytes]:
 def _head(ranking: Ranked) -> dict[str, Any]:
     summary, edges = ranking.summary, ranking.scores.edges
     picks, caveat = picks_of(ranking)
-    terms = {feature.name: list(feature.terms) for feature in ranking.features}
+    words = {f.name: {"terms": list(f.terms)} | ({"about": f.about} if f.about else {}) for f in ranking.features}
     return {
         "method": ranking.method,
         "miner": ranking.miner,
@@ -50,8 +50,7 @@ def _head(ranking: Ranked) -> dict[str, Any]:
             key: getattr(summary, key) for key in ("rows", "reviews", "skipped", "products", "notes", "unlinked")
         },
         "features": {
-            name: {"importance": round(share, PLACES), "terms": terms[name]}
-            for name, share in ranking.importance.items()
+            name: {"importance": round(share, PLACES), **words[name]} for name, share in ranking.importance.items()
         },
         "picks": picks,
         "caveat": caveat,

@@ -17,11 +17,19 @@ def feature_votes(tally: Tally) -> Votes:
 
 
 @once_for_features
-def _praise(tally: Tally) -> tuple[Floats, Floats]:
-    """How much praise each feature of each product draws, and how many reviews could have given it."""
+def _praise(tally: Tally) -> tuple[Floats, Floats, Floats]:
+    """The praise that each feature of each product draws, the praise that is set against it, and the reviews.
+
+    A feature is set against all the features. A need is set against all praise, so that no other need moves it.
+    """
     trust, praise = pl.col("reliability") / UNKNOWN, pl.col("praise")
-    drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), trust * praise / (praise + 1))
-    return drawn, tally.sum_by_product(tally.reviews, trust)[:, None]
+    amount, mined = trust * praise / (praise + 1), tally.beside(tally.mentions_without_needs, "reliability")
+    drawn = tally.sum_by_feature(mined, amount)
+    total = drawn.sum(axis=1, keepdims=True)
+    if tally.needs.height:
+        drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), amount)
+        total = np.where(tally.is_need, tally.sum_by_product(mined, amount)[:, None], total)
+    return drawn, total, tally.sum_by_product(tally.reviews, trust)[:, None]
 
 
 def _singled_out(tally: Tally, chosen: Indices) -> Floats:
@@ -29,8 +37,8 @@ def _singled_out(tally: Tally, chosen: Indices) -> Floats:
 
     Silence tells something: owners of a car that sips fuel say so, and owners of a thirsty one praise other things.
     """
-    drawn, reviews = (sums[chosen] for sums in _praise(tally))
-    usual = drawn.sum(axis=1, keepdims=True) * drawn.sum(axis=0) / max(drawn.sum(), TINY)
+    drawn, total, reviews = (sums[chosen] for sums in _praise(tally))
+    usual = total * drawn.sum(axis=0) / total.sum(axis=0).clip(TINY)
     beyond: Floats = (drawn - usual) / (reviews + tally.settings.few_reviews)
     return beyond
 
@@ -80,5 +88,6 @@ def importance(tally: Tally, chosen: Indices) -> Floats:
     mentions = feature_votes(tally).n[chosen].sum(axis=0)
     # Where nobody disagrees, how often a feature comes up is all there is to go by.
     moves = np.maximum(_covariance(tally)[chosen].sum(axis=0), 0) + tally.settings.mention_importance * mentions + TINY
-    shares: Floats = moves / moves.sum()
+    # Needs overlap the other features, so they take no share away from them.
+    shares: Floats = np.minimum(moves / (moves[~tally.is_need].sum() or moves.sum()), 1)
     return shares

@@ -65,16 +65,19 @@ def _unweighed_means(tally: Tally) -> Floats:
 
 
 def _feature_steps(tally: Tally, chosen: Indices) -> Floats:
-    """Each feature's reviews for, less those against, over twice the product's mentions of anything."""
+    """Each feature's reviews for, less those against, over twice the product's mentions of anything.
+
+    A need is no part of the overall score, and has no step.
+    """
     positive, negative = (counts[chosen] for counts in feature_counts(tally))
     mentions = _mentions(tally)[chosen, None].clip(1)
-    steps: Floats = np.where(few_mentions(tally)[chosen], 0, (positive - negative) / (2 * mentions))
+    steps: Floats = np.where(few_mentions(tally)[chosen] | tally.is_need, 0, (positive - negative) / (2 * mentions))
     return steps
 
 
 @once_for_features
 def _mentions(tally: Tally) -> Floats:
-    return np.bincount(tally.mentions["product"], minlength=tally.products.height).astype(np.float64)
+    return np.bincount(tally.mentions_without_needs["product"], minlength=tally.products.height).astype(np.float64)
 
 
 METHOD = Method(

@@ -1,0 +1,1 @@
+"""Needs: features that are found by their meaning, and not by terms."""
