@@ -20,7 +20,12 @@ def labelled(names, ids=None):
         ("aster steel cordless kettle, 1.7 qt, kt1200b", "Aster KT1200B"),
         ("Aster Rapid Pro KT1200B Kettle (Black)", "Aster Rapid Pro"),
         ("Aster Voyager 1500-Watt Kettle - Two Cups", "Aster Voyager"),
-        ("Aster 1-1/2-quart Kettle, Red", "Aster 1-1/2-quart"),
+        ("Aster 1-1/2-quart Kettle, Red", "Aster 1-1/2-quart Kettle, Red"),
+        ("Aster 1500-Watt 1-1/2-quart Travel Kettle with Two Cups", "Aster Travel Kettle"),
+        ("Aster - Voyager Plus with Two Cups and a Bag - Red", "Aster Voyager Plus"),
+        ("Aster Voyager V8+ 2 qt Kettle", "Aster Voyager V8+"),
+        ("Aster Voyager VG15-2qt Kettle", "Aster Voyager VG15"),
+        ("aster voyager%2dplus kettle %2d white", "Aster Voyager-plus Kettle"),
         ("Borel Wool Cosy for Tall Teapots", "Borel Wool Cosy for Tall Teapots"),
     ],
 )
@@ -33,6 +38,18 @@ def test_products_with_one_name_can_be_told_apart():
     details = ["(2 qt Red)", "(2 qt Blue)", "(3 qt)"]
     assert labelled(titles)["label"].to_list() == [f"Aster Voyager Plus {words}" for words in details]
     assert labelled(["Same", "Same"])["label"].to_list() == ["Same (P0)", "Same (P1)"]
+
+
+def test_listings_are_told_apart_by_words_that_mean_something_alone():
+    endings = ("Classic Edition (Very Red)", "For Travel (Deep Blue)", "For Home (Deep Blue)")
+    labels = labelled([f"Aster Voyager Plus, {ending}" for ending in endings])["label"].to_list()
+    assert labels == [f"Aster Voyager Plus ({words})" for words in ("Very Red", "Deep Blue Travel", "Deep Blue Home")]
+
+
+def test_a_makers_own_line_stays_in_the_name_though_others_mention_it():
+    own = [f"Aster Voyager mini KT120{number}B (Steel, Cordless)" for number in range(9)]
+    others = ["Corvo Lid for the Voyager mini", "Dunlin Filter for the Voyager mini"]
+    assert labelled(own + others)["label"][0] == "Aster Voyager mini (KT1200B)"
 
 
 @pytest.mark.parametrize(

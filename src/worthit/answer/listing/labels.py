@@ -1,8 +1,9 @@
 """What people see a product called: a short name that no other product has."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -10,22 +11,27 @@ from worthit.wording import shorten
 
 SHORT, LONGEST = 24, 44  # characters: a title up to the first is kept whole, and a name is cut at the second
 MAKERS = 3  # a word that this many makers use describes a product, and doesn't name it
-COMMON = 0.25  # one that this share of the titles has says nothing of any one product
+OWNED = 0.75  # unless one of them has this share of its titles: others write "iPad" too
+COMMON = 0.25  # a word that this share of the titles has says nothing of any one product
 DETAILS = 3  # the most words that are added to tell two products of one name apart
 
-_UNITS = r"""[kmgt]b|[gm]hz|mp|mah|mm|cm|oz|ml|lbs?|watts?|cu\.? ?ft|cubic|qt|quarts?|pack|inch(?:es)?|in\b"""
-_MEASURE = rf"""(?<![\w./])(?:\d[\d.]*[ -]?(?:(?:{_UNITS})\b|"|''|″|”)|[345]g\b)"""
+_UNITS = r"""[kmgt]b|[gm]hz|mp|mah|mm|cm|oz|ml|lbs?|watts?|qt|quarts?|pack|inch(?:es)?|in\b"""
+_VOLUME = r"cu\.? ?ft|cubic(?:[ -]f(?:oo|ee)t)?"
+_MEASURE = rf"""(?<![\w./])(?:\d[\d.]*(?:-\d/\d)?[ -]?(?:(?:{_UNITS}|{_VOLUME})\b|"|''|″|”)|[345]g\b)"""
 _DESCRIPTION = re.compile(rf"{_MEASURE}|[,(\[|;]|\s[-–/]+\s|[-–:/]\s", re.IGNORECASE)
 _PURPOSE = re.compile(r"\s(?:for|with|w/|fits|compatible)\s", re.IGNORECASE)
-_DETAIL = re.compile(rf"{_MEASURE}|\w+(?:[-./&+]\w+)*\+?", re.IGNORECASE)
+_COLOUR = "black|white|gr[ae]y|silver|gold|red|blue|green|pink|purple|yellow|orange|brown|beige|navy|stainless|steel"
+_SHADE = rf"(?:(?<=\()|(?<=[,-] ))[a-z]+ (?:{_COLOUR})\b"  # "Rose Gold", where it opens a part of the title
+_DETAIL = re.compile(rf"{_MEASURE}|{_SHADE}|\w+(?:[-./&+]\w+)*\+?", re.IGNORECASE)
+_SIZE_OR_COLOUR = re.compile(rf"{_MEASURE}|(?:[a-z]+ )?(?:{_COLOUR})", re.IGNORECASE)
+_LINKS = {"for", "with", "w", "and", "by", "in", "of", "the", "to", "only"}
+_ESCAPED_MARK = re.compile(r"%2[\da-f]", re.IGNORECASE)  # some exports write a hyphen as %2d
 # A model's code has letters and three digits (i335), or is long and has two (PEM31SMSS). 950-watt and 128GB are none.
 _CODE = re.compile(
     r"(?![\d/-]+-[a-z]{4}|\d+[a-z]{1,3}\b)(?=.*[a-z])(?=(?:.*\d){3}|(?=.{8}).*\d\d)[a-z\d/-]+", re.IGNORECASE
 )
-_FINISH = re.compile(
-    r"\b(?:black|white|gr[ae]y|silver|gold|red|blue|green|pink|purple|yellow|orange|brown|beige|navy|stainless|steel)\b"
-    r"|(?<=\d{3})[a-z]{1,4}\b"  # the letters that end a model's code, as in WMC20005YD
-)
+# A colour, or the letters that end a model's code, as in WMC20005YD.
+_FINISH = re.compile(rf"\b(?:{_COLOUR})\b|(?<=\d{{3}})[a-z]{{1,4}}\b")
 _SLUG = re.compile(r"(?=.*[a-z]{3})[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
 
 
@@ -48,12 +54,15 @@ def model_of(product: Mapping[str, str | None]) -> str:
 
 
 def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
-    makers = defaultdict(list)  # for each word, the first word of each title that has it
+    titles = {key: _ESCAPED_MARK.sub(lambda mark: unquote(mark[0]), title) for key, title in titles.items()}
+    makers: dict[str, Counter[str]] = defaultdict(Counter)  # for each word, the first words of the titles that have it
     for title in map(str.casefold, titles.values()):
         for word in set(re.findall(r"[^\W\d]{3,}", title)):
-            makers[word].append(title.split()[0])
-    describing = {word for word, users in makers.items() if len(set(users)) >= MAKERS}
-    common = {word for word in describing if len(makers[word]) >= COMMON * len(titles)}
+            makers[word][title.split()[0]] += 1
+    describing = {
+        word for word, users in makers.items() if len(users) >= MAKERS and max(users.values()) < OWNED * users.total()
+    }
+    common = {word for word in describing if makers[word].total() >= COMMON * len(titles)}
     names = {key: _short_name(title, describing, common) for key, title in titles.items()}
     namesakes = defaultdict(list)
     for key, name in names.items():
@@ -69,7 +78,7 @@ def _short_name(title: str, describing: set[str], common: set[str]) -> str:
     """The title up to where it starts to describe: "Halden Arc 2" for "Halden Arc 2 Headphones, 40 mm, Black"."""
     if len(title) <= SHORT:
         return title
-    opening = _DESCRIPTION.split(title, 1)[0]
+    opening, *later = _DESCRIPTION.split(title)
     if len(opening) > LONGEST:
         opening = _PURPOSE.split(opening, 1)[0]
     words = _up_to_code(opening.split())
@@ -79,8 +88,16 @@ def _short_name(title: str, describing: set[str], common: set[str]) -> str:
             words.pop()
     elif codes and _only_describes(words[1:], describing):
         words = [*words[:1], codes[0]]
-    name = shorten(" ".join(words) if len(words) > 1 else title, LONGEST)  # a maker's name alone would say too little
+    if len(words) < 2:  # a maker's name alone would say too little
+        words = title.split() if len(title) <= LONGEST else [*words, *_first_phrase(later)]
+    name = shorten(" ".join(words).removesuffix(" +").rstrip(" -&/"), LONGEST)  # the plus of "S8+" stays
     return _capitalised(name) if title.islower() else name
+
+
+def _first_phrase(parts: list[str]) -> list[str]:
+    """The words of the first part that has any: "Surface Pro" in "Microsoft - Surface Pro with 128GB - Black"."""
+    phrases = (_PURPOSE.split(part, 1)[0].strip(" .-") for part in parts)
+    return next(filter(None, phrases), "").split()
 
 
 def _only_describes(words: list[str], describing: set[str]) -> bool:
@@ -106,8 +123,10 @@ def _capitalised(name: str) -> str:
 
 
 def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each title, its first few words that rule out the others."""
-    words = {key: _DETAIL.findall(title) for key, title in titles.items()}
+    """For each title, a few words that rule out the others. Those that mean something alone are tried first."""
+    words = {
+        key: [word for word in _DETAIL.findall(title) if word.casefold() not in _LINKS] for key, title in titles.items()
+    }
     holders = defaultdict(set)
     for key, own in words.items():
         for word in own:
@@ -116,7 +135,7 @@ def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
     everyone = set(titles)
     for key, own in words.items():
         alike = everyone
-        for word in own:
+        for word in sorted(own, key=lambda word: not (_SIZE_OR_COLOUR.fullmatch(word) or _CODE.fullmatch(word))):
             if len(found[key]) < DETAILS and not alike <= holders[word.casefold()]:
                 alike = alike & holders[word.casefold()]
                 found[key].append(word)
