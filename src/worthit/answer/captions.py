@@ -32,6 +32,8 @@ def basis(ranking: Ranked) -> str:
     """As in "8 products ranked by battery from 160 reviews up to 2024-12-15"."""
     summary, choices = ranking.summary, ranking.choices
     things = count(summary.products, summary.noun)
+    if 0 < (placed := ranking.products["place"].count()) < summary.products:  # the others are set apart
+        things = f"{placed:,} of {things}"
     if choices.price:
         low, high = (None if end is None else money(end, None) for end in choices.price)
         things += f" priced {low} to {high}" if low and high else f" priced from {low}" if low else f" up to {high}"
