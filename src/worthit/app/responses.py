@@ -263,7 +263,7 @@ class Verdicts(Strict):
 
 class Details(Strict):
     standing: str
-    steps: list[Step] = Field(description="The parts as people see them, from the average to the score.")
+    steps: list[Step] = Field(description="The parts as people see them, from where they start to the score.")
     parts: list[Part] = Field(description="The amounts add up to the score.")
     fixes: list[Fix]
     strays: list[OtherComplaint]
