@@ -69,6 +69,18 @@ def test_edits_reach_the_features_file(kettles):
     assert {"lid", "boils"} <= set(features["cover"]["terms"])
 
 
+def test_a_weight_and_the_order_follow_an_edited_feature(kettles):
+    def edited(to):
+        view = {"weights": {"overall": 1, "lid": 3, "speed": 2}, "by": "feature:lid"}
+        after = kettles.post("api/edit", json={"view": view, "edit": {"feature": "lid", "to": to}}).json()
+        assert after["edits"] == [{"feature": "lid", "to": to}]
+        return after["weights"], after["by"]
+
+    assert edited("cover") == ({"overall": 1, "cover": 3, "speed": 2}, "feature:cover")
+    assert edited("speed") == ({"overall": 1, "speed": 3}, "feature:speed")
+    assert edited(None) == ({"overall": 1, "speed": 2}, "score")
+
+
 def test_an_edit_scores_as_if_the_features_had_been_so_from_the_start(kettles, shop):
     shop.opinions.write_text(shop.opinions.read_text().replace('"feature": "lid"', '"feature": "speed"'))
     expected = shop.rank(weights={"speed": 2}).products["score"].to_list()

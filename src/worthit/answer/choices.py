@@ -59,6 +59,21 @@ class Choices:
         return self.bands or (self.by == "value" and self.price is None)
 
 
+def after_edits(weights: Mapping[str, float], by: str, fate: Mapping[str, str | None]) -> dict[str, Any]:
+    """The `weights` and the order `by`, once features have the new names in `fate`, or None if they were dropped.
+
+    Features that are merged keep the larger weight.
+    """
+    moved: dict[str, float] = {}
+    for name, weight in weights.items():
+        if new := fate.get(name, name):
+            moved[new] = max(weight, moved.get(new, 0))
+    if by.startswith("feature:"):
+        name = by.removeprefix("feature:")
+        by = f"feature:{new}" if (new := fate.get(name, name)) else "score"
+    return {"weights": moved, "by": by}
+
+
 def _price(given: str | PriceRange) -> PriceRange:
     if not isinstance(given, tuple | list):
         number = r"[$€£¥₹]?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)?\s*[$€£¥₹]?"

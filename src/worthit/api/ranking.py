@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from worthit.answer.choices import Choices
+from worthit.answer.choices import Choices, after_edits
 from worthit.answer.comparison import compare
 from worthit.answer.explanation.explain import explain
 from worthit.answer.findings.findings import findings_of
@@ -71,14 +71,8 @@ class Ranking(Ranked):
     def edit_features(self, rename: Mapping[str, str] | None = None, drop: Collection[str] = ()) -> "Ranking":
         """Features that end up with one name are merged. Weights and the order follow a feature to its new name."""
         study, fate = self.study.edited(rename or {}, [drop] if isinstance(drop, str) else drop)
-        weights: dict[str, float] = {}
-        for name, weight in self.choices.weights.items():
-            if new := fate.get(self._topic(name), "overall"):
-                weights[new] = max(weight, weights.get(new, 0))
-        by = self.by
-        if by.startswith("feature:"):
-            by = f"feature:{new}" if (new := fate[by.removeprefix("feature:")]) else "score"
-        return Ranking(study, Choices.of(**vars(self.choices) | {"weights": weights, "by": by}))
+        weights = {self._topic(name): weight for name, weight in self.choices.weights.items()}
+        return Ranking(study, Choices.of(**vars(self.choices) | after_edits(weights, self.by, fate)))
 
     def find(self, product: str) -> str:
         """The id of the ranked product with this id, or with this in its name."""

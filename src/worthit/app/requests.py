@@ -68,6 +68,10 @@ class AskView(Strict):
     view: View = View()
 
 
+class AskEdit(AskView):
+    edit: Edit
+
+
 class AskDetails(AskView):
     product: str
 

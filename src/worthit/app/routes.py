@@ -9,11 +9,12 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.datastructures import UploadFile
 
+from worthit.answer.choices import after_edits
 from worthit.answer.explanation.details import details
 from worthit.answer.quotes.topics import quote_page
 from worthit.app import responses as out
 from worthit.app.guard import Guard
-from worthit.app.requests import AskDetails, AskQuotes, AskStudy, AskVerdicts, AskView, View
+from worthit.app.requests import AskDetails, AskEdit, AskQuotes, AskStudy, AskVerdicts, AskView, View
 from worthit.app.studies import Job, Missing, Studies
 from worthit.app.uploads import FILES, Uploads
 from worthit.errors import WorthitError
@@ -57,6 +58,12 @@ def create_app(studies: Studies, uploads: Uploads, host: str, given: Job | None,
         async with request.form(max_files=FILES) as form:
             files = [file for file in form.getlist("files") if isinstance(file, UploadFile)]
             return out.Upload(source=studies.add_folder(await run_in_threadpool(uploads.add, files)))
+
+    @api.post("/edit")
+    def edit_view(ask: AskEdit) -> View:
+        """The view with one more edit. The feature's weight, and an order by it, follow it to its new name."""
+        view, fate = ask.view, {ask.edit.feature: ask.edit.to}
+        return view.model_copy(update={"edits": (*view.edits, ask.edit), **after_edits(view.weights, view.by, fate)})
 
     @api.post("/studies")
     def start_study(ask: AskStudy) -> out.Study:

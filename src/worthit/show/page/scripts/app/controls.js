@@ -100,11 +100,13 @@ function openFeature(name) {
   offer($("feature-merge"), [["", "Keep it apart"], ...others], "");
   const edit = (drop) => {
     const to = drop ? null : $("feature-merge").value || $("feature-name").value.trim();
-    return to === name ? null : (view) => editFeature(view, name, to);
+    return to === name ? null : { feature: name, to };
   };
-  $("feature-form").onsubmit = ({ submitter }) => {
-    const chosen = edit(submitter === $("feature-drop"));
-    if (chosen) change(chosen);
+  $("feature-form").onsubmit = (event) => {
+    const chosen = edit(event.submitter === $("feature-drop"));
+    if (!chosen) return;
+    event.preventDefault(); // the form stays open until Python answers, so that no other change comes between
+    editFeature(chosen).finally(() => $("feature").close());
   };
   $("feature-form").oninput = () => $("feature-name").value.trim() && foresee(edit(false));
   $("feature-drop").onpointerenter = $("feature-drop").onfocus = () => foresee(edit(true));
@@ -113,13 +115,11 @@ function openFeature(name) {
 
 const beforeEdit = []; // the weights and order that undoing each edit brings back
 
-/** The weight and the order follow a feature to its new name. */
-function editFeature(view, feature, to) {
-  beforeEdit[view.edits.length] = { weights: view.weights, by: view.by };
-  view.edits.push({ feature, to });
-  const { [feature]: weight, ...weights } = view.weights;
-  view.weights = to && weight != null ? { ...weights, [to]: Math.max(weight, lookUp(weights, to) ?? 0) } : weights;
-  if (view.by === `feature:${feature}`) view.by = to ? `feature:${to}` : "score";
+async function editFeature(edit) {
+  const before = wanted ?? app.view;
+  const after = await withEdit(before, edit);
+  beforeEdit[before.edits.length] = { weights: before.weights, by: before.by };
+  change((view) => Object.assign(view, after));
 }
 
 function changePrice() {

@@ -17,6 +17,8 @@ async function call(path, body) {
 
 const ask = async (path, body) => (await call(path, body)).json();
 const askOfStudy = (path, extra) => ask(`studies/${app.study.id}/${path}`, { view: app.view, ...extra });
+// The spread keeps the view's keys in their order, so that `overviewOf` knows it again.
+const withEdit = async (view, edit) => ({ ...view, ...(await ask("edit", { view, edit })) });
 
 /** Only XMLHttpRequest tells how an upload is getting on. */
 function send(files, onprogress) {

@@ -19,9 +19,8 @@ async function foresee(edit) {
   foreseen = edit;
   await Promise.allSettled([asked.answer, new Promise((resolve) => setTimeout(resolve, 100))]);
   if (!edit || edit !== foreseen) return;
-  const view = structuredClone(app.view);
-  edit(view);
-  overviewOf(app.study, view);
+  const view = await withEdit(app.view, edit);
+  if (edit === foreseen) overviewOf(app.study, view);
 }
 
 async function show(study, view, current = () => true) {
