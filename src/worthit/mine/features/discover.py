@@ -7,7 +7,7 @@ import polars as pl
 from worthit.mine.features.grouping import group_topics
 from worthit.mine.features.implied import without_absent_features
 from worthit.mine.features.meanings import meanings
-from worthit.mine.features.topics import Topic, find_topics
+from worthit.mine.features.phrase_topics import Topic, find_topics
 from worthit.mine.tag.record import IMPLIED
 from worthit.mine.text.terms import inflections
 from worthit.tables import Corpus, Feature, as_text

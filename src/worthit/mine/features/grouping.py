@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.mine.features.meanings import unit
-from worthit.mine.features.topics import Topic
+from worthit.mine.features.phrase_topics import Topic
 
 _NEAR = (0.35, 0.48)  # how near two groups must be to join: if either is tiny, and if both are large
 _LARGE = 0.05  # of all the weight

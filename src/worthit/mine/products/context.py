@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from worthit.mine.products.fragments import Fit
-from worthit.mine.products.meanings import Meaning, Scope
+from worthit.mine.products.referents import Referent, Scope
 from worthit.mine.products.titles import UNITS, VARIANTS, YEAR
 from worthit.mine.text.parts_of_speech import common_words
 
@@ -97,24 +97,24 @@ def _everyday_words() -> frozenset[str]:
     return frozenset(common_words()["word"].to_list())
 
 
-def is_another_product(title: str, use: Use, meaning: Meaning) -> bool:
+def is_another_product(title: str, use: Use, referent: Referent) -> bool:
     """Whether the word on either side is a maker, year, number or variant that the title lacks."""
-    return _has_another_maker(title, use, meaning) or _has_another_model(title, use, meaning)
+    return _has_another_maker(title, use, referent) or _has_another_model(title, use, referent)
 
 
-def _has_another_maker(title: str, use: Use, meaning: Meaning) -> bool:
+def _has_another_maker(title: str, use: Use, referent: Referent) -> bool:
     """True of "Toshiba G7" for the Canon G7, and of "1999 Camry" for a title with another year."""
-    if meaning.fit == Fit.WHOLE or use.maker_before in title:
+    if referent.fit == Fit.WHOLE or use.maker_before in title:
         return False
     return not use.maker_before.isdigit() or re.search(YEAR, title) is not None
 
 
-def _has_another_model(title: str, use: Use, meaning: Meaning) -> bool:
+def _has_another_model(title: str, use: Use, referent: Referent) -> bool:
     """True of "Nexus 10" for the Nexus 7, and of "G7 Power" for the G7."""
-    if meaning.scope == Scope.FAMILY and not meaning.numbered and use.model_after:
+    if referent.scope == Scope.FAMILY and not referent.numbered and use.model_after:
         return True  # "iPhone 5" would have been found whole, had a title that name
     name_goes_on = (
-        use.name_after in VARIANTS if meaning.numbered else meaning.fit >= Fit.CODED or meaning.scope == Scope.FAMILY
+        use.name_after in VARIANTS if referent.numbered else referent.fit >= Fit.CODED or referent.scope == Scope.FAMILY
     )
     word = use.model_after.strip(" -").removesuffix(".0") or (use.name_after if name_goes_on else "")
     if not word:

@@ -13,7 +13,7 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from worthit.mine.products.catalogue import Catalogue
 from worthit.mine.products.context import Use, is_another_product, with_context
 from worthit.mine.products.fragments import Fit
-from worthit.mine.products.meanings import Meaning, Scope, meaning_of
+from worthit.mine.products.referents import Referent, Scope, referent_of
 from worthit.mine.products.spelling import LETTERS, NOT_LETTERS, fold, fold_each, squeeze
 from worthit.mine.products.titles import SMALL_WORDS
 
@@ -58,7 +58,7 @@ class Names:
         if guesses is not None:
             self._guesses = dict(zip(guesses["product_id"], fold_each(guesses["guess"]), strict=True))
         self._guessed = set(map(squeeze, self._guesses.values()))
-        self._meaning = cache(self._meaning_of)
+        self._referent = cache(self._referent_of)
         self._link = cache(self._link_of)
         self._resolved = lru_cache(_USES_KEPT)(self._resolve)
 
@@ -110,7 +110,7 @@ class Names:
         accidents = [
             phrase
             for (key, phrase), folded in zip(doubtful.iter_rows(), fold_each(doubtful["phrase"]), strict=True)
-            if not self._is_as_titled(self._meaning(key), folded)
+            if not self._is_as_titled(self._referent(key), folded)
         ]
         at, until = pl.col("at"), pl.col("at") + pl.col("size")
         return (
@@ -121,55 +121,55 @@ class Names:
             .filter((until <= at.shift(-1)).fill_null(True))
         )
 
-    def _is_as_titled(self, meaning: Meaning, phrase: str) -> bool:
+    def _is_as_titled(self, referent: Referent, phrase: str) -> bool:
         """Whether a title has these very words. The "is" of "the SD870 is" is still the sentence's."""
-        ends_in_a_word_after_a_number = meaning.numbered and phrase[-1].isalpha()
-        if ends_in_a_word_after_a_number and meaning.fit != Fit.WHOLE:
+        ends_in_a_word_after_a_number = referent.numbered and phrase[-1].isalpha()
+        if ends_in_a_word_after_a_number and referent.fit != Fit.WHOLE:
             return False
-        return any(phrase in self._catalogue.titles[product] for product in meaning.best_fits)
+        return any(phrase in self._catalogue.titles[product] for product in referent.best_fits)
 
-    def _meaning_of(self, key: int) -> Meaning:
-        return meaning_of(key, self._catalogue, self._guessed)
+    def _referent_of(self, key: int) -> Referent:
+        return referent_of(key, self._catalogue, self._guessed)
 
     def _link_of(self, key: int) -> tuple[_Link, str]:
         """What a fragment links to, and the titles of the listing that stands for that."""
-        meaning = self._meaning(key)
-        ids = sorted(self._ids[product] for product in meaning.listings)
+        referent = self._referent(key)
+        ids = sorted(self._ids[product] for product in referent.listings)
         main = max(ids, key=lambda product_id: self._reviews.get(product_id, 0))
         place, several = self._places[main], tuple(ids) if len(ids) > 1 else None
-        if meaning.scope == Scope.MODEL:
+        if referent.scope == Scope.MODEL:
             return _Link(main, None, several), self._catalogue.titles[place]
         title = self._names[place] or self._catalogue.heads[place].title()
-        return _Link(None, _name_up_to(title, meaning.letters), several), self._catalogue.titles[place]
+        return _Link(None, _name_up_to(title, referent.letters), several), self._catalogue.titles[place]
 
     def _resolve(self, use: Use) -> _Link | None:
-        meaning = self._meaning(use.key)
-        if meaning.everyday and not (use.as_name or use.tagged):
+        referent = self._referent(use.key)
+        if referent.everyday and not (use.as_name or use.tagged):
             return None
-        if self._is_own(use, meaning) or (use.pointed_at and meaning.scope != Scope.NOTHING):
+        if self._is_own(use, referent) or (use.pointed_at and referent.scope != Scope.NOTHING):
             return _Link(use.product_id, None, None)
         # In a review of one iPad, "my old iPad" is some other, and nothing says which.
-        if meaning.scope == Scope.NOTHING or self._places.get(use.product_id) in meaning.listings:
+        if referent.scope == Scope.NOTHING or self._places.get(use.product_id) in referent.listings:
             return None
         link, title = self._link(use.key)
-        return None if is_another_product(title, use, meaning) else link
+        return None if is_another_product(title, use, referent) else link
 
-    def _is_own(self, use: Use, meaning: Meaning) -> bool:
+    def _is_own(self, use: Use, referent: Referent) -> bool:
         """Whether the phrase names the reviewed product."""
         own = self._places.get(use.product_id)
         title = "" if own is None else self._catalogue.titles[own]
-        exactly = own in meaning.best_fits and (meaning.numbered or meaning.scope == Scope.MODEL)
+        exactly = own in referent.best_fits and (referent.numbered or referent.scope == Scope.MODEL)
         # Another listing of the same thing may have a title that fits better: "Moto G6", for "Motorola G6".
-        loosely = own in meaning.all_fits or (meaning.numbered and _has_words(title, use.phrase))
-        loosely = loosely or (meaning.scope == Scope.FAMILY and use.phrase in title)
-        loosely = loosely and meaning.fit != Fit.WHOLE
+        loosely = own in referent.all_fits or (referent.numbered and _has_words(title, use.phrase))
+        loosely = loosely or (referent.scope == Scope.FAMILY and use.phrase in title)
+        loosely = loosely and referent.fit != Fit.WHOLE
         if guess := self._guesses.get(use.product_id):
-            letters, guessed = meaning.letters, squeeze(guess)
+            letters, guessed = referent.letters, squeeze(guess)
             exactly = exactly or guessed.endswith(letters) or letters.endswith(guessed)
             loosely = loosely or letters in guessed or guessed in letters
             title, use = title + guess, use._replace(maker_before="")
         # People shorten their own product's name, so a short name is another's only where they set it against theirs.
-        return (exactly or (loosely and not use.contrasted)) and not is_another_product(title, use, meaning)
+        return (exactly or (loosely and not use.contrasted)) and not is_another_product(title, use, referent)
 
 
 def _name_up_to(title: str, letters: bytes) -> str:

@@ -19,7 +19,7 @@ class Scope(Enum):
     FAMILY = auto()  # several models: "iPad"
 
 
-class Meaning(NamedTuple):
+class Referent(NamedTuple):
     scope: Scope
     listings: frozenset[int]  # those of the model or the family
     best_fits: frozenset[int]
@@ -30,7 +30,7 @@ class Meaning(NamedTuple):
     numbered: bool
 
 
-def meaning_of(key: int, catalogue: Catalogue, guessed_names: set[bytes]) -> Meaning:
+def referent_of(key: int, catalogue: Catalogue, guessed_names: set[bytes]) -> Referent:
     """`guessed_names` are what reviewers call the products that have no name."""
     letters, fragments = catalogue.keys[key], catalogue.fragments(key)
     name = letters.decode("latin-1")
@@ -47,7 +47,7 @@ def meaning_of(key: int, catalogue: Catalogue, guessed_names: set[bytes]) -> Mea
     elif fit < Fit.BORROWED and _is_family(name, family, catalogue):
         scope, listings = Scope.FAMILY, family
     everyday = all(fragment.everyday for fragment in best)
-    return Meaning(
+    return Referent(
         scope, products_of(listings), products_of(best), products_of(fragments), letters, fit, everyday, numbered
     )
 
