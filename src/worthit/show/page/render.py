@@ -25,7 +25,10 @@ HERE = Path(__file__).parent
 COMPACT = 10  # products in a notebook
 
 # The scripts become one module, in this order, so they share their names without a bundler.
-SCRIPTS = "dom figures page charts quotes picks ranking prices heatmap product waterfall trend rivals compare"
+SCRIPTS = (
+    "dom figures page charts/plot quotes picks ranking charts/prices charts/heatmap product charts/waterfall "
+    "charts/trend rivals compare"
+)
 APP_SCRIPTS = "app/server app/files app/columns app/controls app/start"
 STYLES = "base layout figures picks lists tables ranking dialogs"
 
