@@ -7,6 +7,8 @@ KEPT = [
     "Response from the seller was slow.",
     "We are happy with it. No comments from the neighbours.",
     "Cons: nothing works",
+    "Sorry to hear that it is discontinued.",
+    "Dear customer service, this is junk.",
 ]
 CHANGED = {
     "Dear Jo, thanks so much for your kind review! We hope to see you again.": ("", "reply"),
@@ -15,6 +17,10 @@ CHANGED = {
     "Stale bread. Owner response: our bread is the best.": ("Stale bread.", None),
     "The guest cancelled 3 days before arrival. This is an automated posting.": ("", "placeholder"),
     "The customer did not write a review.": ("", "placeholder"),
+    "Dear guest, your stay fell short of our fine standards.": ("", "reply"),
+    "Hi Jo, sorry to hear that! Our team is happy to help.": ("", "reply"),
+    "Cold soup. Response from Jo B, Manager at Brio Responded 2 May 2024 It is great.": ("Cold soup.", None),
+    "Comment not provided": ("", "placeholder"),
     "[deleted]": ("", "placeholder"),
     "Muy rico\n\n(Translated by Google)\nVery tasty": ("Very tasty", None),
     "(Translated by Google) Sehr lecker\n\n(Original)\nIt was very tasty": ("It was very tasty", None),

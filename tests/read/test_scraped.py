@@ -134,3 +134,64 @@ def test_an_id_that_starts_again_for_each_product_names_none():
 
 def test_an_accent_is_the_same_however_it_is_stored():
     assert read([eight(lambda n, p: {"product": ["Caf\u00e9", "Cafe\u0301"][p]})]).products.height == 1
+
+
+@pytest.mark.parametrize(
+    ("column", "given", "stars"),
+    [
+        ("Rating (out of 10)", [4, 5], [2, 2.5]),
+        ("score_1_10", [4, 5], [2, 2.5]),
+        ("Stars (1-5)", [4, 5], [4, 5]),
+        ("rating", [9, 2], [4.5, 1]),
+        ("rating", [1, 0, -1], [5, 3, 1]),
+    ],
+)
+def test_the_scale_is_told_by_the_columns_name_or_its_values(column, given, stars, rows):
+    assert [r["rating"] for r in rows([{"text": f"It is number {n}.", column: n} for n in given])] == stars
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        (r"b'It\xe2\x80\x99s quiet.'", "It’s quiet."),
+        (r"Quiet.\nIt\u2019s fast \ud83d\ude00", "Quiet.\nIt’s fast 😀"),
+        (r"It saves to C:\new\xbox", r"It saves to C:\new\xbox"),
+        ('Quiet<span style="display: none">, not</span>.', "Quiet."),
+    ],
+)
+def test_a_programs_escapes_and_hidden_words_go(cell, text, rows):
+    assert rows([{"text": cell}])[0]["text"] == text
+
+
+def test_reviews_joined_by_bars_in_one_cell_are_parted(write, rows):
+    found = rows(write("k.csv", "sku,title,top_reviews\nk1,Brio Kettle,It is quiet. || The lid is stiff.\n"))
+    assert [(r["name"], r["text"]) for r in found] == [
+        ("Brio Kettle", "It is quiet."),
+        ("Brio Kettle", "The lid is stiff."),
+    ]
+
+
+def test_a_page_that_was_saved_twice_repeats_its_shorter_reviews_too(rows):
+    long, telling = "It boils fast, and " * 6 + "that is all.", "The lid is stiff, but it pours without a drip."
+    assert [r["text"] for r in rows([{"text": t} for t in (long, telling, "Good")] * 2)] == [
+        long,
+        telling,
+        "Good",
+        "Good",
+    ]
+    assert len(rows([{"text": telling}] * 2)) == 2
+
+
+def test_listings_that_share_a_first_id_and_its_telling_text_are_one():
+    texts = [f"The lid is stiff, but it boils in {n} minutes or so." for n in range(3)]
+    assert read([[{"pid": p, "rid": n, "text": t} for p in "ab" for n, t in enumerate(texts, 1)]]).products.height == 1
+
+
+def test_a_heading_as_the_parent_of_unnamed_listings_is_a_category():
+    assert read([eight(lambda n, p: {"sku": f"k{p}", "parent_id": "Home & Kitchen"})]).products.height == 2
+
+
+def test_no_street_or_person_stays_with_a_review():
+    other = {"deliver_to": "4 Mill Lane, Hull", "who": "Susan Okafor", "finish": "Red"}
+    extras = read([eight(lambda n, p: {"sku": "k", **other})]).extras.drop("review")
+    assert {cell for row in extras.rows() for cell in row if cell} == {"Red"}

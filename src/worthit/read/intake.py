@@ -19,7 +19,7 @@ from worthit.read.scan import Scan
 from worthit.read.texts import Spool
 from worthit.read.values import prices, scalars
 from worthit.read.values.dates import dates
-from worthit.read.values.ratings import ratings, with_two_scales
+from worthit.read.values.ratings import ratings, scale_in, with_two_scales
 from worthit.tables import Progress
 
 col = pl.col
@@ -123,9 +123,10 @@ class Intake:
         settled = []
         for (rating, *_), frames in self._reviews.items():
             frame = pl.concat(frames, rechunk=True)
-            if self.options.scale is None and frame.height:
+            scale = self.options.scale or scale_in(rating)
+            if scale is None and frame.height:
                 frame = with_two_scales(frame, self.extras, self._where())
-            parse = partial(ratings, scale=self.options.scale, thumbs=synonyms.is_thumbs(rating))
+            parse = partial(ratings, scale=scale, thumbs=synonyms.is_thumbs(rating))
             frame = self._settle(frame, "rating", pl.Float64, parse)
             settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
         self._reviews.clear()

@@ -32,27 +32,31 @@ APPENDED_REPLY = rf"""(?isx)(?:
   | (?:^|\n) \W* (?:(?:response|reply)\sfrom\s(?:{_SELLER}|(?-i:[A-Z])[^\n:]{{1,60}})
                   | {_SELLER}(?:['’]s)?\s(?:response|reply|replied))
     \s?(?: : | \n | [(,–-]?\s?(?:on\s)?(?:\d|an?\s\w+\sago))
+  | \s(?-i:Response\sfrom\s[A-Z][^\n]{{1,120}}\sResponded\s)
   | \s(?-i:Response|Reply)\sfrom\s{_SELLER}: | \s(?-i:Owner|Seller|Developer|Management)\s(?:response|reply):
 ).*"""
 # A seller opens by thanking the writer for the review, or by being sorry to hear of it.
 _GREETING = r"(?:dear|hi|hello|hey|greetings)\b[^.!,\n]{0,30}[.!,\n]\s*"
 _THANKS = r"(?:many )?thanks?(?: you)?(?: so much| very much)? for "
 _OPENINGS = [
-    _THANKS + r"(?:(?:sharing|leaving|posting) )?your (?:[\w-]+ ){0,2}(?:feedback|review|rating|comments)\b",
+    _THANKS + r"(?:(?:sharing|leaving|posting) )?your (?:[\w-]+ ){0,2}(?:feedback|review|rating|comments|words)\b",
     _THANKS + r"taking the time to (?:\w+ ){0,3}(?:review|feedback|share|write)\b",
     _THANKS + r"(?:(?:staying|flying|dining|shopping) with us|choosing us|bringing this to our attention)",
     r"we(?: are|['’]re)(?: \w+)? (?:sorry|glad|delighted|thrilled) (?:to (?:hear|read|learn)\b|(?:that )?your?\b)",
     r"we(?: \w+)? (?:apologi[sz]e for (?:the|any) inconvenience|appreciate your (?:\w+ )?(?:feedback|review))",
 ]
-WHOLE_REPLY = rf"(?i)^(?:{_GREETING})?(?:{'|'.join(_OPENINGS)})"
+_TO_A_CUSTOMER = rf"dear (?:valued )?(?:guest|customer|client)[,.!\n]|{_GREETING}(?:so )?sorry to (?:hear|read|learn)\b"
+WHOLE_REPLY = rf"(?i)^(?:{_TO_A_CUSTOMER}|(?:{_GREETING})?(?:{'|'.join(_OPENINGS)}))"
 _WRITING = r"(?:written |text |review )?(?:comments?|reviews?|text|feedback|content)"
 _WRITER = r"(?:this |the )?(?:guest|user|customer|buyer|reviewer|author|member)"
+_GIVEN = r"(?:available|provided|given|left)"
 _PLACEHOLDERS = [
     r".{0,120}this is an automated (?:posting|message|review)",
-    rf"(?:there (?:are|is) )?no {_WRITING}(?: was| is)?(?: available| provided| given| left)?(?: for this \w+)?",
+    rf"(?:there (?:are|is) |this review has )?no {_WRITING}(?: was| is)?(?: {_GIVEN})?(?: for this \w+)?",
     rf"{_WRITER} (?:did ?n.?t|did not|has ?n.?t|has not|left no)\b.{{0,20}}{_WRITING}.{{0,40}}",
     rf"{_WRITER} (?:only|just) left a rating|rating only",
     rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
+    rf"{_WRITING} not {_GIVEN}",
     r"deleted\]|removed\]",
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
@@ -62,7 +66,8 @@ TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:
 # What people write under "Cons" when they have none, and under "Pros" likewise: a lead, a denial, and its tail.
 _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
 _DENIAL = (
-    r"nothing|none|nil|n/?a|no|nope|not (?:much|a thing|applicable|really)|(?:i )?(?:can['’]?t|cannot) think of any\w*"
+    r"nothing|none|nil|zero|n/?a|no|nope|not (?:much|a thing|applicable|really)"
+    r"|(?:i )?(?:can['’]?t|cannot) think of any\w*"
     r"|no (?:\w+ )?(?:complaints?|cons|pros|negatives?|positives?|issues?|problems?|downsides?|dislikes?|comments?)"
 )
 _TAIL = (
@@ -75,7 +80,7 @@ NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
 # A quick look for these picks the few texts that are worth the patterns above.
 CUES = r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )|(?:pros|cons|dislikes) ?[:-]|by google|a promotion"
 SHORT_CHARS = 100
-OPENING_CUES = ["thank", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
+OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
 SHORT_CUES = ["review", "comment", "text", "feedback", "content", "automated", "deleted", "removed", "rating"]
 
 

@@ -31,6 +31,7 @@ def products(*sources, **options):
         {"finish": ["Matte Black", "Silver"]},
         {"sku_info": ["Colour: Teal Size: 2", "Colour: Plum Size: 4"]},
         {"device": ["Pixel 7", "Galaxy S9"], "app_version": ["2.0", "2.1"]},
+        {"model": ["Pixel 7", "Galaxy S9"], "appVersion": ["2.0", "2.1"]},
         {"verdict": ["positive", "negative"]},
     ],
 )
@@ -46,7 +47,7 @@ def test_a_place_colour_or_device_is_no_product(columns):
         {"GarmentID": ["Brio", "Tarn"]},
         {"shortDrugName": ["Brio", "Tarn"]},
         {"wat": ["Brio", "Tarn"], "hoeveel": ["19.50", "24.00"]},
-        {"wat": ["Brio", "Tarn"], "body": ["My Brio is quiet.", "The Tarn leaks."]},
+        {"wat": ["Brio", "Tarn"], "body": ["My Brio is quiet.", "The Tarn leaks.", "Brio wins.", "Tarn lost."]},
     ],
 )
 def test_a_product_is_told_by_its_name_its_facts_or_its_mentions(columns):
@@ -138,3 +139,47 @@ def test_a_column_can_be_named_for_one_file(write, rows):
 def test_a_product_file_that_joins_nothing_is_noted(write):
     corpus = read([eight(sku=["k1"]), write("p.csv", "sku,price\nx1,5\nx2,6\n")])
     assert "p.csv: no product in it (such as 'x1') matches" in corpus.notes[0]
+
+
+def test_a_page_saved_many_times_does_not_make_products_of_its_reviewers(rows):
+    page = [
+        {"Name": name, "Title": f"From {name}", "Date": "2024-05-20", "Review": text}
+        for name, text in zip(["Quill", "Oyelaran", "Tamsin", "Wrenna"], TEXTS, strict=True)
+    ]
+    assert [(r["product_id"], r["author"]) for r in rows(page * 3)] == [("reviews", r["Name"]) for r in page]
+
+
+@pytest.mark.parametrize("column", ["name", "by"])
+def test_people_who_recur_may_be_the_writers_or_the_subjects(column):
+    table = eight(**{column: ["Susan Okafor", "Priya N."]}, link=["https://a.example/u/1", "https://a.example/u/2"])
+    with pytest.raises(WorthitError, match=f"'{column}' may name the product"):
+        read([table])
+
+
+def test_a_shops_stock_headlines_are_no_products():
+    assert products(eight(title=["Just wow!", "Must buy!"])) == ["reviews"]
+
+
+def test_a_name_goes_with_the_id_that_is_called_alike():
+    corpus = read([eight(Tutor_ID=["7", "8"], Tutor_Name=["Okafor", "Lindqvist"])])
+    assert corpus.products.select("product_id", "name").rows() == [("7", "Okafor"), ("8", "Lindqvist")]
+
+
+def test_a_catalogue_in_unknown_words_gives_its_prices_and_no_reviews():
+    pitches = ["You will love the easy pour.", "Great toast in seconds, every day."]
+    catalogue = [
+        {"sku": sku, "pitch": pitch, "tarif": price, "stars": 4}
+        for sku, pitch, price in zip("ab", pitches, ["$20", "$35"], strict=True)
+    ]
+    for item in catalogue:
+        item["brand"] = "Brio"
+    corpus = read([catalogue, eight(sku=["a", "b"])])
+    assert (corpus.rows, corpus.products["price"].to_list()) == (8, [20, 35])
+
+
+def test_notes_beside_a_folders_reviews_are_left_out_unless_named(write, tmp_path):
+    write("kettle.json", eight(stars=[5, 1]))
+    write("todo.csv", "Who,Notes\nAl,I think page two is not complete.\nJo,I want my good copy back.\n")
+    corpus = read(tmp_path)
+    assert (corpus.rows, corpus.notes[0][:18]) == (8, "Left out: todo.csv")
+    assert read(tmp_path, columns={"todo.csv:text": "Notes"}).rows == 10

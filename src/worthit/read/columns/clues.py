@@ -69,8 +69,14 @@ class Clues:
             c.own and c.words & totals and c.words & {"rating", "review", "score", "stars"} for c in self.columns
         )
 
+    def groups_reviews(self, column: Column) -> bool:
+        """Different reviews share its values. Where a scraper saved one page many times, every column repeats."""
+        return column.repeats and not (self.prose and all(text.follows(column) for text in self.prose))
+
     def is_reviewers_device(self, column: Column) -> bool:
         """A "device" or a "phone" is the product, except in the reviews of an app, or where it holds a number."""
+        if column.key == "model":
+            return any(synonyms.spelled(other.label)[:2] == ["app", "version"] for other in self.columns)
         if {"device", "phone"}.isdisjoint(synonyms.spelled(column.label)):
             return False
         signs = {"app", "package", "version", "os", "android", "ios", "browser"}

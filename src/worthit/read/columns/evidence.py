@@ -91,7 +91,8 @@ def _date(clues: Clues, column: Column, found: Strength) -> Strength:
 
 
 def _review_id(clues: Clues, column: Column, found: Strength) -> Strength:
-    return NONE if identities.is_shared_id(clues, column) else found
+    """A bare "id" that different reviews share is the product's."""
+    return NONE if column.key == "id" and clues.groups_reviews(column) else found
 
 
 def _author(clues: Clues, column: Column, found: Strength) -> Strength:
@@ -115,10 +116,15 @@ def _variants(clues: Clues, column: Column, found: Strength) -> Strength:
     return found if any(other.key == "aliases" for other in clues.columns) else NONE
 
 
+def _price(clues: Clues, column: Column, found: Strength) -> Strength:
+    is_money = column.looks_like(shapes.MONEY) and not synonyms.rules_out("price", column.label)
+    return found or (LIKELY if is_money else NONE)
+
+
 Check = Callable[[Clues, Column, Strength], Strength]
 # Each takes what the name alone says of a column, and weighs it against the values.
 SHARED_CHECKS: dict[str, Check] = {"parent_id": identities.parent_id, "brand": _brand, "variants": _variants}
-PRODUCT_CHECKS = SHARED_CHECKS | {"product_id": identities.listed_id, "name": identities.listed_name}
+PRODUCT_CHECKS = SHARED_CHECKS | {"product_id": identities.listed_id, "name": identities.listed_name, "price": _price}
 REVIEW_CHECKS = SHARED_CHECKS | {
     "text": _text,
     "title": _title,

@@ -16,12 +16,14 @@ def product_id(clues: Clues, column: Column, found: Strength) -> Strength:
         return NONE if is_town or column.looks_like(shapes.OPTIONS) else found
     if not column.own or column.words & synonyms.NOT["product_id"] or not column.is_full:
         return NONE
-    if not column.repeats:  # many products may have a review or two each
+    if not clues.groups_reviews(column):  # many products may have a review or two each
         is_some_id = column.words & synonyms.ID_WORDS and not synonyms.is_known(column.label) and not column.is_facet
         return POSSIBLE if is_some_id and not column.is_unique else NONE
     if column.key == "id":
         restarts = "1" in column.values and clues.has("name")
-        return NONE if restarts or not is_shared_id(clues, column) else HINTED
+        return NONE if restarts else HINTED
+    if column.names_people and not column.share(shapes.STAND_IN) and not clues.has("author"):
+        return POSSIBLE  # those who wrote several reviews, or the doctors who were reviewed
     if (synonyms.is_known(column.label) and column.key != "brand") or column.distinct < 2:
         return NONE
     is_code, called_id = column.looks_like(shapes.PRODUCT_CODE), bool(column.words & synonyms.ID_WORDS)
@@ -70,6 +72,8 @@ def name(clues: Clues, column: Column, found: Strength) -> Strength:
         return HINTED if _names_the_product(clues, column, product) else NONE
     if column.key == "title":
         return LISTED if _titles_the_product(clues, column, product) else NONE
+    if product and "name" in column.words and column.words - {"name"} == product.words - synonyms.ID_WORDS:
+        return HINTED if column.follows(product) else NONE  # "Tutor_Name" beside "Tutor_ID"
     says_so = "product" in column.words and column.words & {"name", "title"}  # as "urlDrugName" does
     other_words = synonyms.NOT["product_id"] | synonyms.PRODUCT_TEXT - {"product", "name"}
     is_label = says_so and not column.words & other_words and column.looks_like(shapes.LABEL) and not column.is_facet
@@ -82,7 +86,7 @@ def _names_the_product(clues: Clues, column: Column, product: Column | None) -> 
         return False
     if product is None:
         are_things = column.share(r"(?i)(.* )?(the|of|and|in|on|for|with) .*") >= 0.15  # no person is so called
-        is_shared = column.repeats and column.share(shapes.STAND_IN) < 0.2
+        is_shared = clues.groups_reviews(column) and not column.names_people
         return are_things or is_shared or clues.has("author", "price", "brand")
     if product.is_unique:
         return product.key == "productid" or clues.has("price", "brand", "author") or not clues.has("date", "verified")
@@ -96,8 +100,9 @@ def _titles_the_product(clues: Clues, column: Column, product: Column | None) ->
     has_own_title = any(other.key != "title" and clues.rank("title", other) is not None for other in clues.columns)
     if has_own_title or clues.has_totals or _has_facts(clues, column):
         return True
-    tells_apart = column.distinct >= max(2, 0.8 * product.distinct) if product else column.variety <= 0.35
-    return tells_apart and not tone.is_opinion(column) and not column.share(ONLY_STARS)
+    is_shared = column.variety <= 0.35 and clues.groups_reviews(column)
+    tells_apart = column.distinct >= max(2, 0.8 * product.distinct) if product else is_shared
+    return tells_apart and not tone.is_opinion(column) and not column.share(ONLY_STARS) and column.share(".*!") < 0.2
 
 
 def parent_id(clues: Clues, column: Column, found: Strength) -> Strength:
@@ -112,8 +117,9 @@ def url(clues: Clues, column: Column, found: Strength) -> Strength:
     """Where nothing else names the product, the page that was scraped does."""
     if found or clues.product not in (None, column) or not column.own or synonyms.rules_out("product_id", column.label):
         return found
-    is_page = column.looks_like(shapes.URL) and column.repeats and column.is_full and column.distinct > 1
-    return LIKELY if is_page or column.looks_like(shapes.PRODUCT_PAGE) else NONE
+    is_page = column.looks_like(shapes.URL) and clues.groups_reviews(column) and column.is_full and column.distinct > 1
+    is_profile = is_page and any(other.names_people and other.describes(column) for other in clues.columns)
+    return LIKELY if (is_page and not is_profile) or column.looks_like(shapes.PRODUCT_PAGE) else NONE
 
 
 def listed_id(clues: Clues, column: Column, found: Strength) -> Strength:
@@ -124,8 +130,3 @@ def listed_id(clues: Clues, column: Column, found: Strength) -> Strength:
 def listed_name(clues: Clues, column: Column, found: Strength) -> Strength:
     called_name = bool(column.words & {"name", "title"}) and not column.words & synonyms.NOT["product_id"]
     return found or (LIKELY if called_name and column.values and column.is_unique else NONE)
-
-
-def is_shared_id(clues: Clues, column: Column) -> bool:
-    """A bare "id" that different reviews share is the product's."""
-    return column.key == "id" and column.repeats and not all(text.follows(column) for text in clues.prose)

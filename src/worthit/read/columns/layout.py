@@ -31,6 +31,7 @@ class Layout:
     marks: dict[str, str] = field(default_factory=dict)  # columns that mark rows to skip, and the key of each name
     doubts: list[str] = field(default_factory=list)
     question: str | None = None  # which column names the product; asked unless other files settle it
+    only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
 
@@ -129,9 +130,14 @@ def _holds_reviews(found: Assignment, clues: Clues, table: Table) -> bool:
     if found.filled("verified", "helpful_votes") or (has_stars and found.strengths.get("author", 0) == LISTED):
         return True
     if _is_catalogue(found, clues) or (text.key == "description" and not has_stars):
-        return tone.is_personal(text) or (has_stars and text.key != "description")
+        return tone.is_personal(text) or (has_stars and _is_called_a_review(found))
     is_address_book = any(column.words & synonyms.PRIVATE - {"username", "nickname"} for column in clues.columns)
     return has_stars or (is_listed and not is_address_book) or tone.is_opinion(text)
+
+
+def _is_called_a_review(found: Assignment) -> bool:
+    text = found.first("text")
+    return found.strengths.get("text", LISTED) >= HINTED and not (text and text.key == "description")
 
 
 def _is_catalogue(found: Assignment, clues: Clues) -> bool:
@@ -148,7 +154,7 @@ def _holds_products(found: Assignment, columns: list[Column], certain: bool) -> 
     if certain or product is None:
         return product is not None
     if Clues(columns, of_reviews=True).has("rating", "author", "verified"):  # it may be reviews that lack text
-        return len(_names(found)) > 2 and not product.repeats
+        return (len(_names(found)) > 2 or found.filled("price")) and not product.repeats
     return len(_names(found)) > 1
 
 
@@ -164,6 +170,8 @@ def _may_be_key(column: Column, found: Assignment) -> bool:
 
 def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | None) -> Layout:
     layout = Layout(True, {})
+    has_signs = found.filled("rating", "date", "verified", "helpful_votes", "pros", "cons", "product_id", "translation")
+    layout.only_prose = not has_signs and "text" in found.strengths and not _is_called_a_review(found)
     for role, rivals in found.rivals.items() if earlier is None else ():
         names = " or ".join(repr(column.name) for column in rivals)
         flag = f"Say which with --column {role}=NAME"
@@ -198,9 +206,10 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
 def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     """What was guessed, and what was left unread."""
     doubts = []
-    for role in ("product_id", "url"):
+    for role in ("product_id", "name", "url"):
         if (column := found.first(role)) and column is clues.product and found.strengths.get(role) in (LIKELY, HINTED):
-            doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column product_id=")
+            flag = "name" if role == "name" else "product_id"
+            doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column {flag}=")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
     read = [column for role in ("text", "title", "pros", "cons") for column in found.roles.get(role, ())]

@@ -88,6 +88,10 @@ class Column:
         """It tells who wrote a review, where, or on which variant."""
         return bool(self.words & synonyms.FACETS) or self.share(shapes.FACET) >= 0.3
 
+    @property
+    def names_people(self) -> bool:
+        return self.share(shapes.PERSON) >= 0.2
+
     def share(self, pattern: str) -> float:
         if pattern not in self._shares:
             values, match = self.values[:: 1 + len(self.values) // 100], re.compile(pattern).fullmatch

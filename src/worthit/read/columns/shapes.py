@@ -16,16 +16,26 @@ DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|s
 DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 VERDICT = _any_of("positive negative neutral mixed pos neg")
+MONEY = r"[A-Z]{0,2}[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥₹]"
 URL = r"https?://\S+"
 PRODUCT_PAGE = r"https?://\S+/(?:dp|product-reviews|gp/product|products?)/.*"
 PRODUCT_CODE = r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"
 TELEPHONE = r"[\d ()+.-]{7,}"
-CONTACT = r"\S@\S+\.\w|^\+?(?:\d[ ().-]{0,2}){9,}$"  # this one may match anywhere in a cell
+STREET = r"^\d+\w?,? (?:\w+ ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|drive|dr|blvd|way|court|close)\b"
+CONTACT = rf"\S@\S+\.\w|^\+?(?:\d[ ().-]{{0,2}}){{9,}}$|{STREET}"  # this one may match anywhere in a cell
 PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.*"
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
 # What sites print for anyone who gave no name.
 STAND_IN = r"(?i:(?:\w+ ){0,2}(?:customer|buyer|user|shopper|guest|reviewer|member|purchaser|anonymous))"
+FIRST_NAME = _any_of(
+    """james john robert michael mike david dave william richard joseph joe thomas tom chris daniel dan matt matthew
+    mark paul steve andrew kevin brian jason jeff eric peter nick sam alex ben bob bill jim mary maria patricia jennifer
+    linda elizabeth susan sue jessica sarah sara karen lisa nancy ann anna anne emma emily laura amy kate jane julie
+    alice michelle amanda melissa rachel mohammed ali ahmed rahul priya amit carlos juan jose wei"""
+)
+# As with towns, most names aren't listed, so a few such values give a column away.
+PERSON = rf"{FIRST_NAME}(?: [^\W\d]+\.?)?|[A-Z][a-z]+ [A-Z]\.|[A-Z]\. [A-Z][A-Za-z]+|@\w+|{STAND_IN}"
 
 COLOUR = _any_of("black white gr[ae]y silver gold red blue green yellow orange pink purple brown beige navy")
 OPTIONS = r"(?i:.{0,40}\b(?:colou?r|size|style|flavou?r)\b.{0,8}:.*)"

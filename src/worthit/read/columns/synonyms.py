@@ -52,7 +52,7 @@ REVIEW_NAMES = {
         creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
         postedon posted reviewedat reviewedon reviewedin timestamp datetime datetimeutc time ctime at published datum
         fecha dateadded yearmonth updatedat dateupdated updated""",
-    "review_id": "reviewid recommendationid commentid id",
+    "review_id": "reviewid idreview rid recommendationid commentid id",
     "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
         authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
@@ -139,9 +139,9 @@ BOOKKEEPING = _set(
     "count votes vote total helpful date time timestamp month year day nanos seconds index page image images photos"
 )
 PRIVATE = _set(
-    """email mail telephone tel fax contact address street zip zipcode postcode postal ip lat latitude lng lon longitude
-    coordinates birth birthday dob order session account token password avatar firstname lastname surname nickname
-    username"""
+    """email mail telephone tel fax whatsapp contact address street zip zipcode postcode postal ip lat latitude
+    lng lon longitude coordinates birth birthday dob order session account token password avatar firstname lastname
+    surname nickname username"""
 )
 NOT = {
     "text": REPLIES | PRODUCT_TEXT | _set("url link title id bio caption date rating opinions comparisons job"),
@@ -155,7 +155,9 @@ NOT = {
     "product_id": REPLIES | LABELS | BOOKKEEPING | PRIVATE | _set("author review category department rating currency"),
     "verified": _set("email"),
     "helpful_votes": _set("not un non total author denominator"),
-    "price": _set("original old was shipping range range2 per max rating level"),
+    "price": _set(
+        "original old was shipping delivery fee tax discount saving savings range range2 per max rating level"
+    ),
 }
 # What is nested under such a word isn't the review's own.
 OTHERS = (

@@ -8,6 +8,7 @@ from worthit.read.columns import synonyms
 from worthit.read.files.documents import literal
 from worthit.read.files.parts import JOIN, Record
 
+BETWEEN = rf"{JOIN}|\s\|\|+\s"  # the reviews in one cell
 NUMBERED = re.compile(r"(?i)reviews?[./\[](\d+)\]?[./](.+)")  # "reviews/0/text"
 
 
@@ -22,13 +23,15 @@ def unfolded(frame: pl.DataFrame) -> list[Record]:
             if cell := record.pop(column):
                 reviews.setdefault(number, {})[field] = cell
         cell = record.pop(listed[0]) if listed else None
-        found = cell and ((literal(cell) if cell.startswith("[") else None) or cell.removeprefix("[]").split(JOIN))
+        found = cell and (
+            (literal(cell) if cell.startswith("[") else None) or re.split(BETWEEN, cell.removeprefix("[]"))
+        )
         record["reviews"] = [review for review in found if review] if found else list(reviews.values())
     return records
 
 
 def _holds_lists(column: pl.Series) -> bool:
-    return bool(column.head(100).str.contains(rf"""^\[\s*[{{'"]|{JOIN}""").any())
+    return bool(column.head(100).str.contains(rf"""^\[\s*[{{'"]|{BETWEEN}""").any())
 
 
 def as_rows(record: Record) -> Record:

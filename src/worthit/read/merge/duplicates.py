@@ -28,7 +28,8 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
     ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
     ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
-    restarts = col("review_id").str.contains(FIRST_ID).any() | (col("clash").mean() > 0.5)
+    by_chance = col("clash") | (col("length") < TELLING_CHARS)
+    restarts = (col("review_id").str.contains(FIRST_ID) & by_chance).any() | (col("clash").mean() > 0.5)
     restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
     review = (
         pl.when(col("review_id").is_null()).then(pl.struct("date", "body").hash()).otherwise(col("review_id").hash())
@@ -55,13 +56,17 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
     travels = (col("length") >= TELLING_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
     signed = col("signed").is_not_null() & col("date").is_not_null()
-    anonymous = col("review_id").is_null() & col("signed").is_null() & col("long")
+    unsigned = col("review_id").is_null() & col("signed").is_null()
+    anonymous = unsigned & col("long")
+    # Where a product's long reviews came twice, a page was saved twice, and so were its shorter ones.
+    saved_twice = (anonymous & pl.struct("product_id", "body").is_duplicated()).any().over("product_id")
     rules = [  # where each applies, and what must match beside the text
         (col("review_id").is_not_null(), ["product_id", "review_id"]),
         (col("site_id").is_not_null() & across_products, ["site_id"]),
         (signed, ["product_id", "signed", "date"]),
         (signed & travels, ["name", "signed", "date"]),
         (anonymous, ["product_id", "author"]),
+        (unsigned & saved_twice & (col("length") >= TELLING_CHARS), ["product_id", "author", "date", "rating"]),
         (anonymous & travels, ["name", "author"]),
     ]
     links = [

@@ -12,6 +12,7 @@ from worthit.wording import count
 
 col = pl.col
 SHARED_REVIEWS = 5
+HEADING = r"^\p{Lu}\p{Ll}[\p{L} &,>]+$"  # "Kitchen & Dining", which is no id
 
 
 def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger: Ledger) -> pl.DataFrame:
@@ -52,14 +53,16 @@ def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first")
     leads = col("name").str.to_lowercase().str.extract(r"(\w+)").drop_nulls()
     fewest = pl.when(col("authority").max() == FROM_USER).then(3).otherwise(2)
-    is_category = (leads.n_unique() >= fewest) & (leads.n_unique() > 0.7 * leads.len())
+    names_differ = (leads.n_unique() >= fewest) & (leads.n_unique() > 0.7 * leads.len())
+    is_heading = col("parent_id").first().str.contains(HEADING) & (col("authority").max() < FROM_USER)
+    is_category = names_differ | (is_heading & (leads.len() == 0) & (pl.len() > 1))
     parents = rows.group_by("parent_id").agg(is_category.alias("is_category")).filter("is_category")
     categories = parents.join(listings, left_on="parent_id", right_on="product_id", how="anti")["parent_id"].sort()
     if len(categories):
         ledger.note(
             "",
             f"The listings under {count(len(categories), 'parent')}, such as {categories[0]!r}, were kept apart, as "
-            "their names differ. To merge some, give them one's id as parent_id in the CSV from `worthit products`",
+            "they seem a category. To merge some, give them one's id as parent_id in the CSV from `worthit products`",
         )
     return rows.filter(~col("parent_id").is_in(categories.implode())).select(a="product_id", b="parent_id")
 

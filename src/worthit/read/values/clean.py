@@ -13,6 +13,9 @@ ESCAPES = 4  # scrapers escape what was already escaped, but not more often than
 # UTF-8 that was once opened as Windows-1252 or Mac Roman: "cafÃ©", "donâ€™t", "don‚Äôt".
 MOJIBAKE = r"[Â-ô‚√¬\uf8ff][^\x00-\x7f]|[ÂÃ] "
 ENTITY = r"&#?[0-9a-zA-Z]{1,24};"
+# What is left where a program printed a string as source code: "it\u2019s", "it\xe2\x80\x99s", "Good.\nBut".
+BACKSLASHED = r"\\u[0-9a-fA-F]{4}|\\x[c-f][0-9a-f]\\x[89ab]|[.!?] ?(?:\\r)?\\n"
+UNSEEN = "script, style, [hidden], [style*='display:none'], [style*='display: none']"
 
 BLOCKS = "p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6]|hr|blockquote|section|article|header|footer|figure|details|summary"
 INLINES = (
@@ -34,14 +37,15 @@ BBCODE_INLINE = rf"(?i)\[/?(?:{BBCODE_INLINES})(?:=[^\]]*)?\]"
 VIDEO_PLAYER = r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins"  # its script, before an old Amazon video review
 DEBRIS = {
     r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]": "",  # words of the page that was scraped
+    r"""(?s)^b'(.*)'$|^b"(.*)"$""": "${1}${2}",  # Python's bytes
     r"([.…!?\n]) *Read more$": "${1}",
     rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|{CONTROLS}": "",
     r"[\xa0\u202f]": " ",
     r"\n{3,}": "\n\n",
 }
 DIRTY = (
-    rf"<[a-zA-Z/!]|\[/|\[\[V|{ENTITY}|{MOJIBAKE}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
-    "|^The media could|(?:READ MORE|Read more)$"
+    rf"<[a-zA-Z/!]|\[/|\[\[V|{ENTITY}|{BACKSLASHED}|{MOJIBAKE}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
+    "|^b['\"]|^The media could|(?:READ MORE|Read more)$"
 )
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -55,7 +59,8 @@ def plain(texts: pl.Series) -> pl.Series:
         if dirty.is_empty():
             break
         before = texts.gather(dirty)
-        rows = _where(_where(before, MOJIBAKE, _unmangled), ENTITY, _unescaped)
+        rows = _where(before, BACKSLASHED, _without_backslashes)
+        rows = _where(_where(rows, MOJIBAKE, _unmangled), ENTITY, _unescaped)
         rows = _where(rows.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
         rows = _where(rows, BBCODE_END, _without_bbcode)
         for pattern, replacement in DEBRIS.items():
@@ -79,6 +84,18 @@ def _unmangled(texts: pl.Series) -> pl.Series:
     return pl.Series([fix_encoding(text) for text in texts])
 
 
+def _without_backslashes(texts: pl.Series) -> pl.Series:
+    from ftfy.fixes import decode_escapes, fix_surrogates
+
+    def decoded(text: str) -> str:
+        try:
+            return fix_surrogates(decode_escapes(text))
+        except UnicodeError:  # it holds a backslash of its own, as in "C:\xbox"
+            return text
+
+    return pl.Series([decoded(text) for text in texts])
+
+
 def _unescaped(texts: pl.Series) -> pl.Series:
     from ftfy.fixes import unescape_html
 
@@ -90,7 +107,7 @@ def _without_html(texts: pl.Series) -> pl.Series:
 
     def visible(html: str) -> str:
         page = LexborHTMLParser(f"<body>{html}")
-        for unseen in reversed(page.css("script, style, [hidden]")):  # the inner ones first
+        for unseen in reversed(page.css(UNSEEN)):  # the inner ones first
             unseen.decompose()
         return page.text()
 

@@ -1,5 +1,7 @@
 """Ratings as people write them, brought to a scale of 1 to 5. The scale is settled once for a column."""
 
+import re
+
 import polars as pl
 
 from worthit.errors import WorthitError
@@ -29,6 +31,12 @@ def ratings(cells: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Series
     return pl.concat(group.select("index", stars=_stars(group, scale, thumbs)) for group in groups).sort("index")[
         "stars"
     ]
+
+
+def scale_in(column: str) -> float | None:
+    """The best rating, where the column's name gives it: "Rating (out of 10)", "score_1_10", "Stars (/50)"."""
+    found = re.search(r"(?i)(?:out.?of.?|/ ?|(?<!\d)[01](?:.?to.?|\s?[-–_]\s?))(\d+)\W*$", column)
+    return float(found[1]) if found and int(found[1]) in (4, 5, 6, 7, 10, 20, 50, 100) else None
 
 
 def _parsed(cells: pl.DataFrame) -> pl.DataFrame:
@@ -74,6 +82,8 @@ def _stars(found: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Expr:
     numbers = set(bare["value"])
     if scale is None and numbers and (numbers in ({0, 1}, {-1, 1}) or (thumbs and numbers <= {-1, 0, 1})):
         return pl.coalesce("thumb", pl.when(value > 0).then(5.0).when(value <= 0).then(1.0))
+    if scale is None and numbers == {-1, 0, 1}:  # bad, neutral and good
+        return 3 + 2 * value
     best = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
     usable = (value <= best) & ((value > 0) | ((value == 0) & (best > 5)))  # among stars, 0 means that none were given
     return pl.coalesce("thumb", pl.when(usable).then((value * 5 / best).clip(1, 5)))
@@ -88,7 +98,7 @@ def _scale(bare: pl.DataFrame) -> float:
     for low, high in ((10, 50 if tens else 100), (5, 10)):
         over = bare.filter(value > low, value <= high)
         rows = over["rows"].sum()
-        is_common = rows > total / 2 or (rows > 1 and rows >= total / 4)
+        is_common = rows >= total / 2 or (rows > 1 and rows >= total / 4)
         is_no_slip = rows > 1 and rows > total / 50
         may_be_twenty = high == 100 and bare.filter(value > 20).is_empty()
         if is_common and not may_be_twenty:
