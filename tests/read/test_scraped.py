@@ -195,3 +195,19 @@ def test_no_street_or_person_stays_with_a_review():
     other = {"deliver_to": "4 Mill Lane, Hull", "who": "Susan Okafor", "finish": "Red"}
     extras = read([eight(lambda n, p: {"sku": "k", **other})]).extras.drop("review")
     assert {cell for row in extras.rows() for cell in row if cell} == {"Red"}
+
+
+def test_a_writers_count_of_reviews_is_not_the_products():
+    assert read([eight(lambda n, p: {"sku": f"k{p}", "total_reviews": n})]).products["site_reviews"].count() == 0
+
+
+def test_cons_that_say_there_are_none_are_dropped(rows):
+    none = [
+        "I couldn't find anything bad",
+        "No cons with this kettle",
+        "None found as of now",
+        "Can’t really think of any",
+    ]
+    real = ["Didn't see any savings", "No lid with this kettle", "I can't find the switch"]
+    found = rows([{"pros": "Quick", "cons": cell} for cell in none + real])
+    assert [r["text"] for r in found] == ["Pros: Quick"] * 4 + [f"Pros: Quick\nCons: {cell}" for cell in real]

@@ -67,13 +67,14 @@ TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:
 _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
 _DENIAL = (
     r"nothing|none|nil|zero|n/?a|no|nope|not (?:much|a thing|applicable|really)"
-    r"|(?:i )?(?:can['’]?t|cannot) think of any\w*"
+    r"|(?:i )?(?:can|could|did|do)(?:n?['’]?t| ?not)(?: really)? (?:think of|find|found|see) any(?:thing)?"
     r"|no (?:\w+ )?(?:complaints?|cons|pros|negatives?|positives?|issues?|problems?|downsides?|dislikes?|comments?)"
 )
 _TAIL = (
     r"at all|really|much|so far|yet|whatsoever|in particular|special|major|bad|negative|here|for now|comes to mind"
+    r"|currently|(?:as of|right) now|(?:as )?such|else|faced|found|(?:about|for|to|with|during) (?:the|this|my) \w+"
     r"|to (?:report|mention|dislike|like|say|note|speak of|complain about)"
-    r"|(?:that )?(?:i|we) (?:(?:can|could) think of|(?:did ?n.?t|did not|don.?t) like|(?:dis)?liked?)"
+    r"|(?:that )?(?:i|we) (?:(?:can |could )?think of|(?:did ?n.?t|did not|don.?t) like|(?:dis)?liked?)"
 )
 NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
 

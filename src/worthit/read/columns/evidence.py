@@ -116,6 +116,11 @@ def _variants(clues: Clues, column: Column, found: Strength) -> Strength:
     return found if any(other.key == "aliases" for other in clues.columns) else NONE
 
 
+def _site_reviews(clues: Clues, column: Column, found: Strength) -> Strength:
+    """A count that varies within a product is of each writer's reviews."""
+    return found if found and (not column.own or column.follows(clues.product, repeats=0)) else NONE
+
+
 def _price(clues: Clues, column: Column, found: Strength) -> Strength:
     is_money = column.looks_like(shapes.MONEY) and not synonyms.rules_out("price", column.label)
     return found or (LIKELY if is_money else NONE)
@@ -133,6 +138,7 @@ REVIEW_CHECKS = SHARED_CHECKS | {
     "review_id": _review_id,
     "author": _author,
     "badges": _badges,
+    "site_reviews": _site_reviews,
     "product_id": identities.product_id,
     "name": identities.name,
     "url": identities.url,
