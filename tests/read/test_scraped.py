@@ -143,6 +143,7 @@ def test_an_accent_is_the_same_however_it_is_stored():
         ("score_1_10", [4, 5], [2, 2.5]),
         ("Stars (1-5)", [4, 5], [4, 5]),
         ("rating", [9, 2], [4.5, 1]),
+        ("rating", [9.6, 7.6], [4.8, 3.8]),
         ("rating", [1, 0, -1], [5, 3, 1]),
     ],
 )

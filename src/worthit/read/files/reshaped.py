@@ -23,10 +23,10 @@ def unfolded(frame: pl.DataFrame) -> list[Record]:
             if cell := record.pop(column):
                 reviews.setdefault(number, {})[field] = cell
         cell = record.pop(listed[0]) if listed else None
-        found = cell and (
+        parts = cell and (
             (literal(cell) if cell.startswith("[") else None) or re.split(BETWEEN, cell.removeprefix("[]"))
         )
-        record["reviews"] = [review for review in found if review] if found else list(reviews.values())
+        record["reviews"] = [review for review in parts if review] if parts else list(reviews.values())
     return records
 
 

@@ -86,7 +86,7 @@ def _stars(found: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Expr:
         return 3 + 2 * value
     best = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
     usable = (value <= best) & ((value > 0) | ((value == 0) & (best > 5)))  # among stars, 0 means that none were given
-    return pl.coalesce("thumb", pl.when(usable).then((value * 5 / best).clip(1, 5)))
+    return pl.coalesce("thumb", pl.when(usable).then((value * 5 / best).round(6).clip(1, 5)))
 
 
 def _scale(bare: pl.DataFrame) -> float:
