@@ -130,3 +130,35 @@ def test_onnx_runtimes_telemetry_stays_off(tmp_path):
     env |= dict.fromkeys(("TMPDIR", "HOME", "XDG_CACHE_HOME"), str(tmp_path))
     subprocess.run([sys.executable, "-m", "worthit", "demo"], env=env, check=True, capture_output=True)
     assert list(tmp_path.iterdir()) == []
+
+
+def balance(line):
+    return sum(o["strength"] * (1 if o["polarity"] == "positive" else -1) for o in line["opinions"])
+
+
+COMPLAINTS = [
+    "Mine never lit up at all.",
+    "The second one arrived with a dent in its side.",
+    "I have to log in again every time I open it.",
+    "My cat sniffed it and walked away.",
+    "It gave me a rash within a day.",
+    "horible qualty",
+    "Totaly usless",
+    "👎👎👎",
+    "😡",
+]
+PRAISE = [
+    "It smells heavenly.",
+    "One spray and the scent stays until bedtime.",
+    "Still going strong after six years.",
+    "My toddler plays with it every day.",
+    "exellent prodcut",
+    "gud one",
+    "👍👍👍",
+    "😍😍",
+]
+
+
+def test_plain_reports_misspellings_and_emoji_take_their_side(mined):
+    signs = dict(zip(COMPLAINTS + PRAISE, map(np.sign, map(balance, mined(*COMPLAINTS, *PRAISE))), strict=True))
+    assert signs == dict.fromkeys(COMPLAINTS, -1) | dict.fromkeys(PRAISE, 1)
