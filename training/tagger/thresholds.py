@@ -9,7 +9,7 @@ import torch
 from training.data.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
 from training.tagger.student import Student
 from training.tagger.validate import by_head
-from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side
+from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
 
 SHIFTS = np.arange(-1, 3.01, 0.25)
 
@@ -20,11 +20,12 @@ class Line(NamedTuple):
     beta: float  # how many times worse a miss is than a false alarm
 
 
-# A false name or preference does little harm, as it counts only where the catalogue has the name.
+# A false name or comparison does less harm than a missed one, as it counts only where the catalogue has the name.
 LINES = (
     Line("kind", [Kind.NAME], 2),
-    Line("side", [Side.WINS, Side.LOSES, Side.EQUAL], 2),
-    Line("degree", [Degree.COMPARATIVE, Degree.SUPERLATIVE], 2),
+    Line("side", [Side.WINS, Side.LOSES, Side.EQUAL], 1),
+    Line("degree", [Degree.COMPARATIVE, Degree.SUPERLATIVE], 1.5),
+    Line("stance", [Stance.NONE], 0.6),  # a false "none" loses an opinion
     Line("implied", range(1, len(IMPLIED)), 1),
 )
 

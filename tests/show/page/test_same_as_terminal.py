@@ -39,7 +39,7 @@ def both(request, run, visit, serve, sample, opinions, tmp_path):
         serve(*FILES, opinions=opinions, weights=weights).url if weights else (tmp_path / "report.html").as_uri()
     )
     expect(tab.locator("#product-name")).not_to_be_empty()
-    return tab, lambda *command: run(*command, *args).stdout
+    return tab, lambda *command: run(*command, *args, env={"COLUMNS": "200"}).stdout  # so that no name wraps
 
 
 def test_the_picks_and_the_ranking(both):

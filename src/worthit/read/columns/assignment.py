@@ -54,7 +54,7 @@ def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, .
 
 
 def _order(clues: Clues, role: str, column: Column) -> tuple[bool, int, bool, int, str]:
-    """The most telling name comes first."""
+    """The most specific name comes first."""
     rank = clues.rank(role, column)
     return (
         not column.values,

@@ -13,7 +13,7 @@ class Strength(IntEnum):
     NONE = 0
     POSSIBLE = 1  # nothing speaks against it
     LIKELY = 2  # its values speak for it
-    HINTED = 3  # its name holds a telling word, and its values agree
+    HINTED = 3  # its name holds a keyword, and its values agree
     LISTED = 4  # its name is one of the role's, and its values don't deny it
 
 

@@ -54,8 +54,8 @@ def _is_mentioned(clues: Clues, column: Column) -> bool:
         for value, text in prose.pairs(column):
             for word in owners.keys() & re.findall(r"\w{3,}", text.lower()):
                 (own if owners[word] == value else others)[word] += 1
-    telling = {owners[word] for word in own if own[word] >= 2 + 4 * others[word]}
-    return len(telling) >= max(2, len(words) / 3)
+    distinctive = {owners[word] for word in own if own[word] >= 2 + 4 * others[word]}
+    return len(distinctive) >= max(2, len(words) / 3)
 
 
 def name(clues: Clues, column: Column, found: Strength) -> Strength:

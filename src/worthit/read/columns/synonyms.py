@@ -30,7 +30,7 @@ SAME = {
 CANONICAL = {word: same for same, words in SAME.items() for word in words.split()}
 FILLER = _set("the of is a by info data node attributes fields label rendered im html edges unit attribution")
 
-# Each role's names, the most telling first, without case or punctuation. "review" may come before any of them.
+# Each role's names, the most specific first, without case or punctuation. "review" may come before any of them.
 REVIEW_NAMES = {
     "text": """reviewtext reviewbody reviewcontent text body content review fullreview fulltext reviewcomment comment
         comments commenttext commentbody reviewdescription authorreview productreview authorcomment authorfeedback
@@ -102,7 +102,7 @@ SIMILAR = _set(SHARED_NAMES["similar"])
 EXPERT_SCORES = "score expertscore overall overallscore rating expertrating points stars grade"
 EXPERT_RANKS = "rank ranking position"
 
-# A name that isn't listed may still hold a telling word. Its values must then agree.
+# A name that isn't listed may still hold a keyword. Its values must then agree.
 HINTS = {
     "text": _set("text body content comment comments review feedback opinion"),
     "translation": _set("translation translated english en eng"),
@@ -225,7 +225,7 @@ def is_known(column: str) -> bool:
 
 
 def rank(ranks: dict[str, int], column: str) -> int | None:
-    """How telling a name is for a role, the least first. "details.headline" counts too, after any plain name."""
+    """How specific a name is for a role, the least first. "details.headline" counts too, after any plain name."""
     if key(column) in ranks:
         return ranks[key(column)]
     outer, _, inner = column.rpartition(".")

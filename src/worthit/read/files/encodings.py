@@ -16,13 +16,13 @@ BLOCK_BYTES = 65_536
 def encoding_of(stream: IO[bytes]) -> str:
     """It is told from the first lines that aren't plain ASCII, which may come late."""
     blocks = iter(partial(stream.read, BLOCK_BYTES), b"")
-    block = next((block for block in blocks if _is_telling(block)), b"")
-    sample = b"".join(line for line in io.BytesIO(block) if _is_telling(line))
+    block = next((block for block in blocks if _is_beyond_ascii(block)), b"")
+    sample = b"".join(line for line in io.BytesIO(block) if _is_beyond_ascii(line))
     shown = [name for name in ("cp1252", "mac-roman") if any(word.encode(name) in sample for word in CONTRACTIONS)]
     return chardet.detect(sample, include_encodings=shown or ENCODINGS)["encoding"] or "utf-8"
 
 
-def _is_telling(data: bytes) -> bool:
+def _is_beyond_ascii(data: bytes) -> bool:
     return not data.isascii() or b"\0" in data
 
 

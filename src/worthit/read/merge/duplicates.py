@@ -19,7 +19,7 @@ FACTS = [
     "incentivized",
 ]
 FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
-TELLING_CHARS = 40  # anyone might write a shorter text, on any product
+DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
 MOST_EACH = 2  # reviews that one person writes of one listing
 
@@ -28,7 +28,7 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
     ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
     ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
-    by_chance = col("clash") | (col("length") < TELLING_CHARS)
+    by_chance = col("clash") | (col("length") < DISTINCTIVE_CHARS)
     restarts = (col("review_id").str.contains(FIRST_ID) & by_chance).any() | (col("clash").mean() > 0.5)
     restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
     review = (
@@ -52,9 +52,9 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     repeated = rows.filter(col("body").is_duplicated()).join(
         products.select("product_id", "name"), "product_id", "left"
     )
-    # A telling text may be one review under two products, unless their names differ or it is all that one of them has.
+    # A distinctive text may be one review under two products, unless their names differ or it is all that one of them has.
     with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
-    travels = (col("length") >= TELLING_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
+    travels = (col("length") >= DISTINCTIVE_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
     signed = col("signed").is_not_null() & col("date").is_not_null()
     unsigned = col("review_id").is_null() & col("signed").is_null()
     anonymous = unsigned & col("long")
@@ -66,7 +66,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         (signed, ["product_id", "signed", "date"]),
         (signed & travels, ["name", "signed", "date"]),
         (anonymous, ["product_id", "author"]),
-        (unsigned & saved_twice & (col("length") >= TELLING_CHARS), ["product_id", "author", "date", "rating"]),
+        (unsigned & saved_twice & (col("length") >= DISTINCTIVE_CHARS), ["product_id", "author", "date", "rating"]),
         (anonymous & travels, ["name", "author"]),
     ]
     links = [

@@ -6,7 +6,7 @@ import polars as pl
 
 from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_USER
-from worthit.read.merge.duplicates import TELLING_CHARS
+from worthit.read.merge.duplicates import DISTINCTIVE_CHARS
 from worthit.read.merge.groups import components, with_largest
 from worthit.wording import count
 
@@ -80,10 +80,10 @@ def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
     key = pl.when(signed).then(pl.struct("signed", "date", "body").hash()).otherwise("body")
     held = held.filter(col("body").is_duplicated(), signed | (col("long") & col("site_id").is_null()))
     shared = with_largest(held.select("holder", "size", "body", "length", key=key))
-    telling = col("body").filter(col("length") >= TELLING_CHARS).n_unique()
-    pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len(), telling=telling)
-    most = (2 * col("shared") > col("size")) & (col("telling") > 1)
-    pairs = pairs.filter((col("telling") >= SHARED_REVIEWS) | most).select("a", "b")
+    distinctive = col("body").filter(col("length") >= DISTINCTIVE_CHARS).n_unique()
+    pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len(), distinctive=distinctive)
+    most = (2 * col("shared") > col("size")) & (col("distinctive") > 1)
+    pairs = pairs.filter((col("distinctive") >= SHARED_REVIEWS) | most).select("a", "b")
     return pairs.filter(
         pl.Series([not _plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()], dtype=pl.Boolean)
     )

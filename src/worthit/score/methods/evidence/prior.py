@@ -10,8 +10,6 @@ from worthit.score.methods.evidence.settings import Settings
 from worthit.score.methods.verdict import Estimate
 from worthit.score.tally import TINY, Floats, Indices
 
-NO_PRIOR = 1e-3  # the prior's weight when shrinkage is off; 0 would leave a product without votes no score
-
 _weight, _share = pl.col("weight"), pl.col("share_positive")
 AMOUNTS = {"n": _weight, "r": _weight * _share, "squares": _weight * _share**2, "n_squares": _weight**2}
 
@@ -89,7 +87,7 @@ def fit_prior(votes: Votes, expected: Floats, settings: Settings) -> Prior:
     beyond_chance = (known * ((votes.mean - expected) ** 2 - chance)).sum(axis=0).clip(0)
     variance = (beyond_chance + settings.prior_products * assumed) / (known.sum(axis=0) + settings.prior_products)
     weight = votes.unit * np.clip(settings.caution * noise / variance, *settings.prior_reviews)
-    return Prior(expected, weight if settings.shrinkage else np.full_like(weight, NO_PRIOR), noise, votes.unit)
+    return Prior(expected, weight if settings.shrinkage else np.full_like(weight, settings.no_prior), noise, votes.unit)
 
 
 def posterior(votes: Votes, prior: Prior, settings: Settings) -> Estimate:

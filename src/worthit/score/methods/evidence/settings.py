@@ -73,6 +73,7 @@ class Settings:
     noise_reviews: float = 10.0  # what that guess counts for, so that a few like votes don't look certain
     caution: float = 1.2  # times the fitted prior weight, since the variances are themselves estimates; tuned
     prior_reviews: tuple[float, float] = (2.0, 40.0)  # bounds on the prior's weight, which few products fit badly
+    no_prior: float = 1e-3  # the prior's weight without shrinkage; 0 would leave a product with no votes no score
     pull_error: float = 0.9  # the share of the prior's pull that is in doubt, since the prior is fitted too; tuned
 
     # Comparisons.
