@@ -22,7 +22,7 @@ from worthit import Ranking
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import as_shown
 from worthit.answer.listing.labels import model_of
-from worthit.answer.quotes.finder import Page
+from worthit.answer.quotes.finder import QuotePage
 from worthit.answer.quotes.topics import find_quotes
 from worthit.score.methods.registry import METHODS
 from worthit.show.page.close_up import all_verdicts
@@ -245,7 +245,7 @@ def _sample(ranking: Ranking) -> list[str]:
     return list(dict.fromkeys([*(pick["id"] for pick in ranking.picks), *drawn]))
 
 
-def _reviews(page: Page) -> int:
+def _reviews(page: QuotePage) -> int:
     """Two reviews of a product may share an id."""
     return len({(quote.product_id, quote.review_id, quote.reliability) for quote in page.quotes})
 

@@ -11,22 +11,22 @@ from training.tagger.student import Student
 from training.tagger.validate import by_head
 from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
 
-SHIFTS = np.arange(-1, 3.01, 0.25)
+SHIFTS = np.arange(-10, 31) / 10
 
 
 class Line(NamedTuple):
     head: str
     classes: Sequence[int]  # those to be found
-    beta: float  # how many times worse a miss is than a false alarm
+    false_alarms: float  # how many are accepted for each miss; at 1, precision equals recall
 
 
-# A false name or comparison does less harm than a missed one, as it counts only where the catalogue has the name.
+# A false comparison or preference does less harm than a missed one, as it counts only for a rival in the catalogue.
 LINES = (
-    Line("kind", [Kind.NAME], 2),
-    Line("side", [Side.WINS, Side.LOSES, Side.EQUAL], 1),
-    Line("degree", [Degree.COMPARATIVE, Degree.SUPERLATIVE], 1.5),
-    Line("stance", [Stance.NONE], 0.6),  # a false "none" loses an opinion
+    Line("kind", [Kind.NAME], 1),
+    Line("stance", [Stance.NONE], 1),
+    Line("side", [Side.WINS, Side.LOSES, Side.EQUAL], 1.6),
     Line("implied", range(1, len(IMPLIED)), 1),
+    Line("degree", [Degree.COMPARATIVE, Degree.SUPERLATIVE], 2),
 )
 
 
@@ -34,7 +34,7 @@ LINES = (
 def fit_thresholds(
     student: Student, held: Sequence[Example], words: np.ndarray, sentences: np.ndarray
 ) -> dict[str, float]:
-    """Shifts the student's biases to give the best F-score on held-out examples, from its logits for them."""
+    """Shifts the student's biases to balance misses and false alarms on held-out examples, from its logits for them."""
     of_words = np.concatenate([word_masks(e, w) for e, w in zip(held, words_of(e.text for e in held), strict=True)])
     of_sentences = np.array([allowed(e.labels, SENTENCE_HEADS) for e in held])
     shifts = {}
@@ -55,9 +55,8 @@ def _best_shift(line: Line, chances: np.ndarray, masks: np.ndarray) -> float:
     is_allowed = (masks[:, None] >> np.arange(chances.shape[1])) & 1 == 1
     must, must_not = ~is_allowed[:, ~is_sought].any(1), ~is_allowed[:, is_sought].any(1)
 
-    def f_score(shift: float) -> float:
+    def imbalance(shift: float) -> float:
         said = is_sought[(chances * np.exp(shift * is_sought)).argmax(1)]
-        hits, misses, false_alarms = np.sum(said & must), np.sum(~said & must), np.sum(said & must_not)
-        return hits / (hits + (line.beta**2 * misses + false_alarms) / (1 + line.beta**2) + 1)
+        return abs(np.sum(said & must_not) - line.false_alarms * np.sum(~said & must))
 
-    return float(max(SHIFTS, key=f_score))
+    return float(min(SHIFTS, key=imbalance))

@@ -59,15 +59,15 @@ def read(
         inputs = marked + [given for given in inputs if given.name not in {other.name for other in marked}]
         check_roles(columns, [given.name for given in inputs])
         intake, rows, listings = gather(inputs)
-        if strays := _strays(intake):
-            inputs = [given for given in inputs if given.name not in strays]
+        if left_out := _without_reviews(intake):
+            inputs = [given for given in inputs if given.name not in left_out]
             intake, rows, listings = gather(inputs)
         if joins := _shared_columns(intake, listings, columns):  # only now is it known which column names the product
             columns |= joins
             intake, rows, listings = gather(inputs)
     _ask_for_product(intake)
     ledger = intake.ledger
-    for name in strays:
+    for name in left_out:
         cause = "is unlike the reviews beside it. If it holds some, add --column FILE:text=NAME"
         ledger.note("files were left out", f"Left out: {Path(name).name} {cause}")
     rows = duplicates.with_identities(rows)
@@ -123,7 +123,7 @@ def _check_found(intake: Intake, columns: Mapping[str, str], need_reviews: bool)
     raise WorthitError(f"No reviews were found. {ledger.left_out[0] if ledger.left_out else 'Give a file of reviews.'}")
 
 
-def _strays(intake: Intake) -> list[str]:
+def _without_reviews(intake: Intake) -> list[str]:
     """A folder's files that only hold prose, such as notes or contacts, where others plainly hold reviews."""
     doubtful = [intake.scan.inputs[file] for file, layout in intake.review_files.items() if layout.only_prose]
     return [given.name for given in doubtful if given.listed and len(doubtful) < len(intake.review_files)]

@@ -6,7 +6,7 @@ import polars as pl
 
 from worthit.answer.figures import Row
 from worthit.answer.findings.counts import for_picks
-from worthit.answer.picks.titles import Title, award
+from worthit.answer.picks.awards import Award, award
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
 
@@ -38,13 +38,13 @@ class Pick(TypedDict):
 def picks_of(ranking: Ranked) -> tuple[list[Pick], str]:
     """The picks, and what a reader should know about any that is missing."""
     titles, caveat = award(ranking)
-    earned: dict[str, list[Title]] = {}
+    earned: dict[str, list[Award]] = {}
     for title in titles:
         earned.setdefault(title.product["product_id"], []).append(title)
     return [_pick(ranking, key, its_titles) for key, its_titles in earned.items()], caveat
 
 
-def _pick(ranking: Ranked, key: str, titles: list[Title]) -> Pick:
+def _pick(ranking: Ranked, key: str, titles: list[Award]) -> Pick:
     product = ranking.products.row(by_predicate=col("product_id") == key, named=True)
     features = ranking.feature_scores.filter(~col("few"), product_id=key)
     asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]

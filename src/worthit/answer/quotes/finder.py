@@ -39,7 +39,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Page:
+class QuotePage:
     total: int
     quotes: list[Quote]
 
@@ -64,7 +64,7 @@ class Quotes:
         reviews: pl.Series | None = None,
         start: int = 0,
         count: int = 10,
-    ) -> Page:
+    ) -> QuotePage:
         """Opinions on a product: on one feature or all, on one side or both, or on a `term` in no feature.
 
         `reviews` narrows them to the reviews with these keys.
@@ -84,7 +84,7 @@ class Quotes:
 
     def between(
         self, product_id: str, other_id: str, side: str | None = None, *, start: int = 0, count: int = 10
-    ) -> Page:
+    ) -> QuotePage:
         """From the reviews of any listing of either. `side` is the first product's: better, worse or equal."""
         subject, rival = (self._stand_ins.get(key, key) for key in (product_id, other_id))
         rows = self._comparisons([subject]).filter(rival=rival)
@@ -184,13 +184,13 @@ class Quotes:
             found.setdefault(tuple(row[name] for name in group), []).append(row)
         return {key: _varied(candidates, count) for key, candidates in found.items()}
 
-    def _page(self, rows: pl.DataFrame, start: int, count: int) -> Page:
+    def _page(self, rows: pl.DataFrame, start: int, count: int) -> QuotePage:
         """Each pool is put in order on its own, so that pages of any size follow one order."""
         rows, start = _ordered(rows, ["side"]), max(start, 0)
         first = start // POOL * POOL
         worded = self._worded(rows[first : -(-(start + max(count, 0)) // POOL) * POOL])
         quotes = [quote for at in range(0, len(worded), POOL) for quote in _varied(worded[at : at + POOL], POOL)]
-        return Page(rows.height, quotes[start - first : start - first + max(count, 0)])
+        return QuotePage(rows.height, quotes[start - first : start - first + max(count, 0)])
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         return self._mined.quote(rows).to_dicts() if rows.height else []

@@ -15,7 +15,7 @@ from worthit.answer.figures import Row, months
 from worthit.answer.findings.counts import for_picks, quoted
 from worthit.answer.listing.standings import side_of_review
 from worthit.answer.picks.reasons import picks_of
-from worthit.answer.quotes.finder import SIDES, Page, Quote
+from worthit.answer.quotes.finder import SIDES, Quote, QuotePage
 from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, trend
@@ -33,16 +33,18 @@ def quote_page(ranking: Ranked, product: str, kind: str, name: str, side: str | 
     return {"total": page.total, "quotes": shown_quotes(ranking, page.quotes)}
 
 
-def find_quotes(ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int) -> Page:
+def find_quotes(
+    ranking: Ranked, product: str, kind: str, name: str, side: str | None, start: int, count: int
+) -> QuotePage:
     quotes, reviews = ranking.quotes, None
     if kind == "rival":
         return quotes.between(product, name, side, start=start, count=count)
     if kind == "finding":
         listed = _on_findings(ranking, product, None).get((product, kind, name, side or ""), [])
-        return Page(len(listed), listed[start : start + count])
+        return QuotePage(len(listed), listed[start : start + count])
     if kind == "discount":
         reviews = discounted_reviews(ranking, [product]).filter(reason=name)["review"]
-        return Page(len(reviews), quotes.openings(reviews[start : start + count]))
+        return QuotePage(len(reviews), quotes.openings(reviews[start : start + count]))
     if kind == "period":
         reviews = _by_period(ranking, [product]).filter(group=name)["review"]
     if kind == "verdict" and side:

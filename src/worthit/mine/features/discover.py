@@ -7,7 +7,7 @@ import polars as pl
 from worthit.mine.features.grouping import group_topics
 from worthit.mine.features.implied import without_absent_features
 from worthit.mine.features.meanings import meanings
-from worthit.mine.features.phrase_topics import Topic, find_topics
+from worthit.mine.features.phrase_topics import PhraseTopic, find_topics
 from worthit.mine.tag.record import IMPLIED
 from worthit.mine.text.terms import inflections
 from worthit.tables import Corpus, Feature, as_text
@@ -29,20 +29,20 @@ def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, 
     topics = find_topics(opinions, corpus.products)[:_TOPICS]
     if not topics:
         return ()
-    named: dict[str, list[Topic]] = {}
+    named: dict[str, list[PhraseTopic]] = {}
     for group in _choose(group_topics(topics, opinions)):
         named.setdefault(_name(group), []).extend(group)
     return tuple(Feature(name, _terms(group)) for name, group in named.items())
 
 
-def _weight(group: list[Topic]) -> float:
+def _weight(group: list[PhraseTopic]) -> float:
     return sum(topic.weight for topic in group)
 
 
-def _choose(groups: list[list[Topic]]) -> list[list[Topic]]:
+def _choose(groups: list[list[PhraseTopic]]) -> list[list[PhraseTopic]]:
     total = sum(map(_weight, groups))
 
-    def share(group: list[Topic]) -> float:
+    def share(group: list[PhraseTopic]) -> float:
         """Failures are seldom the most discussed, but they matter enough to keep a place."""
         share = _weight(group) / total
         return 1 if share >= _SHARE and any(topic.aspect == "reliability" for topic in group) else share
@@ -53,7 +53,7 @@ def _choose(groups: list[list[Topic]]) -> list[list[Topic]]:
     return sorted(chosen, key=_weight, reverse=True)
 
 
-def _name(group: list[Topic]) -> str:
+def _name(group: list[PhraseTopic]) -> str:
     listed = [topic for topic in group if topic.aspect]
     names = sum((topic.names for topic in group), Counter[str]())
     if listed and listed[0].aspect and _weight(listed) >= max(topic.weight for topic in group):
@@ -72,7 +72,7 @@ def _name(group: list[Topic]) -> str:
     return start + space + (gerund if is_verb or not meanings().is_noun(lead.word) else last)
 
 
-def _terms(group: list[Topic]) -> tuple[str, ...]:
+def _terms(group: list[PhraseTopic]) -> tuple[str, ...]:
     counts = sum((topic.terms for topic in group), Counter[str]())
     terms: dict[str, set[str]] = {}
     for term, _ in counts.most_common():

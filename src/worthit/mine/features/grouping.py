@@ -5,7 +5,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.mine.features.meanings import unit
-from worthit.mine.features.phrase_topics import Topic
+from worthit.mine.features.phrase_topics import PhraseTopic
 
 _NEAR = (0.35, 0.48)  # how near two groups must be to join: if either is tiny, and if both are large
 _LARGE = 0.05  # of all the weight
@@ -20,7 +20,7 @@ _TWO_SENSES = dict.fromkeys(("picture", "image"), ("screen", "camera"))
 Matrix = NDArray[np.float64]
 
 
-def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic]]:
+def group_topics(topics: list[PhraseTopic], opinions: pl.DataFrame) -> list[list[PhraseTopic]]:
     """Linkage by squared weight: a group means what its common words mean, so rare ones can't chain two together."""
     groups, shares = [[topic] for topic in topics], np.array([topic.weight for topic in topics], np.float64)
     shares /= shares.sum()
@@ -59,14 +59,14 @@ def group_topics(topics: list[Topic], opinions: pl.DataFrame) -> list[list[Topic
     return [group for group in groups if group]
 
 
-def _cosines(topics: list[Topic]) -> Matrix:
+def _cosines(topics: list[PhraseTopic]) -> Matrix:
     """Without what the topics share: among English words "screen" is near "camera", but not among a phone's parts."""
     vectors = np.array([topic.vector for topic in topics])
     vectors = unit(vectors - vectors.sum(axis=0) / (len(topics) + _FEW) * vectors.any(axis=1, keepdims=True))
     return np.asarray(np.einsum("ik,jk->ij", vectors, vectors), np.float64)
 
 
-def _company(topics: list[Topic], opinions: pl.DataFrame) -> Matrix:
+def _company(topics: list[PhraseTopic], opinions: pl.DataFrame) -> Matrix:
     """How alike two topics' company is: the cosine of their positive PMI with each topic, over sentences."""
     numbers = {phrase: number for number, topic in enumerate(topics) for phrase in topic.phrases}
     said = opinions.drop_nulls("term").select(

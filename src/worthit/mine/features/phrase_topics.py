@@ -26,7 +26,7 @@ Words = tuple[str, ...]
 
 
 @dataclass
-class Topic:
+class PhraseTopic:
     word: str  # its head, in base form
     aspect: str | None  # its key in `words/aspects.toml`
     count: int = 0
@@ -91,7 +91,7 @@ class _Nouns:
         return at > 0 and words[at - 1] not in self.barred
 
 
-def find_topics(opinions: pl.DataFrame, products: pl.DataFrame) -> list[Topic]:
+def find_topics(opinions: pl.DataFrame, products: pl.DataFrame) -> list[PhraseTopic]:
     """Weightiest first."""
     phrases = _phrases(pl.concat([opinions["term"].drop_nulls(), opinions["implied"].drop_nulls()]))
     nouns = _Nouns(barred=_product_nouns(phrases, opinions["called"], products) | _names(phrases, products))
@@ -103,11 +103,11 @@ def find_topics(opinions: pl.DataFrame, products: pl.DataFrame) -> list[Topic]:
             alone[phrase.words[at]] += phrase.count
     seldom_alone = {word for word in uses if alone[word] < _ALONE * uses[word] and (word,) not in nouns.aspects}
 
-    topics: dict[Words, Topic] = {}
+    topics: dict[Words, PhraseTopic] = {}
     for phrase in phrases:
         if core := _core(phrase.words, nouns, seldom_alone):
             key = phrase.words[core.start : core.stop]
-            topic = topics.setdefault(key, Topic(key[-1], nouns.aspects.get(key)))
+            topic = topics.setdefault(key, PhraseTopic(key[-1], nouns.aspects.get(key)))
             _add(topic, phrase, core, nouns, uses[topic.word])
     return [topics[key] for key in sorted(topics, key=lambda key: (-topics[key].weight, key))]
 
@@ -124,7 +124,7 @@ def _core(words: Words, nouns: _Nouns, seldom_alone: set[str]) -> range | None:
     return range(at - 1 if keeps_modifier else at, at + 1)
 
 
-def _add(topic: Topic, phrase: _Phrase, core: range, nouns: _Nouns, head_uses: int) -> None:
+def _add(topic: PhraseTopic, phrase: _Phrase, core: range, nouns: _Nouns, head_uses: int) -> None:
     head = core[-1]
     topic.count += phrase.count
     topic.weight += phrase.count * (1 if topic.aspect else nouns.weight(topic.word))

@@ -64,8 +64,8 @@ def name(clues: Clues, column: Column, found: Strength) -> Strength:
         return NONE
     if found:
         is_vague = column.key in ("product", "model")
-        strays = product is not None and product.repeats and not column.follows(product)
-        return NONE if is_vague and (strays or column.looks_like(shapes.FACET)) else found
+        changes_within_product = product is not None and product.repeats and not column.follows(product)
+        return NONE if is_vague and (changes_within_product or column.looks_like(shapes.FACET)) else found
     if not column.own:
         return NONE
     if column.key == "name":

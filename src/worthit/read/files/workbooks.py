@@ -22,7 +22,7 @@ PLAIN_NAME = re.compile(r"(?i)(sheet|page)?[ \d]+")  # a sheet's name that can't
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     grid: pl.DataFrame
     skip: int  # the rows before the data
@@ -53,7 +53,7 @@ def _check_fits(source: InputFile, data: bytes) -> None:
         )
 
 
-def _sheets(source: InputFile, data: bytes) -> list[Sheet]:
+def _sheets(source: InputFile, data: bytes) -> list[Worksheet]:
     import fastexcel
 
     sheets = []
@@ -67,7 +67,7 @@ def _sheets(source: InputFile, data: bytes) -> list[Sheet]:
                 if grid.select(pl.any_horizontal(pl.all().str.contains(r"^\d+\.\d{3}$").any())).item():
                     numeric = pl.DataFrame(load(dtypes="boolean"))  # null wherever a cell is text
                     grid = grid.select(as_number(c).zip_with(numeric[c.name].is_not_null(), c) for c in grid)
-                sheets.append(Sheet(name, grid, *find_header(grid.head(HEAD_ROWS).rows())))
+                sheets.append(Worksheet(name, grid, *find_header(grid.head(HEAD_ROWS).rows())))
     except fastexcel.FastExcelError as error:
         raise NoReviews(
             f"{source.name} is not a workbook that can be opened. Save it again as .xlsx or CSV."

@@ -52,7 +52,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     repeated = rows.filter(col("body").is_duplicated()).join(
         products.select("product_id", "name"), "product_id", "left"
     )
-    # A distinctive text may be one review under two products, unless their names differ or it is all that one of them has.
+    # A distinctive text may be one review under two products, unless their names differ or one has no other.
     with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
     travels = (col("length") >= DISTINCTIVE_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
     signed = col("signed").is_not_null() & col("date").is_not_null()

@@ -24,14 +24,14 @@ AMONG = " among those with a name and enough reviews"
 col = pl.col
 
 
-class Title(NamedTuple):
+class Award(NamedTuple):
     product: Row
     name: str
     claim: str  # the sentence that earns it
     feature: str | None = None
 
 
-def award(ranking: Ranked) -> tuple[list[Title], str]:
+def award(ranking: Ranked) -> tuple[list[Award], str]:
     """The titles, the one that was asked for first, and what a reader should know about any that is missing."""
     contest = _Contest(ranking)
     if not contest.candidates:
@@ -46,7 +46,7 @@ def award(ranking: Ranked) -> tuple[list[Title], str]:
         titles.sort(key=lambda title: title.name != VALUE)
     if ranking.by_feature:
         titles = [*contest.best_on(ranking.by_feature), *titles]
-    kept: list[Title] = []
+    kept: list[Award] = []
     for title in titles:
         if title.product in _products(kept) or _adds_a_choice(title.product, _products(kept)):
             kept.append(title)
@@ -63,7 +63,7 @@ def _why_none(ranking: Ranked) -> str:
     return f"There is too little to go on for a pick, which needs {needs}."
 
 
-def _products(titles: list[Title]) -> list[Row]:
+def _products(titles: list[Award]) -> list[Row]:
     return list({title.product["product_id"]: title.product for title in titles}.values())
 
 
@@ -98,7 +98,7 @@ class _Contest:
             best_of_model.setdefault(model_of(row), row)
         self.candidates = list(best_of_model.values())
 
-    def best(self) -> Title:
+    def best(self) -> Award:
         best = self.candidates[0]
         level = [row for row in self.fit.values() if row["points"] == best["points"] and row is not best]
         among = AMONG if self.rivals[0]["points"] > best["points"] else ""
@@ -110,9 +110,9 @@ class _Contest:
             claim = f"No product scores higher{among}."
         else:
             claim = "It has the highest score."
-        return Title(best, BEST, claim)
+        return Award(best, BEST, claim)
 
-    def by_price(self, market: str) -> Iterator[Title]:
+    def by_price(self, market: str) -> Iterator[Award]:
         frontier: list[Row] = []  # from the best and dearest to the cheapest
         for row in self.candidates:
             if row["market"] == market and (not frontier or row["price"] < frontier[-1]["price"]):
@@ -122,10 +122,10 @@ class _Contest:
         cheap = [row for row in frontier if row["price"] <= limit]
         value = self._for_the_money(frontier, cheap)
         if value:
-            yield Title(value, VALUE, self._value_claim(value))
+            yield Award(value, VALUE, self._value_claim(value))
         # Another product is more use to the reader than the same one twice, as long as it is a good one.
         if cheap := [row for row in cheap if row is not value and row["points"] > self.average] or cheap:
-            yield Title(cheap[0], BUDGET, self._cheap_claim(cheap[0]))
+            yield Award(cheap[0], BUDGET, self._cheap_claim(cheap[0]))
 
     def _for_the_money(self, frontier: list[Row], cheap: list[Row]) -> Row | None:
         top = self.candidates[0]["points"]
@@ -155,23 +155,23 @@ class _Contest:
         doubt = ", but it is below the average" if pick["points"] < self.average else ""
         return f"Nothing at {money(pick['price'], pick['currency'])} or less scores higher{among}{doubt}."
 
-    def best_on(self, feature: str) -> Iterator[Title]:
+    def best_on(self, feature: str) -> Iterator[Award]:
         """For a ranking that is ordered by this feature."""
         leaders = self._scored_on(feature)
         if first := next((row for row in leaders if row["product_id"] in self.fit), None):
             among = AMONG if leaders[0]["points"] > first["points"] else ""
             claim = f"No product scores higher on {feature}{among}."
-            yield Title(self.fit[first["product_id"]], f"Best for {feature}", claim, feature)
+            yield Award(self.fit[first["product_id"]], f"Best for {feature}", claim, feature)
 
-    def spares(self) -> Iterator[Title]:
+    def spares(self) -> Iterator[Award]:
         """For places that are left over: the runner-up, then good products that lead on what matters most."""
         good = {row["product_id"]: row for row in self.candidates if row["points"] > self.average}
         if len(good) > 1:
-            yield Title(self.candidates[1], "Runner-up", "It is the next best pick.")
+            yield Award(self.candidates[1], "Runner-up", "It is the next best pick.")
         for feature in self.ranking.asked_features or self.ranking.importance:
             leader = _leader(self._scored_on(feature))
             if leader in good:
-                yield Title(good[leader], f"Best for {feature}", f"It leads on {feature}.", feature)
+                yield Award(good[leader], f"Best for {feature}", f"It leads on {feature}.", feature)
 
     def _scored_on(self, feature: str) -> list[Row]:
         """Every product but the accessories that shows a score for the feature, the highest first."""
