@@ -1,4 +1,4 @@
-"""Builds the shipped models. Run it again to resume where it stopped. `docs/model.md` describes it."""
+"""Builds the shipped models. Run it again to resume where it stopped. `docs/training.md` describes it."""
 
 import argparse
 from pathlib import Path
