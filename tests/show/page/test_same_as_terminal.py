@@ -28,8 +28,9 @@ def opinions(tmp_path_factory):
 
 
 @pytest.fixture(params=["report", "app with a weight"])
-def both(request, run, visit, serve, sample, opinions, tmp_path):
+def both(request, run, visit, serve, sample, opinions, tmp_path, monkeypatch):
     """The page, and a function that gives what a command prints with the same options."""
+    monkeypatch.setattr("worthit.show.terminal.sheet.PLAIN_WIDTH", 200)  # so that no name wraps
     if not opinions.exists():
         run("mine", *FILES, "-o", opinions)
     weights = {} if request.param == "report" else {next(iter(sample.importance)): 1}
@@ -39,7 +40,7 @@ def both(request, run, visit, serve, sample, opinions, tmp_path):
         serve(*FILES, opinions=opinions, weights=weights).url if weights else (tmp_path / "report.html").as_uri()
     )
     expect(tab.locator("#product-name")).not_to_be_empty()
-    return tab, lambda *command: run(*command, *args, env={"COLUMNS": "200"}).stdout  # so that no name wraps
+    return tab, lambda *command: run(*command, *args).stdout
 
 
 def test_the_picks_and_the_ranking(both):

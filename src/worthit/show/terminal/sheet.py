@@ -13,6 +13,7 @@ from worthit.wording import inert
 GOOD, BAD, NOTE, QUIET = "green", "red", "yellow", "dim"
 TONES = {"good": GOOD, "bad": BAD, "warn": NOTE, "plain": QUIET}
 WIDEST = 110
+PLAIN_WIDTH = 80  # in a file or a pipe
 _MEASURER = Console()
 _SIGNS = {"positive": ("+", GOOD), "better": ("+", GOOD), "negative": ("−", BAD), "worse": ("−", BAD)}
 
@@ -56,7 +57,7 @@ class Sheet:
         self._blocks.append((header, rows, flexible))
 
     def plain(self) -> str:
-        return "".join(line.plain.rstrip() + "\n" for line in self._lines(80))
+        return "".join(line.plain.rstrip() + "\n" for line in self._lines(PLAIN_WIDTH))
 
     def print(self) -> None:
         if not sys.stdout.isatty():
