@@ -4,17 +4,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from worthit.mine.resolve.context import SURE_ENOUGH, fits_its_review
 from worthit.mine.tag.batch import Tagged
 from worthit.mine.tag.record import IMPLIED, STRONG, SURE, Kind, Stance
 from worthit.mine.text.terms import Terms
 
 _SIGNS = np.array([0, 1, -1, 0], np.int8)  # by Stance
 _LIST_ITEM = 7  # the most words in an item that takes its sign from "Pros:" or "Cons:"
-_BY_RULE = 0.7  # how sure an opinion is when a heading or the user's own word gives it
+_BY_RULE = SURE_ENOUGH  # how sure an opinion is when a heading or the user's own word gives it
 _NEGATION = r"(?:\b(?:not|no|never|hardly|barely|cannot|(?:is|was|does|do|did|are|wo|ca)n'?t)\W+(?:\w+\W+){0,3})"
 
 
-def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> pl.DataFrame:
+def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.DataFrame:
     """`row` (the sentence's), `first` (the word's), `feature`, `term`, `implied`, `called`, `polarity`, `strength`.
 
     `feature` is set only where one of `terms` matched.
@@ -28,7 +29,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> p
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
     spans = _under_headings(spans.hstack(tagged.sentences.select("heading", "size", "text")[rows]))
     if terms:
-        spans = _with_own_words(spans, terms, own_words_win)
+        spans = _with_own_words(spans, terms, win=word_lists)
     spans = spans.filter(pl.col("lean") != 0, ~pl.col("others"))
     words = tagged.text(spans["first"].to_numpy(), spans["stop"].to_numpy())
     named = spans.select(
@@ -40,7 +41,10 @@ def find_opinions(tagged: Tagged, terms: Terms | None, own_words_win: bool) -> p
     )
     found = pl.concat([named, _on_the_whole(tagged, named, spans.filter("bare")["row"])], how="diagonal")
     weight = tagged.sentences["strength"].gather(found["row"]) / STRONG
-    return found.with_columns(strength=(pl.col("sure") * weight).round(3).clip(0.001)).drop("sure")
+    found = found.with_columns(strength=(pl.col("sure") * weight).round(3).clip(0.001))
+    if not word_lists:
+        found = found.filter(fits_its_review(found.with_columns(tagged.sentences["review"].gather(found["row"]))))
+    return found.drop("sure")
 
 
 def runs(values: NDArray[np.uint8], rows: NDArray[np.uint32]) -> pl.DataFrame:

@@ -29,7 +29,7 @@ def resolve(tagged: Tagged, reviewed: pl.Series, names: Names, terms: Terms | No
     mentions = find_mentions(tagged, names, reviewed)
     # The word lists give every word a rival's side, which says nothing of the reviewed product's own name.
     comparisons = find_comparisons(tagged, mentions.filter(~pl.col("own")) if word_lists else mentions)
-    opinions = find_opinions(tagged, terms, own_words_win=word_lists)
+    opinions = find_opinions(tagged, terms, word_lists)
     if not word_lists:
         opinions = take_sides(tagged, opinions, mentions, comparisons)
 
