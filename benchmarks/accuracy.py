@@ -11,7 +11,7 @@ from statistics import mean
 import polars as pl
 
 from benchmarks.measure import print_table
-from training.data.labels import find_labelled
+from training.data.labels import by_digest, find_labelled
 from training.data.reviews import read_reviews
 from worthit import Feature
 from worthit.api.pipeline import study
@@ -111,7 +111,7 @@ def preference(rows: list[dict], **options: object) -> Figures:
 
 def held_out_clauses(paths: list[Path]) -> list[dict]:
     reviews, sides = read_reviews(paths), {"+": "praise", "-": "complaint", "0": "neither"}
-    labelled = find_labelled([*reviews["title"], *reviews["text"]])
+    labelled = find_labelled(by_digest([*reviews["title"], *reviews["text"]]))
     found = (clause for sentence in labelled for clause in sentence.clauses if clause.tone != "~")
     return [{"text": clause.text, "side": sides[clause.tone[0]]} for clause in found]
 

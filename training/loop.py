@@ -61,7 +61,7 @@ def fit(
     if checkpoint.exists():
         state = torch.load(checkpoint)
         model.load_state_dict(state["model"])
-        done = state["done"]
+        done = state["done"] if "optimizers" in state else len(batches)  # a finished stage keeps none
         for optimizer, saved_state in zip(optimizers, state.get("optimizers", ()), strict=False):
             optimizer.load_state_dict(saved_state)
     model.train()

@@ -1,7 +1,7 @@
 import json
 
 from training.data.example import TONES
-from training.data.labels import FOLDER, clause_examples, digest, find_labelled, whole_example
+from training.data.labels import FOLDER, by_digest, clause_examples, digest, find_labelled, whole_example
 from training.data.written import labels_of
 
 SENTENCE = "The motor is strong, but the lid leaks."
@@ -14,7 +14,7 @@ CLAUSES = [
 def test_labels_find_their_sentence_and_the_rest_are_counted(tmp_path, capsys):
     rows = [{"hash": digest(SENTENCE), "clauses": CLAUSES}, {"hash": digest("Lost."), "clauses": [{"side": "0"}]}]
     (tmp_path / "blenders.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    [found] = find_labelled(["Bought in May.The motor is strong,  but the lid leaks. Oh well"], tmp_path)
+    [found] = find_labelled(by_digest(["Bought in May.The motor is strong,  but the lid leaks. Oh well"]), tmp_path)
     assert "1 of 2" in capsys.readouterr().out
     assert [(c.text, c.point) for c in found.clauses] == [
         ("The motor is strong", "strong motor"),

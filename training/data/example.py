@@ -61,3 +61,10 @@ def word_masks(example: Example, words: Sequence[str]) -> np.ndarray:
         labels = example.rest | span.labels if span else example.rest
         rows.append([*allowed(labels, WORD_HEADS), example.exhaustive and not (span and "kind" in span.labels)])
     return np.array(rows, dtype=np.int64)
+
+
+def label_masks(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
+    """The masks of all the words, end to end, and of each sentence."""
+    words = words_of(example.text for example in examples)
+    of_words = np.concatenate([word_masks(e, w) for e, w in zip(examples, words, strict=True)])
+    return of_words, np.array([allowed(example.labels, SENTENCE_HEADS) for example in examples])

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from training.data.example import TONES, Example
 from training.data.written import example
@@ -13,6 +14,8 @@ from training.data.written import example
 FOLDER = Path(__file__).parents[1] / "labels"
 # Labels are stored by the sentence as these cut it. They stay as they are when the miner's own splitting changes.
 _SENTENCE_ENDS = (re.compile(r"(?<=[.!?])\s+|\n"), re.compile(r"(?<=[.!?])\s+|\n|(?<=[a-z][.!?])(?=[A-Z])"))
+
+Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True)
@@ -44,20 +47,29 @@ def digest(sentence: str) -> str:
     return sha256(sentence.encode()).hexdigest()[:16]
 
 
-def find_labelled(texts: Iterable[str], folder: Path = FOLDER) -> list[Labelled]:
-    """The labelled sentences that stand in these titles and texts. It prints how many of the labels those are."""
+def by_digest(texts: Iterable[str]) -> dict[str, str]:
+    """Every sentence of these titles and texts, under the hash that its labels are stored by."""
+    sentences = {" ".join(s.split()) for text in texts for ends in _SENTENCE_ENDS for s in ends.split(text)}
+    return {digest(sentence): sentence for sentence in sorted(sentences)}
+
+
+def matched(stored: Mapping[str, Stored], sentences: Mapping[str, str], name: str) -> list[tuple[str, Stored]]:
+    """The stored labels whose sentence is known, each with it. It prints how many those are."""
+    found = [(text, stored[key]) for key, text in sentences.items() if key in stored]
+    print(f"labels: found the text of {len(found):,} of {len(stored):,} {name}", flush=True)
+    return found
+
+
+def find_labelled(sentences: Mapping[str, str], folder: Path = FOLDER) -> list[Labelled]:
     stored = {
         row["hash"]: (path.stem, row["clauses"])
         for path in sorted(folder.glob("*.jsonl"), reverse=True)
         for row in map(json.loads, path.read_text("utf-8").splitlines())
     }
-    sentences = {" ".join(s.split()) for text in texts for ends in _SENTENCE_ENDS for s in ends.split(text)}
-    found = []
-    for text in sorted(s for s in sentences if digest(s) in stored):
-        category, clauses = stored[digest(text)]
-        found.append(Labelled(text, category, tuple(_clause(text, **clause) for clause in clauses)))
-    print(f"labels: found the text of {len(found):,} of {len(stored):,} labelled sentences", flush=True)
-    return found
+    return [
+        Labelled(text, category, tuple(_clause(text, **clause) for clause in clauses))
+        for text, (category, clauses) in matched(stored, sentences, "labelled sentences")
+    ]
 
 
 def _clause(sentence: str, span: Sequence[int] | None = None, **labels: object) -> Clause:

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 import polars as pl
 
+from training.data.doubted import find_doubted
 from training.data.example import Example
-from training.data.labels import FOLDER, Labelled, find_labelled
+from training.data.labels import FOLDER, Labelled, by_digest, find_labelled
 from training.data.public import public_examples
 from training.data.reserved import Reserved
 from training.data.reviews import read_reviews, sentences_of
@@ -28,6 +29,7 @@ class Material:
     public: list[Example]
     written: list[Example]
     labelled: list[Labelled]
+    doubted: list[Example]
     held_written: list[Example]
     held_labelled: list[Labelled]
 
@@ -47,7 +49,8 @@ def gather(
         overlap = reserved.overlap(pl.Series([item.text for item in items], dtype=pl.String))
         return [item for item, overlaps in zip(items, overlap, strict=True) if not overlaps]
 
-    labelled = allowed(find_labelled([*reviews["title"], *reviews["text"]], labels))
+    known = by_digest([*reviews["title"], *reviews["text"]])
+    labelled = allowed(find_labelled(known, labels))
     written = allowed(written_examples())
     sentences = sentences_of(reviews.filter(~pl.col("source").is_in(HELD_OUT)))
     held_labelled = [sentence for sentence in labelled if sentence.category in HELD_OUT]
@@ -57,6 +60,7 @@ def gather(
         allowed(public_examples(public, random.Random(0))),
         [example for example in written if example.group not in HELD_OUT],
         [sentence for sentence in labelled if sentence.category not in HELD_OUT],
+        allowed(find_doubted(known, labels)),
         [example for example in written if example.group in HELD_OUT],
         held_labelled,
     )

@@ -92,7 +92,8 @@ def train_student(material: Material, teacher: Teacher, sizes: Sizes, work: Path
     unread = pl.concat([pool["text"][sizes.sampled :], varied])
     hardest = kept(work / "doubted.pickle", lambda: most_doubted(student, speller, unread, sizes.doubted))
     doubted = leaning_on_stars(ask(teacher, hardest, work / "doubted"), stars)
-    final = Answers.joined([first, doubted, spliced(Answers.joined([sampled, doubted]), sizes.made // 2, rng)])
+    taught = Answers.joined([leaning_on_stars(sampled, stars), doubted]).without(set(labels.texts))  # a label wins
+    final = Answers.joined([labels, taught, spliced(Answers.joined([sampled, doubted]), sizes.made // 2, rng)])
     learning.train(student, speller, final, sizes.final_passes, 5e-3, work / "student-final.pt")
     return student, vocabulary
 
@@ -111,6 +112,7 @@ def labelled_examples(material: Material, made: int, rng: random.Random) -> list
     return [
         *real,
         *(clause for sentence in material.labelled for clause in clause_examples(sentence)),
+        *material.doubted,
         *material.written,
         *sample(material.public, made // 2, rng),
         *augmented([*material.written, *sample(real, made // 2, rng)], material.public, made // 2, rng),

@@ -1,15 +1,16 @@
 """What the student learns from: sentences, each with the teacher's answers or with labels of its own."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from training.data.augment import Augmenter
-from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, Example, allowed, as_words, word_masks, words_of
+from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, Example, as_words, label_masks, words_of
 from training.data.lessons import augmented, changed
 from training.loop import kept
 from training.tagger.teacher import Teacher, label
@@ -37,6 +38,11 @@ class Answers:
         arrays = ([getattr(part, name) for part in parts] for name in ("words", "sentences", "from_labels"))
         return cls(texts, *map(np.concatenate, arrays))
 
+    def without(self, texts: Collection[str]) -> "Answers":
+        stays = np.array([text not in texts for text in self.texts])
+        words = self.words[np.repeat(stays, as_words(self.texts).list.len().to_numpy())]
+        return Answers(list(compress(self.texts, stays)), words, self.sentences[stays], self.from_labels[stays])
+
 
 def ask(teacher: Teacher, texts: Sequence[str], stem: Path) -> Answers:
     """The teacher's answers, kept in files that start with `stem`."""
@@ -52,8 +58,7 @@ def ask(teacher: Teacher, texts: Sequence[str], stem: Path) -> Answers:
 
 def from_labels(examples: Sequence[Example]) -> Answers:
     texts = [example.text for example in examples]
-    words = np.concatenate([word_masks(e, w) for e, w in zip(examples, words_of(texts), strict=True)])
-    sentences = np.array([allowed(e.labels, SENTENCE_HEADS) for e in examples])
+    words, sentences = label_masks(examples)
 
     def logits(masks: np.ndarray, heads: dict[str, int]) -> np.ndarray:
         ruled_out = [(masks[:, i, None] >> np.arange(size)) & 1 == 0 for i, size in enumerate(heads.values())]

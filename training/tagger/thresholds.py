@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from training.data.example import SENTENCE_HEADS, WORD_HEADS, Example, allowed, word_masks, words_of
+from training.data.example import SENTENCE_HEADS, WORD_HEADS, Example, label_masks
 from training.tagger.student import Student
 from training.tagger.validate import by_head
 from worthit.mine.tag.record import IMPLIED, Degree, Kind, Side, Stance
@@ -35,8 +35,7 @@ def fit_thresholds(
     student: Student, held: Sequence[Example], words: np.ndarray, sentences: np.ndarray
 ) -> dict[str, float]:
     """Shifts the student's biases to balance misses and false alarms on held-out examples, from its logits for them."""
-    of_words = np.concatenate([word_masks(e, w) for e, w in zip(held, words_of(e.text for e in held), strict=True)])
-    of_sentences = np.array([allowed(e.labels, SENTENCE_HEADS) for e in held])
+    of_words, of_sentences = label_masks(held)
     shifts = {}
     for layer, heads, logits, masks in (
         (student.words, WORD_HEADS, words, of_words),

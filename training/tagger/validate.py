@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, Example, word_masks, words_of
+from training.data.example import SENTENCE_HEADS, TONES, WORD_HEADS, Example, label_masks
 from worthit.mine.tag.record import Degree, Kind, Side, Stance
 
 POLAR = (Stance.POSITIVE, Stance.NEGATIVE)
@@ -18,9 +18,7 @@ def by_head(logits: np.ndarray, heads: dict[str, int]) -> dict[str, np.ndarray]:
 
 def validate(examples: Sequence[Example], words: np.ndarray, sentences: np.ndarray) -> dict[str, float]:
     """Word by word: `right` and `flipped` as the mean over both polarities, and F1 of finding judged terms."""
-    masks = np.concatenate(
-        [word_masks(e, w) for e, w in zip(examples, words_of(e.text for e in examples), strict=True)]
-    )
+    masks, _ = label_masks(examples)
     gold, chances = dict(zip(WORD_HEADS, masks.T, strict=False)), by_head(words, WORD_HEADS)
     got = {head: chance.argmax(1) for head, chance in chances.items()}
     is_term = gold["kind"] & (1 << Kind.PLAIN) == 0

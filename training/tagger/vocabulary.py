@@ -27,8 +27,10 @@ def choose_vocabulary(sentences: pl.Series, teacher: Teacher) -> list[str]:
     general = _whole_words(teacher)
     misspelt = slips(counts).filter(uses * MISSPELT < uses.max().over("slip"), ~name.is_in(general))["name"]
     is_common = uses >= pl.when(name.str.contains(r"\d")).then(USES_OF_A_CODE).otherwise(USES)
-    is_emoji = name.str.contains(r"^\p{Emoji_Presentation}$")
-    seen = counts.filter(is_common | is_emoji, ~name.is_in(misspelt.implode()))["name"].to_list()
+    is_emoji = name.str.contains(r"^\p{Extended_Pictographic}$")
+    wanted = counts.filter(is_common | is_emoji, ~name.is_in(misspelt.implode()))
+    # An emoji's name often misleads ("fire"), so each goes early enough to have a vector of its own.
+    seen = wanted.sort(~is_emoji, maintain_order=True)["name"].to_list()
     rare = counts.filter(~name.is_in(seen)).group_by(end=ending(name)).len()
     endings = rare.sort("len", "end", descending=[True, False])["end"].head(ENDINGS)
     return list(dict.fromkeys([*FIXED_ROWS, *endings, *seen, *general]))

@@ -13,7 +13,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from training.data.example import Example, Span
-from training.data.labels import find_labelled, whole_example
+from training.data.labels import by_digest, find_labelled, whole_example
 from training.data.public import dmaste, with_terms
 from training.data.reviews import read_reviews
 from training.data.written import written_examples
@@ -140,7 +140,7 @@ def judged_shares(words: list[str], vectors: np.ndarray, examples: list[Example]
 def labelled(train: Path, texts: pl.Series) -> list[Example]:
     examples = [
         *written_examples(),
-        *map(whole_example, find_labelled(texts)),
+        *map(whole_example, find_labelled(by_digest(texts))),
         *with_terms(train / "hu-liu-2004.jsonl"),
     ]
     return examples + [example for path in sorted(train.glob("dmaste/*.txt")) for example in dmaste(path)]
