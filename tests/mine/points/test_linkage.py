@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from worthit.mine.features.meanings import unit
+from worthit.mine.meaning.vectors import unit
 from worthit.mine.points.linkage import centroid_linkage
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.mine.features.meanings import Vector, unit
 from worthit.mine.meaning.pieces import Pieces
+from worthit.mine.meaning.vectors import Vector, unit
 
 TABLE = Path(__file__).with_name("table.npz")
 # The chances that the table gives for each clause, beside its vector.

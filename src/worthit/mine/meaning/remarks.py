@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.mine.features.meanings import Vector, unit
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
 from worthit.mine.meaning.encoder import Meaning, encoder
+from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.text.sentences import LONGEST
 from worthit.tables import Mined, as_text
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from worthit.mine.features.meanings import Vector, unit
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.remarks import Remarks
+from worthit.mine.meaning.vectors import Vector, unit
 from worthit.tables import Feature
 
 SPOKEN = 0.42  # the least mean cosine of a need with its `WITNESSES` nearest remarks, if anybody speaks of it

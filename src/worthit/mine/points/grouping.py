@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.mine.features.meanings import Vector, unit
 from worthit.mine.meaning.remarks import Remarks
+from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.points.linkage import centroid_linkage
 
 SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square

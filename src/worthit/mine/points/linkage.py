@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from worthit.mine.features.meanings import Vector, unit
+from worthit.mine.meaning.vectors import Vector, unit
 
 TIGHT = 0.6  # a cluster whose pairs have a higher mean cosine has a margin of the excess
 WIDEST = 0.1  # margin. A few words said again and again are tight too, and must still merge with their synonyms.

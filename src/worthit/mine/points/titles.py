@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from worthit.mine.features.meanings import Vector
 from worthit.mine.meaning.remarks import RemarkReader
+from worthit.mine.meaning.vectors import Vector
 from worthit.mine.points.wording import is_general, is_statement, stems, tidied
 
 WORDINGS = Path(__file__).with_name("titles.tsv")
