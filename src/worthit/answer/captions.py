@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from worthit.answer.figures import money, points
+from worthit.answer.figures import money, months, points
 from worthit.answer.ranked import Ranked
 from worthit.score.methods.registry import method_named
 from worthit.wording import count
@@ -44,6 +44,15 @@ def basis(ranking: Ranked) -> str:
     weights = {name: weight for name, weight in ranking.scores.weights.items() if weight}
     weighed = ", ".join(f"{name} × {weight:g}" for name, weight in weights.items())
     return text if set(weights) == {"overall"} else f"{text} What matters: {weighed}."
+
+
+def basis_of_one(ranking: Ranked) -> str:
+    """For a single product, which is ranked against nothing."""
+    dates = (
+        ranking.scores.tally.reviews.filter(product_id=ranking.products["product_id"][0])["date"].drop_nulls().sort()
+    )
+    period = f" from {months(dates[0], dates[-1])}" if len(dates) else ""
+    return f"What is said in {count(ranking.summary.reviews, 'review')}{period}."
 
 
 def legend(ranking: Ranked, shown: pl.DataFrame) -> str:

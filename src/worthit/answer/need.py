@@ -59,13 +59,27 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
         text=text,
         summary=_summary(positive, negative, spoken.height, placed.height),
         reviews=positive + negative,
-        phrases=_phrases(ranking, spoken["product_id"]),
+        phrases=_phrases(ranking, name, spoken["product_id"]),
         products=products,
         silent=silent,
         accessories=accessories,
         legend=_legend(placed.height, rest.height, silent, accessories) if spoken.height else "",
         findings=_findings(ranking, quotes) if ranking.products.height == 1 and spoken.height else [],
     )
+
+
+def needs_in(ranking: Ranked) -> list[Row]:
+    """Each need among a ranking's features: its `name`, its `about`, the reviews on each side, and its `phrases`."""
+    return [
+        {
+            "name": need.name,
+            "about": need.about,
+            "phrases": _phrases(ranking, need.name, ranking.products["product_id"]),
+        }
+        | ranking.feature_scores.filter(feature=need.name).select(*SIDES).sum().row(0, named=True)
+        for need in ranking.features
+        if need.about
+    ]
 
 
 def _product(row: Row, method: str) -> Row:
@@ -76,10 +90,10 @@ def _product(row: Row, method: str) -> Row:
     return facts | known | {"shown": {"score": score, "counts": counts}}
 
 
-def _phrases(ranking: Ranked, products: pl.Series) -> list[Row]:
+def _phrases(ranking: Ranked, name: str, products: pl.Series) -> list[Row]:
     """Among those that are as common, the ones that fit best."""
     tally = ranking.scores.tally
-    said = tally.beside(as_text(tally.needs.filter(feature=ranking.by_feature)), "product_id")
+    said = tally.beside(as_text(tally.needs.filter(feature=name)), "product_id")
     said = said.filter(col("product_id").is_in(products.implode()))
     phrases = said.group_by(text=col("term").str.to_lowercase()).agg(
         col("strength").max(), reviews=col("review").n_unique()

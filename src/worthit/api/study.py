@@ -78,8 +78,9 @@ class Study:
         return study, fate
 
     def with_need(self, need: Feature) -> "Study":
-        """The study with one more need. The reviews needn't be weighed again."""
-        mined = with_needs(self.corpus, replace(self.mined, features=(*self.mined.features, need)), [need])
+        """The study with one more need, in place of any feature of its name. The reviews needn't be weighed again."""
+        features = {feature.name: feature for feature in (*self.mined.features, need)}
+        mined = with_needs(self.corpus, replace(self.mined, features=tuple(features.values())), [need])
         study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in mined.features]
         study._periods = {period: known.with_needs(mined.needs, names) for period, known in list(self._periods.items())}
         return study

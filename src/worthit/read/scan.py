@@ -124,6 +124,11 @@ class Scan:
                     raise refusal
                 self.ledger.leave_out(file, refusal)
 
+    def first_tables(self, file: int) -> list[Table]:
+        """What an input begins with, whether or not it holds reviews."""
+        part = next((part for part in self.inputs[file].parts() if len(part.rows)), None)
+        return self._tables([(file, part)]) if part else []
+
     def _drain(self, pools: dict[Hashable, list[tuple[int, FilePart]]]) -> Iterator[tuple[Table, Layout]]:
         while pools:
             pool = pools.pop(next(iter(pools)))

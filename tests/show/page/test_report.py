@@ -76,7 +76,6 @@ def test_every_count_has_a_quote(sample):
         wanted.append((one, "rival", other, "better") if one < other else (other, "rival", one, "worse"))
     for key, details in saved["details"]:
         wanted += [(key, "discount", row["reason"], "opening") for row in details["discounts"]]
-        wanted += [(key, "term", row["term"], "negative") for row in details["strays"]]
     assert len(wanted) > 30
     assert [key for key in wanted if not quotes.get("\n".join(key))] == []
 

@@ -65,10 +65,14 @@ def notes_on(finding: Row, split: str | None) -> list[str]:
             notes.append(
                 f"{'rose' if after > before else 'fell'} from {share_text(before)} to {share_text(after)} in {when}"
             )
-    for segment in finding["segments"][:SEGMENTS]:
-        where = f"where {split} is {shorten(segment['value'], 40)}"
-        notes.append(f"{share_text(segment['share'])} {where}, against {share_text(segment['rest'])}")
-    return notes
+    return notes + segment_notes(finding["segments"], split)
+
+
+def segment_notes(segments: list[Row], column: str | None) -> list[str]:
+    return [
+        f"{share_text(row['share'])} where {column} is {shorten(row['value'], 40)}, against {share_text(row['rest'])}"
+        for row in segments[:SEGMENTS]
+    ]
 
 
 def _time(in_months: float) -> str:

@@ -35,23 +35,26 @@ class Pick(TypedDict):
     quoted: str  # the feature whose praise speaks best for it
 
 
-def picks_of(ranking: Ranked) -> tuple[list[Pick], str]:
-    """The picks, and what a reader should know about any that is missing."""
+def picks_of(ranking: Ranked, brief: bool = False) -> tuple[list[Pick], str]:
+    """The picks, and what a reader should know about any that is missing.
+
+    A `brief` pick's reasons stop before what stands out in its reviews, which takes reading them.
+    """
     titles, caveat = award(ranking)
     earned: dict[str, list[Award]] = {}
     for title in titles:
         earned.setdefault(title.product["product_id"], []).append(title)
-    return [_pick(ranking, key, its_titles) for key, its_titles in earned.items()], caveat
+    return [_pick(ranking, key, its_titles, brief) for key, its_titles in earned.items()], caveat
 
 
-def _pick(ranking: Ranked, key: str, titles: list[Award]) -> Pick:
+def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
     product = ranking.products.row(by_predicate=col("product_id") == key, named=True)
     features = ranking.feature_scores.filter(~col("few"), product_id=key)
     asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]
     others = features.filter(~col("feature").is_in(ranking.asked_features))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
-    reasons = _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
+    reasons = [] if brief else _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
     phrases = [Phrase(text=titles[0].claim), *_on_asked(asked), *reasons]
     return Pick(
         id=key,

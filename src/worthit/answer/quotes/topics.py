@@ -1,18 +1,20 @@
 """The quotes behind each number on the page: any page of them for the app, and the best few for the report.
 
-A topic is a product, a kind and a name. The name is a feature, a pick's finding, a term that fits no feature, a
+A topic is a product, a kind and a name. The name is a feature, a finding's text, a term that fits no feature, a
 rival's id, the first day of a period of the trend, or a reason for a discount. Two kinds take none: `all` is every
-opinion, and `verdict` is those of the reviews that are for or against the product as a whole.
+opinion, and `verdict` is those of the reviews that are for or against the product as a whole. A `point` is a finding in
+all of a product's reviews, and a `finding` is one in those that were read for a pick.
 """
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 import polars as pl
 
 from worthit.answer.figures import Row, months
-from worthit.answer.findings.counts import for_picks, quoted
+from worthit.answer.findings.counts import Counted, counted, for_picks, quoted
 from worthit.answer.listing.standings import side_of_review
 from worthit.answer.picks.reasons import picks_of
 from worthit.answer.quotes.finder import SIDES, Quote, QuotePage
@@ -20,7 +22,9 @@ from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, trend
 
-FULLER = 50  # the report has three quotes on each side of a feature for this many products, and one for the rest
+# The report has three quotes on each side of a feature for the first and the much reviewed products, and else one.
+FIRST, MUCH_REVIEWED = 50, 30
+ON_A_FINDING = 3  # quotes in the report
 ANY_FEATURE = 8  # quotes on each side of the kind `all` in the report
 
 Key = tuple[str, ...]  # product, kind, name and side
@@ -39,9 +43,12 @@ def find_quotes(
     quotes, reviews = ranking.quotes, None
     if kind == "rival":
         return quotes.between(product, name, side, start=start, count=count)
-    if kind == "finding":
-        listed = _on_findings(ranking, product, None).get((product, kind, name, side or ""), [])
-        return QuotePage(len(listed), listed[start : start + count])
+    if kind in ("finding", "point"):
+        found = for_picks(ranking, product) if kind == "finding" else counted(ranking, product)
+        point = found.table.filter(text=name, side="praise" if side == "positive" else "complaint")
+        found = replace(found, made=found.made.join(point, on="point", how="semi", maintain_order="left"))
+        listed = next(iter(quoted(ranking, found, start + count).values()), [])
+        return QuotePage(found.made.height, listed[start:])
     if kind == "discount":
         reviews = discounted_reviews(ranking, [product]).filter(reason=name)["review"]
         return QuotePage(len(reviews), quotes.openings(reviews[start : start + count]))
@@ -53,14 +60,11 @@ def find_quotes(
     return quotes.about(product, feature, side, term=term, reviews=reviews, start=start, count=count)
 
 
-def saved_quotes(ranking: Ranked, details: Mapping[str, Row]) -> dict[str, list[Row]]:
-    """For the products in `details`. The key is product, kind, name and side, a line each."""
-    quotes, ids = ranking.quotes, list(details)
+def saved_quotes(ranking: Ranked, ids: list[str], with_findings: Collection[str]) -> dict[str, list[Row]]:
+    """For these products, and the findings of some. The key is product, kind, name and side, a line each."""
+    quotes = ranking.quotes
     found = _on_features(ranking, ids)
     found |= {(key, "rival", name, side): best for (key, name, side), best in quotes.best_between(ids, 2).items()}
-    terms = [(key, row["term"]) for key, entry in details.items() for row in entry["stray_complaints"]]
-    by_term = quotes.best_terms(pl.DataFrame(terms, {"product_id": pl.String, "term": pl.String}, orient="row"), 1)
-    found |= {(key, "term", name, "negative"): best for (key, name), best in by_term.items()}
     by_period = quotes.best_among(_by_period(ranking, ids), 1)
     found |= {(key, "period", name, side): best for (key, name, side), best in by_period.items()}
     unscored = ranking.products.filter(~col("scored"), col("product_id").is_in(ids))["product_id"]
@@ -70,7 +74,9 @@ def saved_quotes(ranking: Ranked, details: Mapping[str, Row]) -> dict[str, list[
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
     for pick in picks_of(ranking)[0]:
-        found |= _on_findings(ranking, pick["id"], ANY_FEATURE)
+        found |= _on_findings(ranking, (pick["id"], "finding"), for_picks(ranking, pick["id"]), ANY_FEATURE)
+    for key in with_findings:
+        found |= _on_findings(ranking, (key, "point"), counted(ranking, key), ON_A_FINDING)
     keys = sorted(found)
     shown = iter(shown_quotes(ranking, [quote for key in keys for quote in found[key]]))
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
@@ -83,8 +89,7 @@ def discounted_reviews(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:
 
 def _on_features(ranking: Ranked, ids: list[str]) -> dict[Key, list[Quote]]:
     """The first products and the most reviewed get more. For the kind `all`, the features take turns."""
-    most_reviewed = ranking.products.sort(-col("reviews").cast(pl.Int64), "product_id")["product_id"].head(FULLER)
-    fuller = {*ids[:FULLER], *most_reviewed} & set(ids)
+    fuller = {*ids[:FIRST], *ranking.products.filter(col("reviews") >= MUCH_REVIEWED)["product_id"]} & set(ids)
     best = ranking.quotes.best(fuller, 3) | ranking.quotes.best(set(ids) - fuller, 1)
     found: dict[Key, list[Quote]] = {(key, "feature", name, side): some for (key, name, side), some in best.items()}
     for key in ids:
@@ -95,12 +100,10 @@ def _on_features(ranking: Ranked, ids: list[str]) -> dict[Key, list[Quote]]:
     return found
 
 
-def _on_findings(ranking: Ranked, product: str, count: int | None) -> dict[Key, list[Quote]]:
-    """For the findings that a pick may give as its reasons."""
-    found = for_picks(ranking, product)
+def _on_findings(ranking: Ranked, product_and_kind: Key, found: Counted, count: int) -> dict[Key, list[Quote]]:
     titles = dict(found.table.select("point", "text").iter_rows())
     return {
-        (product, "finding", titles[point], some[0].side or ""): some
+        (*product_and_kind, titles[point], some[0].side or ""): some
         for point, some in quoted(ranking, found, count).items()
     }
 

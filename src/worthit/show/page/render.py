@@ -46,7 +46,7 @@ def report(ranking: Ranked) -> str:
         "overview": data,
         "details": [(key, packed_details(entry)) for key, entry in explained.items()],
         "verdicts": all_verdicts(ranking, list(explained)),
-        "quotes": [*saved_quotes(ranking, explained).items()],
+        "quotes": [*saved_quotes(ranking, list(explained), ()).items()],
     }
     packed = {name: _packed(to_json(value, separators=(",", ":")).encode()) for name, value in saved.items()}
     script = _joined("scripts", f"{SCRIPTS} report", "js")

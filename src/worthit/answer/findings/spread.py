@@ -1,0 +1,61 @@
+"""Where a product's findings are made: their course over time, and their split by variant or version."""
+
+import polars as pl
+
+from worthit.answer.figures import Row, months
+from worthit.answer.findings.counts import counted
+from worthit.answer.findings.wording import segment_notes
+from worthit.answer.ranked import Ranked
+from worthit.score.insight.shares import LEAST_GROUP, commoner_segments
+
+PERIODS = 8
+PERIOD_REVIEWS = 15  # the fewest that a period is meant to hold
+COLUMNS, VALUES = 3, 8  # the most that findings are split by
+
+col = pl.col
+
+
+def spread(ranking: Ranked, product_id: str) -> tuple[list[Row], dict[tuple[str, str], Row]]:
+    """The ways to divide a product's reviews, and by (`side`, `text`) what each finding has in them.
+
+    A way has a `column`, which is None for time, and `groups`, each with a `label` and its `reviews`. A finding has
+    `counts`, a list for each way with its reviews in each group, and `notes` on the groups that stand out.
+    """
+    found = counted(ranking, product_id)
+    made, reviews = found.made.select("point", "review"), found.reviews
+    each: dict[int, Row] = {point: {"counts": [], "notes": []} for point in found.table["point"]}
+    ways = []
+    for column, grouped in ({None: _periods(reviews)} | _segments(ranking, reviews) if each else {}).items():
+        groups = grouped.group_by("value", maintain_order=True).len("reviews").head(max(PERIODS, VALUES))
+        if groups.height < 2:
+            continue
+        ways.append({"column": column, "groups": groups.rename({"value": "label"}).to_dicts()})
+        counts = made.join(grouped, on="review").group_by("point", "value").len()
+        hits = {(point, value): number for point, value, number in counts.iter_rows()}
+        apart = commoner_segments(grouped, made).rows_by_key("point", named=True) if column else {}
+        for point, entry in each.items():
+            entry["counts"].append([hits.get((point, value), 0) for value in groups["value"]])
+            entry["notes"] += segment_notes(apart.get(point, []), column)
+    return ways, {(side, text): each[point] for point, side, text in found.table.select("point", "side", "text").rows()}
+
+
+def _periods(reviews: pl.DataFrame) -> pl.DataFrame:
+    """Each dated `review`'s period as `value`, in order. Periods are whole months, with about as many reviews each."""
+    dated = reviews.drop_nulls("date").sort("date")
+    number = min(PERIODS, dated.height // PERIOD_REVIEWS)
+    middle_of_month = col("date").dt.truncate("1mo").rank() - 1
+    dated = dated.select("review", "date", period=(middle_of_month * number // pl.len()).cast(pl.Int64))
+    spans = dated.group_by("period").agg(first=col("date").min(), last=col("date").max())
+    labels = {period: months(first, last) for period, first, last in spans.iter_rows()}
+    return dated.select("review", value=col("period").replace_strict(labels, return_dtype=pl.String))
+
+
+def _segments(ranking: Ranked, reviews: pl.DataFrame) -> dict[str | None, pl.DataFrame]:
+    """For the files' other columns, each `review`'s `value`, the commonest first. A rare value tells nothing."""
+    extras = ranking.corpus.extras.join(reviews, on="review", how="semi")
+    size, usable = pl.len().over("value"), {}
+    for name in extras.drop("review").columns:
+        values = extras.select("review", value=name).drop_nulls().filter(size >= LEAST_GROUP)
+        if values["value"].n_unique() > 1:
+            usable[name] = values.sort(size, "value", descending=[True, False])
+    return dict(list(usable.items())[:COLUMNS])

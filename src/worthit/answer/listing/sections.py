@@ -1,0 +1,26 @@
+"""Which parts of a page have enough in them to be worth a reader's time."""
+
+import polars as pl
+
+from worthit.answer.ranked import Ranked
+
+CHARTED = 3  # products with a price and a score
+COMPARED = 5  # reviews that prefer one product to another, for a list of contests
+IN_LEAGUE = 15  # the same, for a league table
+
+col = pl.col
+
+
+def worth_showing(ranking: Ranked) -> dict[str, bool]:
+    """A chart that the user's own price range has emptied stays, so that the range is seen to be the cause."""
+    several = ranking.products.height > 1
+    charted = ranking.products.filter("scored", col("apart").is_null(), col("price").is_not_null()).height
+    compared = int(ranking.records["wins"].sum())
+    return {
+        "ranking": several,
+        "prices": several and (charted >= CHARTED or ranking.choices.price is not None),
+        "features": several and not ranking.feature_scores["few"].all(),
+        "rivals": compared >= COMPARED,
+        "league": compared >= IN_LEAGUE,
+        "compare": several,
+    }
