@@ -40,6 +40,9 @@ READ_COLUMNS = (
     "reviewer_rank", "incentivized", "name", "brand", "price", "currency",
 )  # fmt: skip
 
+# Where the text of each row, a copy's too, can be found again. `line` is null in a file that isn't read by lines.
+PLACES = pl.Schema({"review": pl.UInt32(), "file": pl.Categorical(), "line": pl.Int64()})
+
 # Ratings that came with no usable text. They count in the star average only.
 RATINGS = pl.Schema({"product_id": pl.String, "rating": pl.Float64, "date": pl.Date})
 
@@ -120,6 +123,7 @@ class Corpus:
     # `review`, and the files' other short columns (variant, country) as text under their own names. Where listings
     # were merged, `listing` is the one that a review came from, or null if it stood under several.
     extras: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema={"review": pl.UInt32}))
+    places: pl.DataFrame = field(default_factory=PLACES.to_frame)
 
 
 @dataclass(frozen=True)

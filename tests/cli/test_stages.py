@@ -40,7 +40,7 @@ def test_column_names_the_text(run, write_csv):
 
 
 def test_the_cache_is_shown_and_cleared(run, cache):
-    from worthit.mine.tag.cache import cache_size
+    from worthit.cache.folder import cache_size
 
     run("demo")
     used = cache_size()

@@ -1,8 +1,8 @@
 import pytest
 
 import worthit
+from worthit.cache.folder import clear_cache
 from worthit.mine import run as mining
-from worthit.mine.tag.cache import clear_cache
 from worthit.tables import Feature
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import polars as pl
 
 from worthit.answer.choices import Choices
+from worthit.api.cached import cached
 from worthit.api.ranking import Ranking
 from worthit.api.study import Study
 from worthit.errors import WorthitError
@@ -21,7 +22,7 @@ from worthit.mine.opinions_file import read_lines
 from worthit.mine.products.guessed_names import guess_names
 from worthit.read import read
 from worthit.show.export.understood import product_table, review_batches
-from worthit.tables import Corpus, Feature, Progress, no_progress
+from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
 
 Sources = Any  # a path, a pandas or Polars frame, a list of dicts, or a list of any of these
 FilePath = str | os.PathLike[str]
@@ -31,9 +32,7 @@ SAMPLE = Path(__file__).parents[1] / "sample"
 
 def gather(sources: Sources, *, products: Sources = (), **reading: Any) -> Corpus:
     """Reads reviews and products."""
-    if unknown := sorted(reading.keys() - signature(read).parameters.keys()):
-        raise WorthitError(f"There is no option {unknown[0]!r} here. help(worthit.rank) lists the options.")
-    return read(_listed(sources), products=_listed(products), **reading)
+    return read(_listed(sources), products=_listed(products), **_checked(reading))
 
 
 def study(
@@ -60,27 +59,23 @@ def study(
         if feature.about is not None or not feature.terms:
             checked_need(feature.about, f"The feature {feature.name!r}, which needs terms or about")
     worded = None if features is None else [feature for feature in features if feature.terms]
-    corpus = gather(sources, progress=progress, **reading)
-    corpus = replace(corpus, files=[*corpus.files, *also_read])
-    guesses = guess_names(corpus)
     if opinions is None:
-        folder = None if model is None else Path(model)
-        mined = mine(
-            corpus,
-            miner=miner,
-            model=folder,
-            features=worded,
-            guesses=guesses,
-            jobs=jobs,
-            cluster=cluster,
-            progress=progress,
-        )
+        mining: dict[str, Any] = {"miner": miner, "model": None if model is None else Path(model), "features": worded}
+
+        def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
+            guesses = guess_names(corpus)
+            return guesses, mine(corpus, guesses=guesses, jobs=jobs, cluster=cluster, progress=progress, **mining)
+
+        files = _listed(sources), _listed(reading.pop("products", ()))
+        corpus, guesses, mined = cached(*files, _checked(reading), mining, mined_from, progress)
     else:
+        corpus = gather(sources, progress=progress, **reading)
+        guesses = guess_names(corpus)
         mined, notes = read_lines(Path(opinions), corpus, worded)
         corpus = replace(corpus, notes=[*corpus.notes, *notes])
     given = mined if features is None else replace(mined, features=tuple(features))
     mined, notes = with_wishes(corpus, given, wishes, progress)
-    return Study(replace(corpus, notes=[*corpus.notes, *notes]), mined, guesses)
+    return Study(replace(corpus, files=[*corpus.files, *also_read], notes=[*corpus.notes, *notes]), mined, guesses)
 
 
 def rank(sources: Sources, **options: Any) -> Ranking:
@@ -114,6 +109,12 @@ def read_products(sources: Sources, **reading: Any) -> pl.DataFrame:
 
 def catalogue(corpus: Corpus) -> pl.DataFrame:
     return product_table(corpus, guess_names(corpus))
+
+
+def _checked(reading: dict[str, Any]) -> dict[str, Any]:
+    if unknown := sorted(reading.keys() - signature(read).parameters.keys()):
+        raise WorthitError(f"There is no option {unknown[0]!r} here. help(worthit.rank) lists the options.")
+    return reading
 
 
 def _listed(sources: Sources) -> list[Any]:

@@ -53,6 +53,8 @@ for command in (*ANSWERS, features, products, read, mine, serve, fetch, cache):
 
 
 def main() -> None:
+    # Our matrices are small and our batches run side by side, so NumPy's own threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -4,9 +4,9 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from worthit.cache.folder import cache_folder, made_folder
 from worthit.cli.console import Output
 from worthit.errors import WorthitError
-from worthit.mine.tag.cache import cache_folder
 from worthit.show.export.files import check_target
 
 
@@ -25,7 +25,7 @@ def write_editable(output: Output, content: bytes, read: list[str], option: str,
     if path and path.is_file():
         with suppress(OSError):  # without a receipt, the next run only has to be told --force
             receipt = _receipt(path.read_bytes())
-            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+            made_folder()
             receipt.parent.mkdir(exist_ok=True)
             receipt.touch()
 

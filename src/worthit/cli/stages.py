@@ -93,8 +93,8 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 @shared.command
 @click.option("--clear", is_flag=True, help="Empty it. That costs only time.")
 def cache(clear: bool) -> None:
-    """Show or clear the cache of mined text."""
-    from worthit.mine.tag.cache import cache_folder, cache_limit, cache_size, clear_cache
+    """Show or clear the cache of what was read and mined."""
+    from worthit.cache.folder import cache_folder, cache_limit, cache_size, clear_cache
 
     size = cache_size()
     if clear:

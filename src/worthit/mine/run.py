@@ -18,9 +18,9 @@ from worthit.mine.tag.batch import tag_reviews
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.registry import load_tagger
 from worthit.mine.text.language import foreign_reviews
-from worthit.mine.text.sentences import split_sentences
+from worthit.mine.text.sentences import with_quotes
 from worthit.mine.text.terms import Terms
-from worthit.tables import Corpus, Feature, Mined, Progress, Texts, no_progress
+from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
 
 BATCH = 2_000_000  # characters: enough to fill the model's batches, and done soon after a Ctrl-C
 _PLACED_AT_ONCE = 32
@@ -78,7 +78,7 @@ def mine(
     while parts:
         placed.append(place(_joined(parts[:_PLACED_AT_ONCE]), features, owners, word_lists))
         del parts[:_PLACED_AT_ONCE]
-    return Mined(miner, *_joined(placed), tuple(features), pl.concat(foreign), partial(_quote, corpus.texts))
+    return Mined(miner, *_joined(placed), tuple(features), pl.concat(foreign), partial(with_quotes, corpus.texts))
 
 
 def _joined(parts: list[Found]) -> Found:
@@ -115,8 +115,3 @@ def _finished(count: int, future: Future[Result]) -> tuple[int, Result]:
     while not future.done():
         wait([future], 0.25)  # with Polars' signal handler in place, Ctrl-C doesn't end a wait that has no limit
     return count, future.result()
-
-
-def _quote(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
-    sentences = split_sentences(texts.get(rows["review"].unique())).select("review", "sentence", quote="text")
-    return rows.join(sentences, on=["review", "sentence"], how="left", maintain_order="left")

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from worthit.errors import WorthitError
+from worthit.read.again import places_of
 from worthit.read.category import select
 from worthit.read.columns.layout import check_roles, match_columns, stated_for
 from worthit.read.intake import Intake, Options
@@ -88,9 +89,8 @@ def read(
             + (f"{notes[0]}." if notes else "Check the file, or name its text column with --column text=NAME.")
         )
     account = ledger.rows, skipped, list(ledger.columns), ledger.columns, ledger.headers, notes
-    return Corpus(
-        reviews, ratings, found, intake.texts, *account, duplicates.agreed_extras(rows, intake.extras, reviews)
-    )
+    extras = duplicates.agreed_extras(rows, intake.extras, reviews)
+    return Corpus(reviews, ratings, found, intake.texts, *account, extras, places_of(rows, ledger))
 
 
 def _check(options: Options, category: str | None, similar: bool) -> None:

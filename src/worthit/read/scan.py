@@ -57,6 +57,8 @@ def inputs_of(given: Any, stack: ExitStack, marked: bool = False) -> list[Input]
     for number, item in enumerate(given, 1):
         if isinstance(item, str | os.PathLike):
             inputs += [Input(source.name, source.stem, source, marked) for source in find(item, stack)]
+        elif isinstance(item, InputFile):
+            inputs.append(Input(item.name, item.stem, item, marked))
         elif isinstance(item, pl.DataFrame | pl.LazyFrame | Iterable) and not isinstance(item, bytes):
             name = ("products" if marked else "reviews") + (f" {number}" if len(given) > 1 else "")
             inputs.append(Input(name, name, list(item) if isinstance(item, Iterator) else item, marked))

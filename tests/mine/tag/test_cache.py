@@ -7,7 +7,8 @@ import pytest
 
 import worthit
 from worthit.api.pipeline import SAMPLE
-from worthit.mine.tag.cache import Cache, cache_size, clear_cache
+from worthit.cache.folder import cache_size, clear_cache
+from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.neural import NeuralTagger
 
 ROWS = [{"review_id": f"r{i}", "text": f"The lid broke on day {i}. Lovely handle."} for i in range(30)]

@@ -15,7 +15,7 @@ from polars.testing import assert_frame_equal
 import worthit
 from worthit import WorthitError
 from worthit.api.pipeline import SAMPLE
-from worthit.mine.tag.cache import clear_cache
+from worthit.cache.folder import clear_cache
 from worthit.mine.tag.cluster import RESUME, Cluster
 from worthit.mine.tag.neural import FILE, SHIPPED
 from worthit.mine.tag.registry import load_tagger

@@ -1,17 +1,13 @@
 """Tags kept between runs, by review text and tagger version. Whatever goes wrong here costs only time."""
 
-import os
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
-from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from worthit.errors import WorthitError
+from worthit.cache.folder import TAGS, clear_cache, limit_of, made_folder
 
 _FILE = "tags.sqlite"
 _SET_UP = """
@@ -20,40 +16,16 @@ _SET_UP = """
 """
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("WORTHIT_CACHE") or user_cache_path("worthit", appauthor=False))
-
-
-def cache_limit() -> int:
-    """In bytes."""
-    megabytes = os.environ.get("WORTHIT_CACHE_MB") or "1024"
-    if not megabytes.isdecimal():
-        raise WorthitError(f"WORTHIT_CACHE_MB is {megabytes!r}. Set it to a whole number of megabytes, such as 1024.")
-    return int(megabytes) * 2**20
-
-
-def cache_size() -> int:
-    """In bytes."""
-    return sum(path.stat().st_size for path in cache_folder().glob(f"{_FILE}*"))
-
-
-def clear_cache() -> None:
-    """Removes our own files only: the folder may be one that the user keeps other things in."""
-    for path in cache_folder().glob(f"{_FILE}*"):
-        path.unlink(missing_ok=True)
-
-
 class Cache:
     """Records by review digest, for one tagger. Threads and processes may share it."""
 
     def __init__(self, version: str) -> None:
         self._salt = int.from_bytes(blake2b(version.encode(), digest_size=8).digest())
-        self._limit = cache_limit()
+        self._limit = limit_of(TAGS)
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
         with self._guarded():
-            cache_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-            path = cache_folder() / _FILE
+            path = made_folder() / _FILE
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
             self._db.executescript(_SET_UP)
@@ -101,7 +73,7 @@ class Cache:
             except sqlite3.Error as error:
                 if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
                     self._db = None
-                    clear_cache()  # so that the next run starts a sound one
+                    clear_cache(TAGS)  # so that the next run starts a sound one
 
 
 def _checksum(key: int, record: bytes) -> int:

@@ -7,6 +7,7 @@ from string import ascii_lowercase, ascii_uppercase, digits
 import polars as pl
 import sentencex
 
+from worthit.tables import Texts
 from worthit.wording import ONLY_STARS
 
 LONGEST = 400  # characters; a longer run with no full stop is read in pieces
@@ -67,6 +68,12 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
         .filter(text.str.contains(r"[\w\p{Emoji_Presentation}]"))
         .with_columns(sentence=pl.int_range(pl.len(), dtype=pl.UInt32).over("review"))
     )
+
+
+def with_quotes(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows that have `review` and `sentence`, in order, with the sentence's text as `quote`."""
+    sentences = split_sentences(texts.get(rows["review"].unique())).select("review", "sentence", quote="text")
+    return rows.join(sentences, on=["review", "sentence"], how="left", maintain_order="left")
 
 
 @lru_cache(maxsize=65_536)

@@ -1,0 +1,1 @@
+"""What is kept between runs. Whatever goes wrong here costs only time."""
