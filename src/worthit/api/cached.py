@@ -61,6 +61,6 @@ def _without_weights(mining: dict[str, Any]) -> dict[str, Any]:
 
 def _model_digest(folder: Path | None) -> str | None:
     try:
-        return folder and digest_of(folder.glob("*.onnx"))
+        return digest_of(folder.glob("*.onnx")) if folder else None
     except OSError:  # mining will say what is wrong with it
         return None

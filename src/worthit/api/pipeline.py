@@ -60,11 +60,12 @@ def study(
             checked_need(feature.about, f"The feature {feature.name!r}, which needs terms or about")
     worded = None if features is None else [feature for feature in features if feature.terms]
     if opinions is None:
-        mining: dict[str, Any] = {"miner": miner, "model": None if model is None else Path(model), "features": worded}
+        folder = None if model is None else Path(model)
+        mining: dict[str, Any] = {"miner": miner, "model": folder, "features": worded, "cluster": cluster}
 
         def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
             guesses = guess_names(corpus)
-            return guesses, mine(corpus, guesses=guesses, jobs=jobs, cluster=cluster, progress=progress, **mining)
+            return guesses, mine(corpus, guesses=guesses, jobs=jobs, progress=progress, **mining)
 
         files = _listed(sources), _listed(reading.pop("products", ()))
         corpus, guesses, mined = cached(*files, _checked(reading), mining, mined_from, progress)
