@@ -12,6 +12,7 @@ import pytest
 import worthit
 from worthit.api import cached, pipeline
 from worthit.cache import results
+from worthit.mine import run as mining
 from worthit.mine.tag.neural import SHIPPED
 from worthit.tables import Feature
 
@@ -30,8 +31,8 @@ def reviews(write_csv):
 @pytest.fixture
 def minings(monkeypatch):
     """Grows each time that reviews are mined."""
-    calls, mine = [], pipeline.mine
-    monkeypatch.setattr(pipeline, "mine", lambda *args, **options: calls.append(1) or mine(*args, **options))
+    calls, mine = [], mining.mine
+    monkeypatch.setattr(mining, "mine", lambda *args, **options: calls.append(1) or mine(*args, **options))
     return calls
 
 
@@ -50,7 +51,7 @@ def test_every_command_writes_the_same_bytes_with_it(run, minings, cache, monkey
     without = [run(name, pipeline.SAMPLE, *options).output for name, *options in commands]
     monkeypatch.undo()
     monkeypatch.setenv("WORTHIT_CACHE", str(cache))
-    monkeypatch.setattr(pipeline, "mine", None)
+    monkeypatch.setattr(mining, "mine", None)
     assert [run(name, pipeline.SAMPLE, *options).output for name, *options in commands] == without
 
 

@@ -14,11 +14,9 @@ from worthit.api.cached import cached
 from worthit.api.ranking import Ranking
 from worthit.api.study import Study
 from worthit.errors import WorthitError
-from worthit.mine import mine
 from worthit.mine.features.file import load_features
 from worthit.mine.needs.run import with_wishes
 from worthit.mine.needs.wording import checked_need
-from worthit.mine.opinions_file import read_lines
 from worthit.mine.products.guessed_names import guess_names
 from worthit.read import read
 from worthit.show.export.understood import product_table, review_batches
@@ -64,12 +62,16 @@ def study(
         mining: dict[str, Any] = {"miner": miner, "model": folder, "features": worded, "cluster": cluster}
 
         def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
+            from worthit.mine.run import mine  # slow to import, and not needed where the cache has the result
+
             guesses = guess_names(corpus)
             return guesses, mine(corpus, guesses=guesses, jobs=jobs, progress=progress, **mining)
 
         files = _listed(sources), _listed(reading.pop("products", ()))
         corpus, guesses, mined = cached(*files, _checked(reading), mining, mined_from, progress)
     else:
+        from worthit.mine.opinions_file import read_lines
+
         corpus = gather(sources, progress=progress, **reading)
         guesses = guess_names(corpus)
         mined, notes = read_lines(Path(opinions), corpus, worded)

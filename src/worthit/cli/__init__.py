@@ -1,5 +1,6 @@
 """The command line: options to API calls. Commands import what they need when run, so that --help is quick."""
 
+import gc
 import os
 import signal
 import sys
@@ -60,4 +61,9 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             # A file or a pipe gets UTF-8, as -o does. Windows would give it a code page that lacks most letters.
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
-    cli(prog_name="worthit")
+    # Most objects here are made by imports and live to the end, so Python looks for garbage less often.
+    gc.set_threshold(50_000, 2, 2)
+    try:
+        cli(prog_name="worthit")
+    finally:
+        gc.freeze()  # and not at all on its way out

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from worthit.mine import mine
+from worthit.mine.run import mine
 from worthit.mine.tag.lexicon import LexiconTagger
 from worthit.mine.tag.record import SENTENCE_FIELDS, STRONG, SURE, WORD_FIELDS, Degree, Kind, Side, Stance, unpack
 from worthit.mine.text.parts_of_speech import parts_of_speech

@@ -4,7 +4,7 @@ import pytest
 
 from training.words.grow_lexicon import lexicon
 from worthit.errors import WorthitError
-from worthit.mine import mine
+from worthit.mine.run import mine
 from worthit.mine.tag.wordlists import FOLDER, read_lists
 from worthit.mine.tag.wordnet import WordNet, grow, with_opinion_words
 from worthit.read import read

@@ -56,22 +56,31 @@ def _around(days: pl.DataFrame, reach: int) -> tuple[pl.Series, pl.Series]:
     return up_to(reach) - up_to(-reach - 1), days.select(covered).to_series()
 
 
-def _samples(value: pl.Expr) -> tuple[Sample, Sample]:
-    """The reviews in a burst, and their product's other reviews."""
-    inside, whole = (Sample(value.sum().over(key), value.count().over(key)) for key in ("burst", "product"))
-    return inside, Sample(whole.total - inside.total, whole.size - inside.size)
+def _samples(name: str) -> tuple[Sample, Sample]:
+    """The reviews in a burst, and their product's other reviews, from what `_by_burst` gives."""
+    inside = Sample(pl.col(name).struct["total"], pl.col(name).struct["size"])
+    whole = pl.col(f"{name}_in_all").struct
+    return inside, Sample(whole["total"] - inside.total, whole["size"] - inside.size)
+
+
+def _by_burst(reviews: pl.DataFrame, in_bursts: pl.DataFrame) -> pl.DataFrame:
+    """Each burst's `age`, and the sum and count of `unverified` and of `vote`, in it and `_in_all` of its product."""
+    values = {"unverified": pl.col("unverified"), "vote": exact(pl.col("share_positive"))}
+    sums = {name: pl.struct(total=value.sum(), size=value.count()) for name, value in values.items()}
+    bursts = in_bursts.group_by("product", "burst").agg(pl.col("age").min(), **sums)
+    return bursts.join(reviews.group_by("product").agg(**sums), on="product", suffix="_in_all")
 
 
 def _discounted(reviews: pl.DataFrame, days: pl.DataFrame, settings: Settings) -> pl.DataFrame:
     """The `worth` of each review in a burst. A suspicious burst counts as if it had come at the usual pace."""
-    burst, others = _samples(pl.col("unverified"))
+    burst, others = _samples("unverified")
     shop = reviews.select(pl.col("unverified").mean().fill_null(0.0)).item()
     others = Sample(others.total + shop * settings.shop_reviews, others.size + settings.shop_reviews)
     gap = pl.lit(settings.honest_unverified_gap)
     unverified_doubt = doubt(burst, others, settings.unverified_deviation, gap, settings.burst_doubt)
 
-    burst, others = _samples(exact(pl.col("share_positive")))
-    at_launch = pl.col("age").min().over("burst") <= settings.launch_days
+    burst, others = _samples("vote")
+    at_launch = pl.col("age") <= settings.launch_days
     gap = pl.when(at_launch).then(settings.honest_launch_gap).otherwise(settings.honest_vote_gap)
     vote_doubt = doubt(burst, others, settings.vote_deviation, gap, settings.burst_doubt)
 
@@ -81,11 +90,12 @@ def _discounted(reviews: pl.DataFrame, days: pl.DataFrame, settings: Settings) -
     balance = balancing_worth(push, "burst")
     by_vote = pl.when(push > 0).then(pl.max_horizontal(usual_pace, balance) ** pl.col("vote_doubt").abs())
     by_purchase = pl.when("unverified").then(usual_pace ** pl.col("unverified_doubt").clip(0))
+    in_bursts = reviews.join(days, on=["product", "date"])
+    doubts = _by_burst(reviews, in_bursts).select(
+        "burst", unverified_doubt=unverified_doubt, vote_doubt=vote_doubt, usual_vote=others.mean
+    )
     return (
-        reviews.join(days, on="product", how="semi")
-        .join(days, on=["product", "date"], how="left")
-        .with_columns(unverified_doubt=unverified_doubt, vote_doubt=vote_doubt, usual_vote=others.mean)
-        .drop_nulls("burst")
+        in_bursts.join(doubts, on="burst")
         .with_columns(push=((pl.col("share_positive") - pl.col("usual_vote")) * pl.col("vote_doubt")).fill_nan(0.0))
         .select("row", worth=pl.min_horizontal(by_vote, by_purchase, 1.0), for_unverified=by_purchase.fill_null(1) < 1)
     )
