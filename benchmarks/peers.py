@@ -1,8 +1,14 @@
-"""worthit beside VADER and a stock transformer, on sentences whose labels all have one polarity."""
+"""worthit beside VADER and a stock transformer, on sentences whose labels all have one polarity.
 
+Run it as `python -m benchmarks.peers TESTS`.
+"""
+
+import argparse
 import json
+import os
 import random
 import re
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,6 +16,7 @@ from pathlib import Path
 import polars as pl
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from benchmarks.measure import print_table
 from worthit.api.pipeline import study
 
 TRANSFORMER = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -84,3 +91,11 @@ def compare(folder: Path) -> dict[str, list[object]]:
         right = answers.group_by("sign").agg(right=(pl.col("score") * pl.col("sign") > 0).mean())["right"].mean()
         table[name] = [f"{right:.3f}", f"{rate:,.0f}"]
     return table
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tests", type=Path, help="the folder of labelled test sets")
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["WORTHIT_CACHE"] = cache
+        print_table(["model", "accuracy", "sentences a second"], compare(parser.parse_args().tests))

@@ -1,4 +1,4 @@
-"""Time and memory as the input grows: `python -m benchmarks.scale DATA`. It takes about ten minutes."""
+"""Time and memory as the input grows: `python -m benchmarks.scale FILE... [--reviews N] [--products N]`."""
 
 import argparse
 import tempfile
@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 import worthit
-from benchmarks.measure import WORTHIT, measure, print_table
+from benchmarks.measure import WORTHIT, measure
+from benchmarks.sessions import NEED
 
 PART = 50_000
 COMPARING = ("Much better than the {}.", "The {} is faster than this one.", "Best tablet I have ever owned.")
@@ -49,24 +50,23 @@ def write_reviews(real: pl.DataFrame, count: int, products: int, path: Path) -> 
             ).write_csv(file, include_header=start == 0)
 
 
-def main(data: Path) -> None:
-    real = worthit.read_reviews(data / "starred/tablets")
-    table = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for count, products, methods in (
-            (100_000, 1_000, ["evidence"]),
-            (1_000_000, 10_000, ["evidence"]),
-            (200_000, 100_000, ["evidence", "belief", "graph", "stars"]),
-        ):
-            write_reviews(real, count, products, path := Path(folder) / f"{count}.csv")
-            for method in methods:
-                cache = Path(folder) / f"cache-{count}"
-                name = f"{count:,} reviews of {products:,} products, {method}, {'warm' if cache.exists() else 'cold'}"
-                table[name] = [measure(*WORTHIT, "rank", path, "--method", method, cache=cache)]
-    print_table(["rank", "cost"], table)
+def main(files: list[Path], reviews: int, products: int, miner: str) -> None:
+    """The first ranking fills the cache, and the rest use it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        write_reviews(worthit.read_reviews(files), reviews, products, path := Path(scratch) / "reviews.csv")
+        commands = {
+            "`rank`, empty cache": ["rank", path],
+            "`rank`, another method": ["rank", path, "--method", "belief"],
+            "`ask`": ["ask", NEED, path],
+        }
+        for name, command in commands.items():
+            print(name, measure(*WORTHIT, *command, "--miner", miner, cache=Path(scratch)), sep=": ", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="holds starred/tablets")
-    main(parser.parse_args().data)
+    parser.add_argument("files", type=Path, nargs="+", help="real reviews, whose sentences are used")
+    parser.add_argument("--reviews", type=int, default=1_000_000, help=f"a multiple of {PART:,}")
+    parser.add_argument("--products", type=int, default=10_000)
+    parser.add_argument("--miner", default="neural")
+    main(**vars(parser.parse_args()))
