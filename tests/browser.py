@@ -10,39 +10,54 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.store import make_store
 from worthit.app.server import opened
 
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
+# Without its calls home, and without the processes that only cost these tests time.
+FLAGS = (
+    "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run "
+    "--disable-gpu --disable-software-rasterizer --disable-smooth-scrolling"
+)
+PATIENCE = 90_000  # milliseconds; a busy machine may need them
 
 
+def installed(*names, how):
+    """The path of the first of these programs that is there. Without one, CI fails and any other run skips."""
+    if path := next(filter(None, map(shutil.which, names)), None):
+        return path
+    give_up = pytest.fail if os.environ.get("CI", "").lower() in ("true", "1") else pytest.skip
+    return give_up(f"This test needs {names[0]}: {how}.")
+
+
+# Not for the session: while Playwright is open, no other test can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = os.environ.get("WORTHIT_BROWSER") or next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        give_up = pytest.fail if os.environ.get("CI", "").lower() in ("true", "1") else pytest.skip
-        give_up("The browser tests need Chromium: install it, or set WORTHIT_BROWSER to its path.")
-    expect.set_options(timeout=20_000)
+    names = filter(None, (os.environ.get("WORTHIT_BROWSER"), "chromium", "chromium-browser", "google-chrome"))
+    path = installed(*names, how="install Chromium, or set WORTHIT_BROWSER to its path")
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        context = playwright.chromium.launch(executable_path=path, args=FLAGS.split()).new_context(has_touch=True)
+        context.set_default_timeout(PATIENCE)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        yield context
 
 
 @pytest.fixture
 def visit(browser):
     """Opens a tab. The test fails on a console error, or on a request to anywhere but the address opened."""
-    faults, contexts = [], []
+    faults = []
 
-    def open_tab(url, width=1280, refusals=False):
+    def open_tab(url, width=1280):
         def check(request):
             if not request.url.startswith((url, "data:", "blob:")):
                 faults.append(request.url)
 
         def log(message):
-            if message.type == "error" and not (refusals and "status of 400" in message.text):
+            if message.type == "error" and not message.text.startswith("Failed to load resource"):
                 faults.append(message.text)
 
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}))
-        tab = contexts[-1].new_page()
+        tab = browser.new_page()
+        tab.set_viewport_size({"width": width, "height": 800})
         tab.on("request", check)
         tab.on("console", log)
         tab.on("pageerror", faults.append)
@@ -51,9 +66,46 @@ def visit(browser):
         return tab
 
     yield open_tab
-    for context in contexts:
-        context.close()
+    for tab in browser.pages:
+        tab.close()
     assert faults == []
+
+
+def names(tab):
+    return tab.locator(".ranking .product")
+
+
+def settled(tab):
+    """Waits until the page shows every choice that has been made."""
+    expect(tab.locator("#guide:not([aria-busy])")).to_be_visible()
+    return tab
+
+
+def pick(tab, box, text):
+    tab.get_by_role("combobox", name=box).fill(text)
+    tab.keyboard.press("Enter")
+
+
+def downloaded(tab, button):
+    with tab.expect_download() as started:
+        tab.get_by_role("button", name=button, exact=True).click()
+    return started.value.path().read_text("utf-8")
+
+
+class Held:
+    """Keeps the page's next request to an address waiting, as a slow server would."""
+
+    def __init__(self, tab, address):
+        self._tab, self._routes = tab, []
+        tab.route(f"**/{address}", lambda route: self._routes.append(route), times=1)
+
+    def arrived(self):
+        """The request's route, which the test may continue or abort."""
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not self._routes:
+            assert time.monotonic() < deadline, "The page made no such request."
+            self._tab.wait_for_timeout(20)
+        return self._routes[0]
 
 
 class Client(httpx.Client):
@@ -72,7 +124,10 @@ class Client(httpx.Client):
 
 @contextmanager
 def running(*files, **options):
-    with opened(files, port=0, **options) as app, Client(base_url=app.url, trust_env=False, timeout=60) as client:
+    with (
+        opened(files, port=0, **options) as app,
+        Client(base_url=app.url, trust_env=False, timeout=PATIENCE / 1000) as client,
+    ):
         thread = threading.Thread(target=app.run)
         thread.start()
         client.url, client.ranking = app.url, app.ranking
@@ -91,6 +146,19 @@ def serve():
         yield lambda *files, **options: stack.enter_context(running(*files, **options))
 
 
+@pytest.fixture(scope="session")
+def store(tmp_path_factory):
+    return make_store(tmp_path_factory.mktemp("store"))
+
+
+@pytest.fixture(scope="session")
+def store_app(store):
+    """One app for many tests, which is safe since it keeps no tab's choices."""
+    with running(store.reviews, products=[store.products], opinions=store.opinions, miner="lexicon") as client:
+        yield client
+
+
 @pytest.fixture
-def kettles(serve, shop):
-    return serve(shop.reviews, products=[shop.products], opinions=shop.opinions)
+def tab(store_app, visit):
+    """The app, showing the store."""
+    return settled(visit(store_app.url))

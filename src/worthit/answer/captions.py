@@ -28,6 +28,11 @@ def title(ranking: Ranked) -> str:
     return "What’s worth buying, by the reviews"
 
 
+def in_a_sentence(ranking: Ranked, feature: str) -> str:
+    """A need that is named by the user's own words stands in quotes, or "On is it loud?, it has…" couldn't be read."""
+    return f"“{feature}”" if any(need.name == need.about == feature for need in ranking.features) else feature
+
+
 def basis(ranking: Ranked) -> str:
     """As in "8 products ranked by battery from 160 reviews up to 2024-12-15"."""
     summary, choices = ranking.summary, ranking.choices
@@ -42,7 +47,7 @@ def basis(ranking: Ranked) -> str:
     period += f" up to {ranking.as_of}" if ranking.as_of else ""
     text = f"{things} ranked{order} from {count(summary.reviews, 'review')}{period}."
     weights = {name: weight for name, weight in ranking.scores.weights.items() if weight}
-    weighed = ", ".join(f"{name} × {weight:g}" for name, weight in weights.items())
+    weighed = ", ".join(f"{in_a_sentence(ranking, name)} × {weight:g}" for name, weight in weights.items())
     return text if set(weights) == {"overall"} else f"{text} What matters: {weighed}."
 
 

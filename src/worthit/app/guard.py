@@ -46,7 +46,7 @@ class Guard:
             return 411, "A request must state its Content-Length."
         limit = self.upload_limit if scope["path"] == "/api/uploads" else JSON_LIMIT
         if int(headers.get("content-length", 0)) > limit:
-            return 413, f"This is past the limit of {limit / 1e6:,g} MB. Name large files on the command line."
+            return 413, f"This is past the limit of {limit / 1e6:,g} MB. Give large files to worthit when you start it."
         return None
 
 

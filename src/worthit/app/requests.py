@@ -17,7 +17,7 @@ class Reading(Strict):
     """As `--column`, `--dates`, `--decimal`, `--scale` and `--no-merge`."""
 
     columns: dict[str, str] | None = Field(
-        default=None, description="Our name for a column: the file's, or '' for none."
+        default=None, description="Our name for a column, or `FILE:name` in one file: the file's, or '' for none."
     )
     dates: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
@@ -47,14 +47,19 @@ class View(Strict):
     group: Literal["brand"] | None = None
     since: str | None = None
     as_of: str | None = None
+    needs: tuple[str, ...] = Field(default=(), max_length=20, description="As `--need`. They are added first.")
     edits: tuple[Edit, ...] = Field(default=(), max_length=100, description="Made in order, before the other options.")
+
+    def filters_only(self) -> "View":
+        """What decides which reviews count. Findings rest on nothing else, so they outlast the other choices."""
+        return View(**self.model_dump(include={"price", "match", "exclude", "min_reviews", "group", "since", "as_of"}))
 
 
 class Topic(Strict):
     product: str
-    kind: Literal["all", "verdict", "feature", "finding", "term", "rival", "period", "discount"] = "all"
+    kind: Literal["all", "verdict", "feature", "finding", "point", "term", "rival", "period", "discount"] = "all"
     name: str = Field(
-        default="", description="The feature, term, rival's id, period's first day or reason for a discount."
+        default="", description="The feature, finding, term, rival's id, period's first day or reason for a discount."
     )
     side: Literal["positive", "negative", "better", "worse", "equal", "opening"] | None = None
 
@@ -68,11 +73,23 @@ class AskView(Strict):
     view: View = View()
 
 
+class AskFirstRows(Strict):
+    file: str = Field(description="Its name among the study's files.")
+
+
+class AskOverview(AskView):
+    brief: bool = Field(default=False, description="Is quicker, as the picks' reasons stop before their findings.")
+
+
+class AskDownload(AskView):
+    product: str | None = Field(default=None, description="Whose findings; all the products' if it is null.")
+
+
 class AskEdit(AskView):
     edit: Edit
 
 
-class AskDetails(AskView):
+class AskProduct(AskView):
     product: str
 
 

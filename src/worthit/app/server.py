@@ -13,9 +13,10 @@ import uvicorn
 from worthit.answer.choices import Choices
 from worthit.api import pipeline
 from worthit.api.ranking import Ranking
+from worthit.app.given_files import GivenFiles
 from worthit.app.requests import View
 from worthit.app.routes import create_app
-from worthit.app.studies import GivenFiles, Studies
+from worthit.app.studies import Studies
 from worthit.app.uploads import LIMIT, Uploads
 from worthit.errors import WorthitError
 from worthit.tables import Progress, no_progress

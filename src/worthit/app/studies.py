@@ -1,41 +1,34 @@
 """What the app has read and mined. It keeps no tab's choices: each request brings its own view."""
 
 import logging
-import os
 import secrets
 import threading
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from worthit.answer.choices import Choices
+from worthit.answer.figures import Row
 from worthit.api import pipeline
 from worthit.api.ranking import Ranking
 from worthit.api.study import Study
+from worthit.app.given_files import GivenFiles
 from worthit.app.requests import Edit, Reading, View
 from worthit.errors import WorthitError
+from worthit.mine.needs.run import WEIGHT
+from worthit.mine.needs.wording import checked_need
+from worthit.show.page.product_findings import packed_findings
+from worthit.tables import Feature
 
 IN_MEMORY = 4  # studies; an older one is read again when a tab asks for it
+CANCELLED = {"state": "failed", "problem": "The reading was cancelled."}
 
 
 class Missing(WorthitError):
     """An id that the app never gave out."""
-
-
-@dataclass(frozen=True)
-class GivenFiles:
-    """Files that the app was given, and the options of `pipeline.study` to read them with."""
-
-    files: Sequence[Any]
-    options: Mapping[str, Any]
-    folder: Path | None = None  # where they lie, which means nothing to the user
-
-    def tidy(self, text: str) -> str:
-        return text.replace(f"{self.folder}{os.sep}", "") if self.folder else text
 
 
 @dataclass(eq=False)
@@ -44,6 +37,7 @@ class Job:
 
     id: str
     source: str
+    files: GivenFiles
     options: Reading
     progress: tuple[str, int, int | None] = ("Waiting", 0, None)
     outcome: dict[str, Any] = field(default_factory=dict)
@@ -59,21 +53,16 @@ class Studies:
         self._given: dict[Job, Study] = {}  # never dropped, as standard input can't be read twice
         self._pool = ThreadPoolExecutor(2)
         self._mined = lru_cache(IN_MEMORY)(self._mine)
+        self._with_needs = lru_cache(2 * IN_MEMORY)(self._add_needs)
         self._edited = lru_cache(2 * IN_MEMORY)(self._edit)
         self._ranked = lru_cache(2 * IN_MEMORY)(self._rank)
-        self.add_folder(pipeline.SAMPLE, "demo", sorted(pipeline.SAMPLE.glob("*.csv")))
+        self._findings = lru_cache(2 * IN_MEMORY)(_packed_findings)
+        self._sources["demo"] = GivenFiles(sorted(pipeline.SAMPLE.glob("*.csv")), options, pipeline.SAMPLE)
 
-    def add_folder(self, folder: Path, name: str | None = None, paths: Sequence[Path] = ()) -> str:
-        """A TOML file among the others is the features file."""
-        paths = paths or sorted(folder.iterdir())
-        features = [path for path in paths if path.suffix.lower() == ".toml"]
-        if len(features) > 1 or features == paths:
-            raise WorthitError("Send one features file, together with the reviews.")
-        options = {**self._options, "features": features[0]} if features else self._options
-        self._sources[name or folder.name] = GivenFiles(
-            [path for path in paths if path not in features], options, folder
-        )
-        return name or folder.name
+    def add_folder(self, folder: Path) -> str:
+        """An upload. Returns the name of its source."""
+        self._sources[folder.name] = GivenFiles.uploaded(folder, self._options)
+        return folder.name
 
     def add_given(self, source: GivenFiles, study: Study) -> Job:
         """What the command line named, which has been read already."""
@@ -97,70 +86,81 @@ class Studies:
             raise Missing("The app has been restarted since this page was opened. Reload it.")
         return self._jobs[key]
 
+    def cancel(self, key: str) -> Job:
+        job = self.job(key)
+        job.outcome = job.outcome or CANCELLED
+        return job
+
     def ranking(self, key: str, view: View) -> Ranking:
         job = self.job(key)
         if job.outcome.get("state") != "ready":
             raise WorthitError(job.outcome.get("problem") or "The files are still being read. Ask again in a moment.")
         return self._ranked(job, view.model_dump_json())
 
+    def findings(self, key: str, view: View, product: str) -> Row:
+        return self._findings(self.ranking(key, view.filters_only()), product)
+
     def close(self) -> None:
         self._stopped.set()
         self._pool.shutdown(cancel_futures=True)
 
     def _new(self, source: str, options: Reading) -> Job:
-        job = Job(self.run + secrets.token_hex(12), source, options)
+        job = Job(self.run + secrets.token_hex(12), source, self._sources[source], options)
         self._jobs[job.id] = job
         return job
 
     def _work(self, job: Job) -> None:
-        source = self._sources[job.source]
         try:
-            study = self._edited(job, ())
+            study = self._edited(job, (), ())
             job.progress = ("Scoring", 0, None)
-            notes = Ranking(study, Choices()).summary.notes
-            self._pool.submit(self._rank, job, View(method="graph").model_dump_json())  # its first use is slow
-            job.outcome = {"state": "ready", "layouts": _layouts(study, source), "notes": [*map(source.tidy, notes)]}
-        except (WorthitError, OSError, CancelledError) as error:
-            job.outcome = {"state": "failed", "problem": source.tidy(str(error))}
+            notes = self._ranked(job, View().model_dump_json()).summary.notes
+            outcome = {"state": "ready", **job.files.account(study.corpus), "notes": [*map(job.files.tidy, notes)]}
+        except (WorthitError, OSError) as error:
+            outcome = {"state": "failed", **job.files.account(None), "problem": job.files.tidy(str(error))}
+        except CancelledError:
+            return
         except BaseException:  # Polars panics aren't Exceptions, and the page must not wait for ever
             if not self._stopped.is_set():
                 logging.exception("Reading failed")
-            job.outcome = {"state": "failed", "problem": "worthit failed on these files. The terminal has the details."}
+            outcome = {"state": "failed", "problem": "worthit failed on these files. The terminal has the details."}
+        job.outcome = job.outcome or outcome
 
     def _mine(self, job: Job) -> Study:
         def progress(stage: str, done: int, total: int | None) -> None:
-            if self._stopped.is_set():
+            if self._stopped.is_set() or job.outcome is CANCELLED:
                 raise CancelledError
             job.progress = (stage, done, total)
 
-        source = self._sources[job.source]
-        return pipeline.study(source.files, progress=progress, **{**source.options, **job.options.model_dump()})
+        progress("Starting", 0, None)
+        return pipeline.study(job.files.paths, progress=progress, **job.files.options_with(job.options))
 
-    def _edit(self, job: Job, edits: tuple[Edit, ...]) -> Study:
-        if not edits:
+    def _add_needs(self, job: Job, needs: tuple[str, ...]) -> Study:
+        if not needs:
             return self._given.get(job) or self._mined(job)
-        study, feature, to = self._edited(job, edits[:-1]), edits[-1].feature, edits[-1].to
+        study, text = self._with_needs(job, needs[:-1]), checked_need(needs[-1], "--need")
+        if text.casefold() == "overall":
+            raise WorthitError("The product as a whole is always scored. Name a quality.")
+        known = next((feature for feature in study.mined.features if feature.name == text), Feature(text))
+        if known.about:
+            return study
+        study = study.with_need(replace(known, about=text, weight=WEIGHT))
+        if not known.terms and study.mined.needs.filter(feature=text).is_empty():
+            raise WorthitError(f"No review speaks of “{text}”. Other words for it may find some.")
+        return study
+
+    def _edit(self, job: Job, needs: tuple[str, ...], edits: tuple[Edit, ...]) -> Study:
+        if not edits:
+            return self._with_needs(job, needs)
+        study, feature, to = self._edited(job, needs, edits[:-1]), edits[-1].feature, edits[-1].to
         return (study.edited({}, [feature]) if to is None else study.edited({feature: to}, ()))[0]
 
     def _rank(self, job: Job, view_json: str) -> Ranking:
         view = View.model_validate_json(view_json)
-        study, choices = self._edited(job, view.edits), view.model_dump(exclude={"edits"})
+        study, choices = self._edited(job, view.needs, view.edits), view.model_dump(exclude={"needs", "edits"})
         if not Choices(view.method).scores_features:  # the sliders keep their places meanwhile
             choices |= {"weights": None, "by": view.by if view.by == "value" else None}
         return Ranking(study, Choices.of(**choices))
 
 
-def _layouts(study: Study, source: GivenFiles) -> list[dict[str, Any]]:
-    """Files whose columns were read alike share an entry."""
-    alike: dict[tuple[tuple[str, str], ...], list[str]] = defaultdict(list)
-    for file, columns in study.corpus.columns.items():
-        alike[tuple(columns.items())].append(file)
-    return [
-        {
-            "files": [Path(source.tidy(file)).name for file in files],
-            "columns": dict(columns),
-            "headers": list(dict.fromkeys(name for file in files for name in study.corpus.headers.get(file, ()))),
-        }
-        for columns, files in sorted(alike.items(), key=lambda item: -len(item[1]))
-        if columns
-    ]
+def _packed_findings(ranking: Ranking, product: str) -> Row:
+    return packed_findings(ranking, ranking.findings(product, quotes=0))

@@ -24,7 +24,7 @@ class Uploads:
     def add(self, files: Sequence[UploadFile]) -> Path:
         """Saves the files in a new folder. They keep their names, since a file may be named after its product."""
         if not files:
-            raise WorthitError("No file was sent. Send each as a part named `files`.")
+            raise WorthitError("No file was sent. Choose a file, or a folder that holds some.")
         size = sum(file.size or 0 for file in files)
         with self._lock:
             if size > self._room:

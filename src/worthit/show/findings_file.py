@@ -2,20 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
 
-import polars as pl
-
-from worthit.answer.findings.findings import Findings, sections
+from worthit.answer.findings.findings import Findings
 from worthit.answer.ranked import Ranked
-from worthit.show.export.formats import table_bytes, to_json
-
-_COLUMNS: dict[str, Any] = {
-    **dict.fromkeys(("product", "side", "text", "feature"), pl.String),
-    **{"reviews": pl.Int64, "share": pl.Float64, "others": pl.Float64, "hazard": pl.Boolean, "shop": pl.Boolean},
-    **{"after_months": pl.Float64, "change_date": pl.Date, "change_before": pl.Float64, "change_after": pl.Float64},
-    **dict.fromkeys(("segments", "quotes", "review_ids"), pl.List(pl.String)),
-}
+from worthit.show.export.findings_table import findings_csv
+from worthit.show.export.formats import to_json
 
 
 def findings_bytes(ranking: Ranked, found: Findings, format: str) -> Iterator[bytes]:
@@ -23,20 +14,8 @@ def findings_bytes(ranking: Ranked, found: Findings, format: str) -> Iterator[by
     if format == "json":
         yield f"{to_json(asdict(found), indent=1)}\n".encode()
     elif format == "csv":
-        yield from table_bytes([_table(found)], "csv")
+        yield findings_csv(found)
     else:
         from worthit.show.page.render import findings_page
 
         yield findings_page(ranking, found).encode()
-
-
-def _table(found: Findings) -> pl.DataFrame:
-    rows = [
-        vars(finding)
-        | {"product": found.product, "quotes": [quote.text for quote in finding.quotes]}
-        | {"segments": [segment["value"] for segment in finding.segments]}
-        | {f"change_{key}": value for key, value in (finding.change or {}).items()}
-        for findings in sections(found.findings).values()
-        for finding in findings
-    ]
-    return pl.DataFrame([[row.get(name) for name in _COLUMNS] for row in rows], _COLUMNS, orient="row")

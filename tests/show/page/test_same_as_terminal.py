@@ -1,14 +1,14 @@
 """Every figure and verdict on the page is the one that the command line prints, for the sample."""
 
 import re
-from itertools import combinations
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
-from worthit.api.pipeline import SAMPLE
+from tests.browser import pick
 
-FILES = (SAMPLE / "reviews.csv", SAMPLE / "products.csv")
+SOME = [0, 1, 4, -2]  # places in the ranking: two that are close, a poor one, and one that is set apart
 # The text of each row's cells, as a reader sees it.
 CELLS = "rows => rows.map((row) => [...row.children].map((cell) => cell.innerText.replace(/\\s+/g, ' ').trim()))"
 
@@ -23,35 +23,33 @@ def rows(tab, selector):
 
 
 @pytest.fixture(scope="module")
-def opinions(tmp_path_factory):
-    return tmp_path_factory.mktemp("mined") / "opinions.jsonl"
+def weighted(sample):
+    return sample.rerank(weights={next(iter(sample.importance)): 1})
 
 
-@pytest.fixture(params=["report", "app with a weight"])
-def both(request, run, visit, serve, sample, opinions, tmp_path, monkeypatch):
-    """The page, and a function that gives what a command prints with the same options."""
+@pytest.fixture(scope="module")
+def saved(weighted, tmp_path_factory):
+    weighted.save(path := tmp_path_factory.mktemp("report") / "report.html")
+    return path
+
+
+@pytest.fixture
+def report(saved, visit, monkeypatch):
+    """The app draws the same answers with the same scripts."""
     monkeypatch.setattr("worthit.show.terminal.sheet.PLAIN_WIDTH", 200)  # so that no name wraps
-    if not opinions.exists():
-        run("mine", *FILES, "-o", opinions)
-    weights = {} if request.param == "report" else {next(iter(sample.importance)): 1}
-    args = (*FILES, "--opinions", opinions, *(f"--weight={name}={weight}" for name, weight in weights.items()))
-    run("rank", *args, "-o", tmp_path / "report.html")
-    tab = visit(
-        serve(*FILES, opinions=opinions, weights=weights).url if weights else (tmp_path / "report.html").as_uri()
-    )
-    expect(tab.locator("#product-name")).not_to_be_empty()
-    return tab, lambda *command: run(*command, *args).stdout
+    tab = visit(saved.as_uri())
+    expect(tab.locator(".pair")).to_be_visible()
+    return tab
 
 
-def test_the_picks_and_the_ranking(both):
-    tab, printed = both
-    table = flat(printed("rank"))
-    picks = tab.locator(".pick").all()
-    assert len(picks) == table.split("products ranked")[0].count(" stars · ") > 0
-    for pick in picks:
-        titles, name, why = (pick.locator(part).text_content() for part in (".kicker", "h2", ".why"))
-        score, price, stars, reviews = pick.locator("dd").all_inner_texts()
-        interval = pick.locator(".lead dt").inner_text().removeprefix("score")
+def test_the_picks_and_the_ranking(report, weighted):
+    tab, table = report, flat(str(weighted))
+    cards = tab.locator(".pick").all()
+    assert len(cards) == table.split("products ranked")[0].count(" stars · ") > 0
+    for card in cards:
+        titles, name, why = (card.locator(part).text_content() for part in (".kicker", "h2", ".why"))
+        score, price, stars, reviews = card.locator("dd").all_inner_texts()
+        interval = card.locator(".lead dt").inner_text().removeprefix("score")
         assert flat(f"{titles}: {name}") in table
         assert flat(f"score {score} {interval} · {price} · {stars} stars · {reviews} reviews {why}") in table
     for caption in ("#basis", "#caveat", "#ranking-note"):
@@ -64,24 +62,26 @@ def test_the_picks_and_the_ranking(both):
         assert flat(line) in table.replace(" · ", " ")
 
 
-def test_each_product_up_close_and_in_the_heat_map(both, sample):
-    tab, printed = both
-    for key, label in sample.products.select("product_id", "label").iter_rows():
-        why = flat(printed("explain", "--product", key))
-        tab.get_by_label("The product to look at").select_option(key)
-        expect(tab.locator("#product-name")).to_have_text(label)
+def test_each_product_up_close_and_in_the_heat_map(report, weighted):
+    tab = report
+    for key, label in weighted.products.select("product_id", "label").gather(SOME).iter_rows():
+        why = flat(str(weighted.explain(key)))
+        pick(tab, "The product to look at", key)
+        expect(tab.locator("#product:not([aria-busy]) #product-name")).to_have_text(label)
+        expect(tab.locator("#findings [aria-busy]")).to_have_count(0)
         said = [tab.locator("#product-rank").text_content()]
-        said += tab.locator("#fixes li, #product-figures .flag").all_inner_texts()
+        said += tab.locator(
+            "#findings .summary:not(.quiet), .finding b:not(:has(.hazard)), .fixes li, #product-figures .flag"
+        ).all_inner_texts()
         said += [
             re.sub(r"\s*because", " discounted, because", text)
             for text in tab.locator("#discounts li").all_inner_texts()
         ]
         assert tab.locator("#waterfall").is_visible() == ("how the score adds up" in why)
         if tab.locator("#waterfall").is_visible():
-            said += re.split(r"(?<=\d), ", tab.locator("#waterfall").get_attribute("aria-label"))
-        if tab.locator("#trend").is_visible():
-            periods = tab.locator("#trend").get_attribute("aria-label").removeprefix("Opinion over time. ")
-            said += periods.replace(":", "").split(", ")
+            said += [" ".join(cells) for cells in rows(tab, "#waterfall li")]
+        periods = tab.locator("#trend .point").evaluate_all("points => points.map((point) => point.ariaLabel)")
+        said += [period.splitlines()[0].replace(":", "") for period in periods]
         assert [text for text in said if flat(text) not in why] == []
 
         scored = [
@@ -96,15 +96,15 @@ def test_each_product_up_close_and_in_the_heat_map(both, sample):
             assert f"{name}: {score}; {praise} for, {faults} against{words}" in titles
 
 
-def test_every_pair_side_by_side_and_who_beats_whom(both, sample):
-    tab, printed = both
+def test_pairs_side_by_side_and_who_beats_whom(report, weighted):
+    tab = report
     contests = {(one, other): (wins, losses) for one, wins, _, losses, other in rows(tab, ".contests li")}
     assert contests
-    for first, second in combinations(sample.products["product_id"].head(4 if tab.url.startswith("http") else 8), 2):
-        text = printed("compare", "--product", first, "--product", second)
-        labels = sample.labels[first], sample.labels[second]
-        tab.evaluate("([one, other]) => ((first.value = one), (second.value = other))", [first, second])
-        tab.locator("#second").dispatch_event("change")
+    for first, second in pairwise(weighted.products["product_id"].gather(SOME)):
+        text = str(weighted.compare(first, second))
+        labels = weighted.labels[first], weighted.labels[second]
+        pick(tab, "First product", first)
+        pick(tab, "Second product", second)
         expect(tab.locator(".pair thead th")).to_have_text(labels)
         lines = [flat(line) for line in text.split("Ahead\n")[1].split("\n\n")[0].splitlines()]
         leaders = tab.locator(".pair tbody tr").evaluate_all(

@@ -11,14 +11,19 @@ IN_LEAGUE = 15  # the same, for a league table
 col = pl.col
 
 
+def is_about_one(ranking: Ranked) -> bool:
+    """The reviews are of one product, or the user named one. One that is merely left over is still a ranking."""
+    return ranking.products.height == 1 and (ranking.scores.tally.products.height == 1 or bool(ranking.choices.match))
+
+
 def worth_showing(ranking: Ranked) -> dict[str, bool]:
     """A chart that the user's own price range has emptied stays, so that the range is seen to be the cause."""
     several = ranking.products.height > 1
     charted = ranking.products.filter("scored", col("apart").is_null(), col("price").is_not_null()).height
     compared = int(ranking.records["wins"].sum())
     return {
-        "ranking": several,
-        "prices": several and (charted >= CHARTED or ranking.choices.price is not None),
+        "ranking": not is_about_one(ranking),
+        "prices": charted >= CHARTED or (ranking.choices.price is not None and not is_about_one(ranking)),
         "features": several and not ranking.feature_scores["few"].all(),
         "rivals": compared >= COMPARED,
         "league": compared >= IN_LEAGUE,

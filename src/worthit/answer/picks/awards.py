@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import polars as pl
 
+from worthit.answer.captions import in_a_sentence
 from worthit.answer.figures import Row, as_shown, money, percent, points
 from worthit.answer.listing.labels import model_of
 from worthit.answer.listing.standings import markets
 from worthit.answer.ranked import Ranked
+from worthit.score.accessories.rules import accessories
 from worthit.wording import count
 
 PICKS = 3
@@ -33,6 +35,8 @@ class Award(NamedTuple):
 
 def award(ranking: Ranked) -> tuple[list[Award], str]:
     """The titles, the one that was asked for first, and what a reader should know about any that is missing."""
+    if only_accessories_left(ranking):
+        return [], "There is no pick: all that the filters leave may be a part or accessory."
     contest = _Contest(ranking)
     if not contest.candidates:
         return [], _why_none(ranking)
@@ -56,10 +60,17 @@ def award(ranking: Ranked) -> tuple[list[Award], str]:
     return kept, caveat
 
 
+def only_accessories_left(ranking: Ranked) -> bool:
+    """Unless they are all that was read, or the user asked for them by name."""
+    if ranking.choices.match or ranking.products["accessory_reason"].has_nulls():
+        return False
+    return len(accessories(ranking.scores.tally)) < ranking.scores.tally.products.height
+
+
 def _why_none(ranking: Ranked) -> str:
     needs = f"a name and at least {count(ranking.scores.tally.settings.few_reviews, 'review')}"
     if asked := ranking.asked_features:
-        needs += f", with enough of them on {' and on '.join(asked)}"
+        needs += f", with enough of them on {' and on '.join(in_a_sentence(ranking, name) for name in asked)}"
     return f"There is too little to go on for a pick, which needs {needs}."
 
 
@@ -171,7 +182,8 @@ class _Contest:
         for feature in self.ranking.asked_features or self.ranking.importance:
             leader = _leader(self._scored_on(feature))
             if leader in good:
-                yield Award(good[leader], f"Best for {feature}", f"It leads on {feature}.", feature)
+                words = in_a_sentence(self.ranking, feature)
+                yield Award(good[leader], f"Best for {words}", f"It leads on {words}.", feature)
 
     def _scored_on(self, feature: str) -> list[Row]:
         """Every product but the accessories that shows a score for the feature, the highest first."""

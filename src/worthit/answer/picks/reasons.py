@@ -4,6 +4,7 @@ from typing import NotRequired, TypedDict
 
 import polars as pl
 
+from worthit.answer.captions import in_a_sentence
 from worthit.answer.figures import Row
 from worthit.answer.findings.counts import for_picks
 from worthit.answer.picks.awards import Award, award
@@ -55,7 +56,7 @@ def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
     reasons = [] if brief else _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
-    phrases = [Phrase(text=titles[0].claim), *_on_asked(asked), *reasons]
+    phrases = [Phrase(text=titles[0].claim), *_on_asked(ranking, asked), *reasons]
     return Pick(
         id=key,
         label=product["label"],
@@ -74,14 +75,15 @@ def _most_praised(features: pl.DataFrame, product: Row, led: str | None) -> pl.D
     return praised.sort(col("feature").ne_missing(led), ~sets_apart, -col("positive"), "feature")
 
 
-def _on_asked(features: list[Row]) -> list[Phrase]:
+def _on_asked(ranking: Ranked, features: list[Row]) -> list[Phrase]:
     """As in "On battery, 120 reviews are for it and 30 against; on camera, 41 and 9"."""
     phrases: list[Phrase] = []
     for row in features:
         name, first = row["feature"], not phrases
+        words = in_a_sentence(ranking, name)
         in_favour = count(row["positive"], "review") if first else f"{row['positive']:,}"
         phrases += [
-            Phrase(text=f" On {name}, it has " if first else f"; on {name}, "),
+            Phrase(text=f" On {words}, it has " if first else f"; on {words}, "),
             Phrase(text=in_favour, feature=name, side="positive"),
             Phrase(text=" for and "),
             Phrase(text=f"{row['negative']:,}", feature=name, side="negative"),

@@ -8,11 +8,16 @@ from worthit.answer import captions
 from worthit.answer.figures import Row, money
 from worthit.answer.listing import rivals
 from worthit.answer.listing.features import shown_feature
+from worthit.answer.listing.sections import is_about_one, worth_showing
 from worthit.answer.listing.standings import GROUPS, markets, price_frontier, shown_product
-from worthit.answer.picks.reasons import picks_of
+from worthit.answer.need import needs_in
+from worthit.answer.picks.awards import only_accessories_left
+from worthit.answer.picks.reasons import Pick, picks_of
+from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
 from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import method_named
+from worthit.show.page.messages import for_page
 
 LISTED = 1_000  # products; more would make the file too large to mail
 CONTESTS = 3_000
@@ -26,21 +31,24 @@ CELL_KEYS = ("score", "low", "high", "positive", "negative", "few", "scored", "l
 col = pl.col
 
 
-def overview(ranking: Ranked, most: int = LISTED) -> Row:
-    """Of the `most` products that rank highest, and those that are picked or on the frontier."""
-    picks, caveat = picks_of(ranking)
+def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_controls: bool = False) -> Row:
+    """Of the `most` products that rank highest, and those that are picked or on the frontier.
+
+    `brief` is as in `picks_of`. The notes of a page that `has_controls` say which of them to use.
+    """
+    picks, caveat = picks_of(ranking, brief)
+    is_one = is_about_one(ranking)
     wanted = col("product_id").is_in([pick["id"] for pick in picks]) | col("flags").list.contains("frontier")
     listed = ranking.products.filter((col("rank").rank("ordinal") <= most) | wanted)
     method, currencies = method_named(ranking.method), markets(ranking.products)
-    prices = [price_frontier(listed, market) for market in currencies]
+    prices = [price_frontier(listed, market) for market in currencies if not only_accessories_left(ranking)]
     return {
-        "title": captions.title(ranking),
-        "basis": captions.basis(ranking),
+        "title": ranking.products["label"][0] if is_one else captions.title(ranking),
+        "basis": captions.basis_of_one(ranking) if is_one else captions.basis(ranking),
         "legend": captions.legend(ranking, listed),
-        "picks": [
-            {"product": pick["id"], "titles": pick["titles"], "why": pick["phrases"], "quoted": pick["quoted"]}
-            for pick in picks
-        ],
+        "sections": worth_showing(ranking),
+        "picks": packed_picks(picks),
+        "needs": [*map(_need, needs_in(ranking))],
         "caveat": caveat,
         "method": ranking.method,
         "by": ranking.by,
@@ -50,6 +58,8 @@ def overview(ranking: Ranked, most: int = LISTED) -> Row:
         "scale": {"factor": method.factor, "decimals": method.decimals, "meaning": method.meaning},
         "average": round(ranking.scores.average, PLACES),
         "total": ranking.products.height,
+        "unfiltered": ranking.scores.tally.products.height,
+        "excluded": [{"id": text, "label": ranking.labels.get(text, text)} for text in ranking.choices.exclude],
         "groups": GROUPS,
         "markets": currencies,
         "prices": [market for market in prices if market["products"]],
@@ -59,8 +69,19 @@ def overview(ranking: Ranked, most: int = LISTED) -> Row:
         "products": _products(ranking, listed),
         **_contests(ranking, listed["product_id"]),
         "reading": replace(ranking.summary, columns={}).lines()[0],  # the other lines name the user's files
-        "notes": captions.notes(ranking),
+        "notes": [for_page(note, has_controls) for note in captions.notes(ranking)],
     }
+
+
+def packed_picks(picks: list[Pick]) -> list[Row]:
+    return [
+        {"product": pick["id"], "titles": pick["titles"], "why": pick["phrases"], "quoted": pick["quoted"]}
+        for pick in picks
+    ]
+
+
+def _need(need: Row) -> Row:
+    return need | {"phrases": [phrase | {"text": anonymous(phrase["text"], (), ())} for phrase in need["phrases"]]}
 
 
 def _features(ranking: Ranked) -> list[Row]:
@@ -72,6 +93,7 @@ def _features(ranking: Ranked) -> list[Row]:
             "importance": round(share, PLACES),
             "average": averages[name] and round(averages[name], PLACES),
             "terms": terms[name],
+            "place": list(terms).index(name),
         }
         for name, share in ranking.importance.items()
     ]

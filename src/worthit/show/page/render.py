@@ -3,34 +3,33 @@
 import base64
 import gzip
 import hashlib
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from worthit.answer.explanation import steps
-from worthit.answer.explanation.details import details
 from worthit.answer.findings.findings import Findings, sections
-from worthit.answer.findings.wording import share_text
-from worthit.answer.quotes.topics import saved_quotes, shown_quotes
+from worthit.answer.quotes.topics import shown_quotes
 from worthit.answer.ranked import Ranked
+from worthit.mine.needs.wording import LONGEST
 from worthit.score.methods.registry import METHODS, method_named
 from worthit.show.export.formats import to_json
-from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
-from worthit.wording import count
+from worthit.show.page.product_findings import shown_finding
+from worthit.show.page.report_data import report_data
 
 HERE = Path(__file__).parent
 COMPACT = 10  # products in a notebook
 
 # The scripts become one module, in this order, so they share their names without a bundler.
 SCRIPTS = (
-    "dom figures page charts/plot quotes picks ranking charts/prices charts/heatmap product charts/waterfall "
-    "charts/trend rivals compare"
+    "dom figures state search quotes sections/picks sections/needs sections/ranking sections/product "
+    "sections/findings sections/rivals sections/compare charts/plot charts/prices charts/heatmap charts/waterfall "
+    "charts/trend page"
 )
-APP_SCRIPTS = "app/server app/files app/columns app/controls app/start"
-STYLES = "base layout figures picks lists tables ranking dialogs"
+APP_SCRIPTS = "app/server app/choices app/weights app/filters app/edits app/files app/columns app/start"
+STYLES = "base layout figures picks lists tables ranking findings charts dialogs"
 
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(HERE / "templates"), autoescape=True, undefined=jinja2.StrictUndefined
@@ -40,23 +39,14 @@ _templates.globals["steps_meaning"] = steps.MEANING
 
 def report(ranking: Ranked) -> str:
     """One HTML file that needs nothing else. Its data is packed, so that nothing in a review can be read as markup."""
-    data, charts = overview(ranking), plotly()
-    explained = details(ranking, [product["id"] for product in data["products"]])
-    saved = {
-        "overview": data,
-        "details": [(key, packed_details(entry)) for key, entry in explained.items()],
-        "verdicts": all_verdicts(ranking, list(explained)),
-        "quotes": [*saved_quotes(ranking, list(explained), ()).items()],
-    }
-    packed = {name: _packed(to_json(value, separators=(",", ":")).encode()) for name, value in saved.items()}
-    script = _joined("scripts", f"{SCRIPTS} report", "js")
+    saved, script = report_data(ranking), _joined("scripts", f"{SCRIPTS} report", "js")
     return _templates.get_template("report.html").render(
-        title=data["title"],
-        policy=f"script-src {_digest(script.encode())} {_digest(charts)}",
-        style=_joined("styles", STYLES, "css"),
+        title=saved["overview"]["title"],
+        policy=f"script-src {_digest(script.encode())}",
+        style=_joined("styles", f"{STYLES} print", "css"),
         script=script,
-        packed=packed | {"plotly": _packed(charts)},
-        compact=_compact(data),
+        packed={name: _packed(to_json(part, separators=(",", ":")).encode()) for name, part in saved.items()},
+        compact=_compact(saved["overview"]),
     )
 
 
@@ -64,13 +54,14 @@ def findings_page(ranking: Ranked, found: Findings) -> str:
     """One HTML file with no script, in which each finding opens to its quotes."""
     quotes = [quote for finding in found.findings for quote in finding.quotes]
     return _templates.get_template("findings.html").render(
+        title=f"{found.label} · worthit",
+        policy="",
+        style=_joined("styles", "base layout figures findings print", "css"),
         found=found,
         sections=sections(found.findings),
-        shown=dict(zip(quotes, shown_quotes(ranking, quotes), strict=True)),
-        most=max((finding.reviews for finding in found.findings), default=0),
-        style=_joined("styles", "base findings", "css"),
-        count=count,
-        share=share_text,
+        shown_finding=shown_finding,
+        shown_quotes=dict(zip(quotes, shown_quotes(ranking, quotes), strict=True)),
+        most=max((max(finding.share, finding.others or 0) for finding in found.findings), default=0),
     )
 
 
@@ -79,8 +70,9 @@ def app_page() -> str:
     return _templates.get_template("app.html").render(
         title="worthit",
         methods={name: method_named(name) for name in METHODS},
-        policy=f"script-src 'self' {_digest(script.encode())}; connect-src 'self'",
-        style=_joined("styles", f"{STYLES} app", "css"),
+        longest_need=LONGEST,
+        policy=f"script-src {_digest(script.encode())}; connect-src 'self'",
+        style=_joined("styles", f"{STYLES} app controls print", "css"),
         script=script,
     )
 
@@ -88,11 +80,6 @@ def app_page() -> str:
 def compact(ranking: Ranked) -> str:
     """The picks and the top of the ranking. It has no script and no style sheet, as notebooks strip those."""
     return _compact(overview(ranking, COMPACT))
-
-
-def plotly() -> bytes:
-    """Plotly's own build of its JavaScript, from the installed package."""
-    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes().replace(b"\r\n", b"\n")
 
 
 def _compact(data: dict[str, Any]) -> str:

@@ -19,38 +19,51 @@ function h(spec, ...children) {
 
 /** Replaces the children. The keyboard's focus passes to the new element with the same `data-key`. */
 function fill(parent, ...children) {
-  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const focused = document.activeElement;
+  const key = parent.contains(focused) && focused.dataset.key;
+  const alike = () => (key ? [...parent.querySelectorAll(`[data-key="${CSS.escape(key)}"]`)] : []);
+  const place = alike().indexOf(focused);
   parent.replaceChildren(...nodes(children));
-  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  (alike()[place] ?? alike()[0])?.focus({ preventScroll: true });
+}
+
+/** Fills an element that stands under a heading of its own, and hides both if there is nothing to put in. */
+function fillOrHide(element, ...children) {
+  fill(element, children);
+  element.parentElement.hidden = !element.firstChild;
+}
+
+/** Gives `parent` a child for each key. Those that it has stay in place, so none vanishes from under the hand. */
+function keepRows(parent, keys, make, update) {
+  for (const row of [...parent.children]) if (!keys.includes(row.key)) row.remove();
+  for (const [place, key] of keys.entries()) {
+    const row = [...parent.children].find((child) => child.key === key) ?? Object.assign(make(key), { key });
+    if (parent.children[place] !== row) parent.insertBefore(row, parent.children[place] ?? null);
+    update(row, key);
+  }
+}
+
+function saveAs(name, blob) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 const button = (spec, label, onclick, attributes = {}) =>
   h(`button${spec}`, { type: "button", onclick, ...attributes }, label);
 
-/** Gives a <select> these [value, label] choices. A thousand are slow to build, so those in place are kept. */
+/** Gives a <select> these [value, label] choices. */
 function offer(select, choices, value) {
-  const labels = new Map(choices);
-  for (const option of [...select.options]) if (labels.get(option.value) !== option.textContent) option.remove();
-  let next = select.firstChild;
-  for (const [id, label] of choices) {
-    if (next?.value === id) next = next.nextSibling;
-    else select.insertBefore(new Option(label, id), next);
-  }
-  while (next?.nextSibling) next.nextSibling.remove();
-  next?.remove();
+  select.replaceChildren(...choices.map(([id, label]) => new Option(label, id)));
   return Object.assign(select, { value });
 }
 
 const table = (spec, head, rows) => h(`table${spec}`, h("thead", h("tr", head)), h("tbody", rows));
 const column = (label, spec = "") => h(`th${spec}`, { scope: "col" }, label);
 
-/** A heading that sorts its table. `order` is {key, descending}, and is changed in place. */
-function sorter(spec, label, key, order, redraw, descendingFirst = true) {
-  const sort = () => {
-    order.descending = order.key === key ? !order.descending : descendingFirst;
-    order.key = key;
-    redraw();
-  };
+/** A heading that sorts its table. `order` is {key, descending}, and `reorder` takes the new one. */
+function sorter(spec, label, key, order, reorder, descendingFirst = true) {
+  const sort = () => reorder({ key, descending: order.key === key ? !order.descending : descendingFirst });
   const direction = order.key === key && (order.descending ? "descending" : "ascending");
   return h(`th${spec}`, { scope: "col", "aria-sort": direction }, button(".sort", label, sort, { "data-key": key }));
 }

@@ -1,19 +1,34 @@
-// The page as a whole. `source` is where details, verdicts, quotes and Plotly come from: the file itself, or the app's server.
+// The page as a whole. `data` is the overview in force, and `source` is where all else comes from: the file itself, or
+// the app's server.
 
-const page = { source: null, data: null, chosen: null, pair: [] };
+const page = { source: null, data: null, printing: false };
 
-const labelOf = (id) => page.products.get(id)?.label ?? page.data.others.find((other) => other.id === id)?.label ?? id;
+// Each part, with what it shows of the state. It is drawn again only when one of those or the data changes.
+const PARTS = [
+  [drawPicks],
+  [drawRanking, "search", "rankingOrder", "rows"],
+  [drawProduct, "product"],
+  [drawFindings, "product", "rows"],
+  [drawPrices, "market"],
+  [drawHeatMap, "search", "heatOrder", "rows"],
+  [drawRivals, "contender", "rows"],
+  [drawComparison, "pair"],
+  [drawQuotes, "quotes"],
+];
+let drawn = {};
 
-/** A product's figures for the feature in this place. */
-const cellOf = ({ features }, at) => Object.fromEntries(Object.entries(features).map(([key, list]) => [key, list[at]]));
-
-/** A section with nothing to show leaves the page and its menu. */
-function reveal(id, shown) {
-  $(id).hidden = document.querySelector(`nav [href="#${id}"]`).hidden = !shown;
+function draw() {
+  const before = drawn;
+  drawn = { ...state, data: page.data };
+  $("guide").hidden = $("menu").hidden = !page.data;
+  page.source.drawControls?.();
+  if (!page.data) return;
+  const isStale = (keys) => before.data !== page.data || keys.some((key) => !same(before[key], state[key]));
+  return Promise.all(PARTS.filter(([, ...keys]) => isStale(keys)).map(([part]) => part()));
 }
 
-function drawPage(data) {
-  const { products } = data;
+function setOverview(data) {
+  const { products, sections } = data;
   products.forEach((product, row) => (product.row = row));
   const scored = products.filter((product) => product.scored);
   const ends = scored.flatMap((product) => [product.low, product.score, product.high]).filter((end) => end != null);
@@ -23,14 +38,45 @@ function drawPage(data) {
     products: byId,
     leaders: [...data.picks.map((pick) => byId.get(pick.product)), ...products.slice(0, 2)],
     span: [Math.min(...ends, data.average), Math.max(...ends, data.average)],
-    choices: sorted(products, (product) => product.label).map(({ id, label }) => [id, label]),
   });
-  $("guide").hidden = $("menu").hidden = false;
+  for (const link of $("menu").children)
+    link.hidden = $(link.hash.slice(1)).hidden = sections[link.hash.slice(1)] === false;
+  document.body.classList.toggle("one-product", !sections.ranking);
   fill($("reading"), data.reading);
   fill(
     $("notes"),
-    data.notes.map((note) => h("li", note)),
+    data.notes.map((note) => h("li", note, page.source.mendNote?.(note))),
   );
-  for (const draw of [drawPicks, drawRanking, drawPrices, drawHeatMap, drawRivals]) draw();
-  return Promise.all([drawProduct(), drawComparison()]).finally(() => void drawPickQuotes());
 }
+
+async function drawAt(scroll) {
+  await draw();
+  if (scroll) scrollTo(0, scroll);
+}
+
+const labelOf = (id) => page.products.get(id)?.label ?? page.data.others.find((other) => other.id === id)?.label ?? id;
+
+/** A product's figures for the feature in this place. */
+const cellOf = ({ features }, at) => Object.fromEntries(Object.entries(features).map(([key, list]) => [key, list[at]]));
+
+/** How many rows the list of this name shows. On paper there is no asking for more. */
+const rowsOf = (list, first) => (page.printing ? Infinity : (state.rows[list] ?? first));
+const moreRows = (list, shown, total, more) =>
+  showMore(shown, total, () => look({ rows: { ...state.rows, [list]: shown + more } }), `more ${list}`);
+
+for (const event of ["beforeprint", "afterprint"]) {
+  addEventListener(event, () => {
+    page.printing = event === "beforeprint";
+    drawn.rows = null;
+    draw();
+  });
+}
+
+// A link's own way would add a step to the history that holds no state.
+$("menu").addEventListener("click", (event) => {
+  if (!event.target.hash) return;
+  event.preventDefault();
+  const section = $(event.target.hash.slice(1));
+  Object.assign(section, { tabIndex: -1 }).focus({ preventScroll: true });
+  section.scrollIntoView();
+});

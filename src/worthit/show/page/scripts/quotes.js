@@ -4,7 +4,11 @@ const OPINION_SIDES = { positive: "Praise", negative: "Complaints" };
 
 /** A number that opens its quotes. */
 const cited = (label, topic, spec = "", attributes = {}) =>
-  button(`.cited${spec}`, label, () => openQuotes(topic), { "aria-haspopup": "dialog", ...attributes });
+  button(`.cited${spec}`, label, () => openQuotes(topic), {
+    "aria-haspopup": "dialog",
+    "data-key": JSON.stringify(topic),
+    ...attributes,
+  });
 
 const everything = (product) => ({ product, kind: "all", name: "" });
 const scoreTopic = ({ id, scored }) => ({ product: id, kind: scored ? "all" : "verdict", name: "" });
@@ -22,7 +26,7 @@ function quoteBlock(quote, source = "") {
 }
 
 /** A topic's heading, and the heading of each of its sides. */
-function headings({ product, kind, name, side }, period) {
+function headings({ product, kind, name, side, period }) {
   const ours = cut(labelOf(product), 36);
   const theirs = cut(labelOf(name), 36);
   return {
@@ -30,42 +34,49 @@ function headings({ product, kind, name, side }, period) {
     verdict: () => ["Reviews for and against", { positive: "For", negative: "Against" }],
     feature: () => [name === "overall" ? "The product as a whole" : capital(name), OPINION_SIDES],
     finding: () => [name, { [side]: OPINION_SIDES[side] }],
-    term: () => [capital(name), { negative: OPINION_SIDES.negative }],
+    point: () => [name, { [side]: "In their words" }],
     period: () => [`Reviews from ${period}`, OPINION_SIDES],
     discount: () => [`Discounted, because ${name}`, { opening: "How they begin" }],
-    rival: () => [`Against ${labelOf(name)}`, { better: `For ${ours}`, worse: `For ${theirs}`, equal: "For neither" }],
+    rival: () => [`Against ${theirs}`, { better: `For ${ours}`, worse: `For ${theirs}`, equal: "For neither" }],
   }[kind]();
 }
 
-/** `period` is the label of the trend's period, if that is the topic. */
-function openQuotes(topic, period) {
-  const [title, sides] = headings(topic, period);
+const READING_QUOTES = "reading quotes";
+const openQuotes = (topic) => look({ quotes: topic }, READING_QUOTES);
+const closeQuotes = () => state.quotes && look({ quotes: null, repeatsLast: state.step === READING_QUOTES });
+
+function drawQuotes() {
+  const topic = state.quotes;
+  if (!topic) return $("quotes").close();
+  const [title, sides] = headings(topic);
   const order = Object.keys(sides).sort((a, b) => (b === topic.side) - (a === topic.side));
   fill($("quotes-product"), labelOf(topic.product));
   fill($("quotes-title"), title);
+  const product = page.products.get(topic.product);
   const at = topic.kind === "feature" ? page.data.features.findIndex(({ name }) => name === topic.name) : -1;
-  const reviews = (side) => at >= 0 && h("small", count(cellOf(page.products.get(topic.product), at)[side], "review"));
+  const reviews = (side) => product && at >= 0 && h("small", count(cellOf(product, at)[side], "review"));
   fill(
     $("quotes-body"),
+    topic.kind === "point" && spreadOf(topic),
     order.map((side) => quoteColumn({ ...topic, side }, [sides[side], reviews(side)])),
   );
-  $("quotes").showModal();
+  if (!$("quotes").open) $("quotes").showModal();
   $("quotes-body").scrollTop = 0;
 }
 
-function quoteColumn(topic, title) {
+function quoteColumn({ product, kind, name, side }, title) {
   const [list, footer] = [h("div"), h("div")];
-  const section = h(`section.${topic.side}`, h("h3", title), list, footer);
-  const source = (quote) => (topic.kind === "rival" ? `From a review of ${cut(labelOf(quote.product), 36)}` : "");
+  const section = h(`section.${side}`, h("h3", title), list, footer);
+  const source = (quote) => (kind === "rival" ? `From a review of ${cut(labelOf(quote.product), 36)}` : "");
   let busy = false;
   async function load() {
     if (busy) return;
     busy = true;
     try {
-      const { total, quotes } = await page.source.quotes(topic, list.children.length);
+      const { total, quotes } = await page.source.quotes({ product, kind, name, side }, list.children.length);
       list.append(...quotes.map((quote) => quoteBlock(quote, source(quote))));
       const shown = list.children.length;
-      section.hidden = !shown && topic.side === "equal";
+      section.hidden = !shown && side === "equal";
       fill(footer, shown ? showMore(shown, total ?? shown, load) : h("p.quiet", "Nothing to quote."));
     } catch (error) {
       fill(footer, h("p.problem", error.message));
@@ -76,5 +87,7 @@ function quoteColumn(topic, title) {
   return section;
 }
 
-$("quotes").addEventListener("click", ({ target }) => target === $("quotes") && target.close());
-$("quotes-close").addEventListener("click", () => $("quotes").close());
+$("quotes").addEventListener("click", ({ target }) => target === $("quotes") && closeQuotes());
+$("quotes").addEventListener("cancel", closeQuotes);
+$("quotes").addEventListener("close", () => $("quotes").open || closeQuotes());
+$("quotes-close").addEventListener("click", closeQuotes);

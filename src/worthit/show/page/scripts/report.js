@@ -13,6 +13,7 @@ function lazily(id) {
 }
 
 const savedQuotes = lazily("saved-quotes");
+const savedFindings = lazily("saved-findings");
 
 async function quotesInReport({ product, kind, name, side }) {
   const saved = async (...key) => (await savedQuotes(key.join("\n"))) ?? [];
@@ -33,10 +34,16 @@ async function verdictsInReport(first, second) {
 }
 
 page.source = {
+  picks: async () => page.data.picks,
   details: lazily("saved-details"),
+  findings: savedFindings,
+  saveFindings: async (id) => saveAs("findings.csv", new Blob([(await savedFindings(id)).csv], { type: "text/csv" })),
   verdicts: verdictsInReport,
   quotes: quotesInReport,
-  plotly: async () => document.head.append(h("script", await unpacked("saved-plotly"))),
 };
-await drawPage(JSON.parse(await unpacked("saved-overview")));
-requestAnimationFrame(() => setTimeout(loadPlotly));
+setOverview(JSON.parse(await unpacked("saved-overview")));
+fill(
+  $("needs"),
+  page.data.needs.map((need) => h("li", h("strong", `“${need.about}”`), h("p", meaningOf(need)))),
+);
+await drawAt(state.scroll);

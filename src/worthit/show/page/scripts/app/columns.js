@@ -1,4 +1,4 @@
-// Which column became what, and a form to correct it.
+// Which column of each file became what, and a form to correct it.
 
 const ROLES = {
   text: "Review text",
@@ -14,61 +14,102 @@ const ROLES = {
   helpful_votes: "Helpful votes",
   review_id: "Review id",
 };
-const NO_COLUMN = "(none)";
+const USES = { reviews: "read as reviews", products: "read as products", unread: "not read" };
+const IN_EVERY_FILE = ["dates", "decimal", "scale", "merge"];
+const AUTOMATIC = "\n"; // no column has this name, and "" stands for none
 
-/** A study that failed has no layouts, so its columns are typed in from the reader's message. */
-function openColumns(study) {
-  const { layouts, options } = study;
-  const given = options.columns ?? {};
-  const headers = [...new Set(layouts.flatMap((layout) => layout.headers))];
-  const found = (role) => [...new Set(layouts.flatMap((layout) => layout.columns[role] ?? []))].join(", ");
-  const roles = new Set([
-    ...Object.keys(ROLES),
-    ...layouts.flatMap((layout) => Object.keys(layout.columns)),
-    ...Object.keys(given),
-  ]);
-  const inputs = [...roles].map((role) => {
-    const value = given[role] === "" ? NO_COLUMN : (given[role] ?? "");
-    const automatic = ["", role in given ? "Find it again" : found(role) || "Not found"];
-    const choices = [
-      automatic,
-      ...[...new Set([NO_COLUMN, ...headers, value].filter(Boolean))].map((name) => [name, name]),
-    ];
-    return [
-      role,
-      headers.length ? offer(h("select"), choices, value) : h("input", { value, placeholder: "Column name" }),
-    ];
-  });
-  const roleName = (role) => ROLES[role] ?? capital(role.replaceAll("_", " "));
-  const layoutLine = ({ files, columns }) =>
-    h(
-      "li",
-      h("strong", files[0], files.length > 1 && ` and ${count(files.length - 1, "more file")}`),
-      `: ${Object.entries(columns)
-        .map(([role, name]) => `${name} → ${roleName(role).toLowerCase()}`)
-        .join(", ")}`,
-    );
-  fill($("columns-found"), study.problem ? h("li.problem", study.problem) : layouts.slice(0, 6).map(layoutLine));
-  fill(
-    $("columns-roles"),
-    inputs.map(([role, input]) => h("label", roleName(role), input)),
-  );
-  fill(
-    $("columns-notes"),
-    study.notes.slice(0, 12).map((note) => h("li", note)),
-  );
-  const fields = ["dates", "decimal", "scale", "merge"];
-  for (const name of fields) $(`columns-${name}`).value = options[name] ?? (name === "merge" ? "true" : "");
+const roleName = (role) => ROLES[role] ?? capital(role.replaceAll("_", " "));
 
+/** The file that a note or a message names. Notes give the end of a path. */
+function fileIn(text, study) {
+  const isNamed = ({ name }) => text.includes(baseName(name));
+  return sorted(study.files.filter(isNamed), ({ name }) => (text.includes(name) ? name.length : 0), true)[0];
+}
+
+function mendNote(note) {
+  const file = fileIn(note, page.study);
+  return (
+    file &&
+    file.use !== "features" && [" ", button(".link.on-screen", "Its columns", () => openColumns(page.study, file.name))]
+  );
+}
+
+function openColumns(study, first) {
+  const files = study.files.filter(({ use }) => use !== "features");
+  const stated = { ...study.options.columns }; // by "FILE:role", with what the form has changed
+  const fileLabel = ({ name, use }) => [name, study.problem ? name : `${name} (${USES[use]})`];
+  offer(
+    $("columns-file"),
+    files.map(fileLabel),
+    first ?? fileIn(study.problem ?? "", { files })?.name ?? files[0]?.name,
+  );
+  fill($("columns-problem"), study.problem);
+  for (const name of IN_EVERY_FILE) $(`columns-${name}`).value = study.options[name] ?? "";
+  $("columns-file").onchange = () => showColumns(study, $("columns-file").value, stated);
   $("columns-form").onsubmit = () => {
-    const chosen = inputs
-      .filter(([, input]) => input.value)
-      .map(([role, { value }]) => [role, value === NO_COLUMN ? "" : value]);
-    const values = fields.map((name) => [name, $(`columns-${name}`).value || null]);
-    read(() => study.source, { columns: Object.fromEntries(chosen), ...Object.fromEntries(values) });
+    const values = IN_EVERY_FILE.map((name) => [name, $(`columns-${name}`).value || null]);
+    readSource(() => study.source, { columns: stated, ...Object.fromEntries(values) });
   };
+  $("columns-file").onchange();
   $("columns").showModal();
 }
 
-$("columns-open").addEventListener("click", () => openColumns(app.study));
+/** One file's first rows, and a choice of its columns for each role. */
+async function showColumns(study, file, stated) {
+  const layout = study.layouts.find(({ files }) => files.includes(file)) ?? { files: [file], columns: {}, headers: [] };
+  fill($("columns-rows"), h("p.quiet", "Opening it…"));
+  fill($("columns-roles"));
+  $("columns-alike").checked = false;
+  $("columns-alike").parentElement.hidden = layout.files.length < 2;
+  fill(
+    $("columns-alike-text"),
+    `Do the same in the ${count(layout.files.length - 1, "other file")} with these columns`,
+  );
+  const { headers, rows, problem } = await ask(`studies/${study.id}/first-rows`, { file });
+  if ($("columns-file").value !== file) return;
+  const line = (cells) =>
+    h(
+      "tr",
+      cells.map((cell) => h("td", cell)),
+    );
+  fill(
+    $("columns-rows"),
+    problem
+      ? h("p.quiet", problem)
+      : table(
+          ".first-rows",
+          headers.map((name) => column(name)),
+          rows.map(line),
+        ),
+  );
+
+  const names = [...new Set([...headers, ...layout.headers])];
+  const changed = new Map();
+  const apply = () => {
+    for (const name of layout.files) {
+      for (const [role, value] of changed) {
+        const key = `${name}:${role}`;
+        const given = name === file || $("columns-alike").checked ? value : (study.options.columns?.[key] ?? AUTOMATIC);
+        if (given === AUTOMATIC) delete stated[key];
+        else stated[key] = given;
+      }
+    }
+  };
+  const field = (role) => {
+    const given = stated[`${file}:${role}`];
+    const automatic =
+      study.options.columns?.[`${file}:${role}`] == null ? (layout.columns[role] ?? "Not found") : "Find it again";
+    const columns = [...new Set([...names, given].filter(Boolean))].map((name) => [name, name]);
+    const choices = [[AUTOMATIC, study.problem ? "Find it" : automatic], ["", "None"], ...columns];
+    const onchange = ({ target }) => (changed.set(role, target.value), apply());
+    return h("label", roleName(role), offer(h("select", { onchange }), choices, given ?? AUTOMATIC));
+  };
+  $("columns-alike").onchange = apply;
+  fill(
+    $("columns-roles"),
+    names.length > 0 && [...new Set([...Object.keys(ROLES), ...Object.keys(layout.columns)])].map(field),
+  );
+}
+
+$("columns-open").addEventListener("click", () => openColumns(page.study));
 $("columns-close").addEventListener("click", () => $("columns").close());

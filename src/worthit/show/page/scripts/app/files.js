@@ -1,6 +1,19 @@
-// Taking files in: dropping, progress, and which column became what.
+// Taking files in: dropping them, reading them, and naming those that were read.
 
-let reading = 0; // the newest read; an older one that is still running is ignored
+const NAMED_FILES = 3;
+
+let reader; // stops the read that is going on
+
+const baseName = (path) => path.split(/[/\\]/).at(-1);
+
+function drawFileNames({ files }) {
+  const used = files.filter(({ use }) => use !== "unread").map(({ name }) => baseName(name));
+  const named =
+    used.length > NAMED_FILES
+      ? [...used.slice(0, NAMED_FILES - 1), count(used.length - NAMED_FILES + 1, "more file")]
+      : used;
+  fill($("file-names"), named.length > 0 && `From ${new Intl.ListFormat("en-GB").format(named)}.`);
+}
 
 function showProgress(stage, done, total) {
   $("progress").hidden = !stage;
@@ -14,43 +27,84 @@ function showProgress(stage, done, total) {
   else $("progress-bar").removeAttribute("value");
 }
 
-/** `getSource` gives a source's id. Whatever goes wrong, the ranking on the page stays as it is. */
-async function read(getSource, options = {}) {
-  const turn = ++reading;
-  const progress = (...state) => turn === reading && showProgress(...state);
+function cancelRead() {
+  reader?.abort();
+  if (state.reading) call(`studies/${state.reading}`, null, { method: "DELETE" });
+  record({ ...state, reading: null });
+  showProgress(null);
+}
+
+/** `begin` gives a study. Whatever goes wrong, the ranking on the page stays as it is. */
+async function read(begin) {
+  const { signal } = (reader = new AbortController());
+  closeForms();
   complain(null);
-  progress("Starting");
+  showProgress("Starting");
   let study;
   try {
-    study = await ask("studies", { source: await getSource(progress), options });
-    while (study.state === "working" && turn === reading) {
-      progress(study.stage, study.done, study.total);
-      await new Promise((resolve) => setTimeout(resolve, 150));
-      study = await ask(`studies/${study.id}`);
+    study = await begin(signal);
+    if (signal.aborted) return void call(`studies/${study.id}`, null, { method: "DELETE" });
+    record({ ...state, reading: study.id });
+    while (study.state === "working") {
+      showProgress(study.stage, study.done, study.total);
+      await pause(150);
+      study = await ask(`studies/${study.id}`, null, { signal });
     }
-    if (turn !== reading) return;
-    if (study.state === "failed") throw new Error(study.problem);
-    progress("Scoring");
-    await openStudy(
-      study,
-      study.source === app.study?.source ? { ...app.view, edits: [], weights: {}, by: "score" } : app.blank,
-    );
+    if (study.state === "failed") throw new Problem(study.problem);
+    await openStudy(study, signal);
   } catch (error) {
-    if (turn !== reading) return;
-    complain(error, /--(column|dates|decimal|scale)/.test(study?.problem) ? () => openColumns(study) : null);
+    if (!signal.aborted) complain(error, { mend: study?.files.length && (() => openColumns(study)) });
   }
-  progress(null);
+  if (signal.aborted) return;
+  record({ ...state, reading: null });
+  showProgress(null);
+}
+
+function readSource(getSource, options = {}) {
+  cancelRead();
+  read(async (signal) => ask("studies", { source: await getSource(signal), options }));
+}
+
+/** Other files get a fresh page. The same files, read again, keep every choice that still applies. */
+async function openStudy(study, signal) {
+  await settled();
+  closeForms();
+  signal.onabort = () => abandon(({ opens }) => opens === study.id);
+  if (study.source !== page.study?.source) {
+    const fresh = (next) =>
+      Object.assign(next, FRESH, { choices: freshChoices(study.id, structuredClone(start.blank)) });
+    await choose("opening other files", fresh, { opens: study.id });
+    return scrollTo(0, 0);
+  }
+  const before = state.choices.view;
+  const view = await ask(`studies/${study.id}/view`, { view: before }, { signal });
+  const isWhole = Object.keys(view).every((name) => same(view[name], before[name]));
+  const carryOver = ({ choices }) => {
+    choices.beforeEdits = choices.beforeEdits.filter((_, at) =>
+      view.edits.some((edit) => same(edit, before.edits[at])),
+    );
+    Object.assign(choices, { study: study.id }, !isWhole && { view: structuredClone(view) });
+  };
+  await choose("reading the files again", carryOver, { opens: study.id });
+  if (!isWhole)
+    complain(new Problem("Some of your choices don't apply to the files as they are now read. The others stay."));
 }
 
 function upload(files) {
-  if (!files.length) return;
-  read(async (progress) => {
-    const size = files.reduce((sum, [, file]) => sum + file.size, 0);
-    if (size > app.limit)
-      throw new Error(
-        `These files pass the limit of ${whole(app.limit / 1e6)} MB. Name them on the command line: worthit serve FILE...`,
-      );
-    return (await send(files, (done, total) => progress("Uploading", done, total))).source;
+  if (!files.length) return complain(new Problem("There are no files in that."));
+  if (files.reduce((sum, [, file]) => sum + file.size, 0) > start.upload_limit) {
+    return complain(
+      new Problem(
+        `These files pass the limit of ${whole(start.upload_limit / 1e6)} MB. Give large files to worthit when you start it.`,
+      ),
+    );
+  }
+  // The server can go on reading across a reload, but it can't finish an upload alone.
+  const askBeforeLeaving = (event) => event.preventDefault();
+  readSource(async (signal) => {
+    addEventListener("beforeunload", askBeforeLeaving);
+    const sent = send(files, (done, total) => showProgress("Uploading", done, total), signal);
+    return (await sent.finally(() => removeEventListener("beforeunload", askBeforeLeaving))).source;
   });
 }
 
@@ -83,7 +137,10 @@ addEventListener("drop", async (event) => {
     hasFolder ? (await Promise.all(entries.filter(Boolean).map(filesIn))).flat() : named(event.dataTransfer.files),
   );
 });
-$("files").addEventListener("change", ({ target }) => (upload(named(target.files)), (target.value = "")));
+$("files").addEventListener("change", ({ target }) => {
+  if (target.files.length) upload(named(target.files));
+  target.value = "";
+});
 for (const id of ["choose", "choose-other"]) $(id).addEventListener("click", () => $("files").click());
-$("demo").addEventListener("click", () => read(() => "demo"));
-$("problem-close").addEventListener("click", () => complain(null));
+$("demo").addEventListener("click", () => readSource(() => "demo"));
+$("progress-cancel").addEventListener("click", cancelRead);

@@ -1,27 +1,33 @@
-// The app's calls to its server. What this tab shows is all in `app`, so that tabs don't disturb each other.
+// The app's calls to its server, which keeps nothing of what a tab has chosen.
 
-const app = { study: null, view: null, initial: null };
+const STOPPED = "worthit isn't answering. If it has stopped, start it again.";
 
-async function call(path, body) {
+/** What the user should be told, as against a fault in these scripts. */
+class Problem extends Error {}
+
+async function call(path, body, options) {
   const request = body && {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const response = await fetch(`/api/${path}`, request).catch(() => {
-    throw new Error("The app has stopped. Run `worthit serve` again.");
+  const response = await fetch(`/api/${path}`, { ...request, ...options }).catch(() => {
+    throw new Problem(STOPPED);
   });
-  if (!response.ok) throw new Error((await response.json().catch(() => ({}))).detail ?? response.statusText);
-  return response;
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  throw new Problem(detail ?? "worthit failed on that. The terminal has the details.");
 }
 
-const ask = async (path, body) => (await call(path, body)).json();
-const askOfStudy = (path, extra) => ask(`studies/${app.study.id}/${path}`, { view: app.view, ...extra });
-// The spread keeps the view's keys in their order, so that `overviewOf` knows it again.
-const withEdit = async (view, edit) => ({ ...view, ...(await ask("edit", { view, edit })) });
+const ask = async (...request) => (await call(...request)).json();
+
+/** About the ranking on the page. */
+const askOfStudy = (path, extra) => ask(`studies/${page.choices.study}/${path}`, { view: page.choices.view, ...extra });
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Only XMLHttpRequest tells how an upload is getting on. */
-function send(files, onprogress) {
+function send(files, onprogress, signal) {
   const form = new FormData();
   for (const [path, file] of files) form.append("files", file, path);
   return new Promise((resolve, reject) => {
@@ -30,25 +36,31 @@ function send(files, onprogress) {
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onprogress(loaded, total);
     request.onloadend = () =>
-      request.status === 200
-        ? resolve(request.response)
-        : reject(
-            new Error(request.response?.detail ?? "The files couldn't be sent. Is `worthit serve` still running?"),
-          );
+      request.status === 200 ? resolve(request.response) : reject(new Problem(request.response?.detail ?? STOPPED));
+    signal.onabort = () => request.abort();
     request.send(form);
   });
 }
 
-async function download(name) {
-  const response = await call(`studies/${app.study.id}/downloads/${name}`, { view: app.view });
-  const href = URL.createObjectURL(await response.blob());
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** It waits for every choice that has been made. */
+async function download(name, product) {
+  await settled();
+  const { study, view } = page.choices;
+  saveAs(name, await (await call(`studies/${study}/downloads/${name}`, { view, product })).blob());
 }
 
-/** `mend` opens the columns form, where that may help. */
-function complain(error, mend) {
+let complaint = {};
+
+/** `mend` opens the columns form, where that may help. `change` is the choice that was refused. */
+function complain(error, { mend, change } = {}) {
+  complaint = { change };
   Object.assign($("problem-columns"), { hidden: !mend, onclick: mend });
   fill($("problem-text"), error?.message);
   $("problem").hidden = !error;
 }
+
+$("problem-close").addEventListener("click", () => complain(null));
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Problem) event.preventDefault();
+  complain(event.reason);
+});

@@ -1,92 +1,84 @@
-// Starts the app, and redraws the page as its view changes.
+// Starts the app where this tab left off.
 
-let wanted = null; // the view to draw next; changes that come while one is being scored share a single redraw
-let scoring = false;
+// Reading a product's reviews for findings is slow work, which would hold up the next redraw. So it waits until the
+// choices have been still for this many milliseconds, or for longer while the findings are out of sight.
+const STILL = 250;
+const STILL_AND_UNSEEN = 4000;
 
-let asked = {};
-let foreseen; // only the newest edit is worth starting on
-
-/** The last answer is kept, since `foresee` may have asked for it already. */
-function overviewOf(study, view) {
-  const key = JSON.stringify([study.id, view]);
-  if (asked.key !== key) asked = { key, answer: ask(`studies/${study.id}/overview`, { view }) };
-  asked.answer.catch(() => (asked = {}));
-  return asked.answer;
+function drawControls() {
+  document.body.classList.toggle("ranked", Boolean(page.data));
+  $("welcome").hidden = Boolean(state.choices || queue.length);
+  const { choices, undo: steps } = wanted();
+  $("undo").hidden = !page.data;
+  $("undo").ariaDisabled = String(!steps.length);
+  fill($("undo-step"), steps.length > 0 && ` ${steps.at(-1).step}`);
+  if (!page.data || choices?.study !== page.choices.study) return;
+  drawFileNames(page.study);
+  drawWeights(choices.view);
+  drawFilters(choices.view);
+  drawEdits(choices);
 }
 
-/** Editing a feature is the costliest change, so Python starts on it while the user reaches for the button. */
-async function foresee(edit) {
-  foreseen = edit;
-  await Promise.allSettled([asked.answer, new Promise((resolve) => setTimeout(resolve, 100))]);
-  if (!edit || edit !== foreseen) return;
-  const view = await withEdit(app.view, edit);
-  if (edit === foreseen) overviewOf(app.study, view);
+function closeForms() {
+  for (const id of ["columns", "feature"]) $(id).close();
 }
 
-async function show(study, view, current = () => true) {
-  const data = await overviewOf(study, view);
-  if (!current()) return;
-  const dataset = (study, { edits, since, as_of, group }) => JSON.stringify([study.id, edits, since, as_of, group]);
-  if (app.study && dataset(study, view) !== dataset(app.study, app.view)) pickQuotes.clear();
-  Object.assign(app, { study, view });
-  sessionStorage.setItem("worthit", JSON.stringify({ id: study.id, view }));
-  document.body.classList.add("ranked");
-  const drawn = drawPage(data);
-  if (study.source === "demo") $("basis").append(" The sample is made up.");
-  drawControls();
-  await drawn;
+/** Whether the ranking on the page is still the one of now, after this long. */
+async function staysFor(milliseconds, isImpatient = () => false) {
+  const { data } = page;
+  for (let waited = 0; waited < milliseconds && !isImpatient() && page.data === data; waited += STILL)
+    await pause(STILL);
+  await working;
+  return page.data === data;
 }
 
-async function openStudy(study, view) {
-  $("weights").signature = wanted = null;
-  await show(study, view);
-  complain(null);
-  requestAnimationFrame(() => setTimeout(loadPlotly));
+async function findingsOf(product) {
+  const isInSight = () => $("findings").getBoundingClientRect().top < 1.2 * innerHeight;
+  const isDue = state.quotes || ((await staysFor(STILL)) && (await staysFor(STILL_AND_UNSEEN, isInSight)));
+  return isDue ? askOfStudy("findings", { product }) : new Promise(() => {}); // the redraw has asked again
 }
 
-/** `edit` changes a copy of the view. If Python refuses it, the page stays as it was and says why. */
-async function change(edit) {
-  foreseen = null;
-  wanted = structuredClone(wanted ?? app.view);
-  edit(wanted);
-  if (scoring) return;
-  scoring = true;
-  $("guide").ariaBusy = "true";
-  while (wanted) {
-    const [study, view] = [app.study, wanted];
-    try {
-      await show(study, view, () => wanted && study === app.study);
-      complain(null);
-    } catch (error) {
-      complain(error);
-      $("method").value = app.view.method;
-      $("bands").checked = app.view.bands;
-    }
-    if (wanted === view) wanted = null;
-  }
-  scoring = false;
-  $("guide").ariaBusy = null;
-}
-
+page.choices = null;
 page.source = {
+  isSlow: true,
+  picks: async () => ((await staysFor(STILL)) ? askOfStudy("picks") : null),
   details: (product) => askOfStudy("details", { product }),
+  findings: findingsOf,
+  saveFindings: (product) => download("findings.csv", product),
   verdicts: (first, second) => askOfStudy("verdicts", { first, second }),
   quotes: (topic, start) => askOfStudy("quotes", { topic, start }),
-  plotly: () =>
-    new Promise((onload, onerror) => document.head.append(h("script", { src: "/plotly.js", onload, onerror }))),
+  travelled() {
+    closeForms();
+    if (isBehind() || !request?.change) abandon();
+  },
+  drawControls,
+  handsOff,
+  mendNote,
   exclude,
-  keep: (id) => change((view) => view.keep.push(id)),
+  leftOut,
+  keep,
 };
 
-addEventListener("unhandledrejection", ({ reason }) => complain(reason));
+for (const link of $("downloads").children) {
+  link.addEventListener("click", async () => {
+    link.ariaBusy = "true";
+    await download(link.value).finally(() => (link.ariaBusy = null));
+  });
+}
+
 $("panel").open = matchMedia("(min-width: 1100px)").matches;
 const start = await ask("start");
-Object.assign(app, { limit: start.upload_limit, blank: start.blank });
-const saved = JSON.parse(sessionStorage.getItem("worthit"));
-try {
-  if (saved?.id.startsWith(start.run)) await openStudy(await ask(`studies/${saved.id}`), saved.view);
-  else if (start.study) await openStudy(start.study, start.view);
-} catch (error) {
-  complain(error);
+const isOfThisRun = (study) => study.startsWith(start.run);
+if (![state.choices?.study, state.reading].filter(Boolean).every(isOfThisRun)) {
+  record({ ...FRESH, ...UNDER_WAY });
+  if (!start.study)
+    complain(new Problem("worthit has been restarted, and no longer has this tab's files. Drop them again."));
 }
-$("welcome").hidden = false;
+const { reading, unfinished, scroll } = state;
+if (reading) read(() => ask(`studies/${reading}`));
+else if (unfinished) choose("the last change", (next) => (next.choices = unfinished));
+else if (!state.choices && start.study) {
+  choose("", (next) => (next.choices = freshChoices(start.study.id, start.view)), { first: true });
+}
+await settled();
+await drawAt(scroll);

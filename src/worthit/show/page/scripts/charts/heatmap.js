@@ -1,33 +1,37 @@
 // Products by features, as a table, so that each cell can be read out, reached by keyboard and opened.
 
-const heat = { key: "row", descending: false, rows: 12 };
+const HEAT_ROWS = 12;
 
 function drawHeatMap() {
-  const { features } = page.data;
-  reveal("features", features.length > 0);
-  if (!features.length) return;
-  const sortedOn = features.findIndex(({ name }) => `feature:${name}` === heat.key);
-  if (sortedOn < 0 && heat.key !== "row") Object.assign(heat, { key: "row", descending: false });
+  const { features, sections } = page.data;
+  if (!sections.features) return;
+  const sortedOn = features.findIndex(({ name }) => `feature:${name}` === state.heatOrder.key);
+  const order = sortedOn < 0 && state.heatOrder.key !== "row" ? BY_RANK : state.heatOrder;
+  const reorder = (heatOrder) => look({ heatOrder });
   const sortValue = (product) => {
     const { few, score, lead } = cellOf(product, sortedOn);
     return few ? null : (score ?? lead);
   };
-  const found = sorted(searched(), sortedOn < 0 ? (product) => product.row : sortValue, heat.descending);
+  const hasCells = (product) => !page.printing || product.features.few.includes(false); // a row of blanks wastes paper
+  const found = sorted(
+    searched().filter(hasCells),
+    sortedOn < 0 ? (product) => product.row : sortValue,
+    order.descending,
+  );
   const head = [
-    sorter(".name", "Product", "row", heat, drawHeatMap, false),
-    features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, heat, drawHeatMap)),
+    sorter(".name", "Product", "row", order, reorder, false),
+    features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, order, reorder)),
   ];
-  const rows = found.slice(0, heat.rows).map((product) =>
+  const rows = found.slice(0, rowsOf("heat", HEAT_ROWS)).map((product) =>
     h(
       "tr",
       h("th.name", { scope: "row" }, productLink(product.id)),
       features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
     ),
   );
-  const more = () => ((heat.rows += 24), drawHeatMap());
   const scrolled = $("heat-body").querySelector(".scroll")?.scrollLeft;
   const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));
-  fill($("heat-body"), grid, showMore(heat.rows, found.length, more));
+  fill($("heat-body"), grid, moreRows("heat", rows.length, found.length, 2 * HEAT_ROWS));
   if (scrolled) grid.scrollLeft = scrolled;
   const scored = features.some(({ average }) => average != null);
   fill($("heat-note"), scored ? "A cell has the score." : "A cell has the reviews for and against.");

@@ -1,66 +1,44 @@
-// Plotly, loaded after the first screen is up. A chart is drawn when it comes into view, so a redraw stays quick.
+// A chart is plain elements placed by shares of its width and height. So it fits any screen or sheet of paper without
+// being drawn again, and its points are buttons.
 
-let plotlyLoading;
-const loadPlotly = () => (plotlyLoading ??= page.source.plotly().then(() => window.Plotly));
+const SVG = "http://www.w3.org/2000/svg";
 
-/** Plotly reads a few tags and entities in its labels. */
-const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const charts = new Set();
+/** A function from a value to its place between these ends, from 0 to 1. */
+const linear = (least, most) => (value) => (value - least) / (most - least || 1);
+const placed = (x, y) => `--x:${x};--y:${y}`;
 
-const inView = new IntersectionObserver(
-  (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && paint(target)),
-  { rootMargin: "200px" },
-);
-
-/** `figure(width)` gives {data, layout}. `onclick` gets the clicked point's `customdata`. */
-function chart(element, description, figure, onclick) {
-  Object.assign(element, { figure, onpoint: onclick, role: "img", ariaLabel: description });
-  charts.add(element);
-  stale(element);
-}
-
-function stale(element) {
-  inView.unobserve(element);
-  inView.observe(element);
-}
-
-async function paint(element) {
-  inView.unobserve(element);
-  const Plotly = await loadPlotly();
-  const { clientWidth: width, clientHeight: height } = element;
-  if (!width) return stale(element);
-  const { data, layout } = element.figure(width);
-  const axis = { fixedrange: true, automargin: true, zeroline: false, gridcolor: colour("rule"), ticklabelstandoff: 6 };
-  const first = !element.data;
-  await Plotly.react(
-    element,
-    data,
-    {
-      width,
-      height,
-      margin: { l: 4, r: 12, t: 12, b: 4 },
-      font: { family: colour("sans"), size: 13, color: colour("quiet") },
-      hoverlabel: {
-        bgcolor: colour("card"),
-        bordercolor: colour("line"),
-        font: { color: colour("ink") },
-        align: "left",
-      },
-      paper_bgcolor: "transparent",
-      plot_bgcolor: "transparent",
-      showlegend: false,
-      dragmode: false,
-      ...layout,
-      xaxis: { ...axis, ...layout.xaxis },
-      yaxis: { ...axis, ...layout.yaxis },
-    },
-    { displayModeBar: false, doubleClick: false },
+/** Each tick is [place, label]. */
+const plot = (description, xTicks, yTicks, ...marks) =>
+  h(
+    "div.plot",
+    { role: "group", "aria-label": description },
+    yTicks.map(([y, label]) => h("span.y-tick", { style: placed(0, y) }, label)),
+    xTicks.map(([x, label]) => h("span.x-tick", { style: placed(x, 0) }, label)),
+    marks,
   );
-  if (first)
-    element.on("plotly_click", ({ points: [point] }) => point.customdata != null && element.onpoint(point.customdata));
+
+/** A line through these [x, y] places, or with the class "area", the shape that they enclose. */
+function path(className, points) {
+  const [svg, line] = ["svg", "polyline"].map((tag) => document.createElementNS(SVG, tag));
+  const attributes = { viewBox: "0 0 1 1", preserveAspectRatio: "none", class: className, "aria-hidden": "true" };
+  for (const [name, value] of Object.entries(attributes)) svg.setAttribute(name, value);
+  line.setAttribute("points", points.map(([x, y]) => `${x},${1 - y}`).join(" "));
+  svg.append(line);
+  return svg;
 }
 
-addEventListener("resize", () => charts.forEach(stale));
-addEventListener("beforeprint", () => charts.forEach(paint));
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => charts.forEach(stale));
+/** `size` is in pixels. The label shows while it is pointed at. */
+const point = (spec, [x, y], size, label, onclick, attributes) =>
+  button(`.point${spec}${x > 0.5 ? ".on-right" : ""}`, "", onclick, {
+    style: `${placed(x, y)};--size:${size}px`,
+    "aria-label": label,
+    ...attributes,
+  });
+
+/** Round values between these ends, six at most. */
+function roundValues(least, most) {
+  const power = 10 ** Math.floor(Math.log10((most - least) / 5));
+  const step = power * [1, 2, 5, 10].find((times) => (most - least) / (power * times) < 6);
+  const first = Math.ceil(least / step);
+  return Array.from({ length: Math.floor(most / step) - first + 1 }, (_, at) => +((first + at) * step).toPrecision(6));
+}

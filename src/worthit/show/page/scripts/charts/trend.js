@@ -1,51 +1,26 @@
 // A product's reviews over time. The scale is always that of the `evidence` method.
 
-function drawTrend({ id }, periods) {
-  const enough = periods.filter((row) => row.scored).length > 1;
-  $("trend").hidden = !enough;
-  const labelOfPeriod = (name) => periods.find((row) => row.period === name).label;
-  const open = (name) => openQuotes({ product: id, kind: "period", name }, labelOfPeriod(name));
-  const choices = periods.map((row) => [row.period, `${row.label}: ${count(row.reviews, "review")}`]);
-  const picker = offer(h("select", { "aria-label": "Period" }), choices, periods.at(-1)?.period);
-  fill(
-    $("trend-note"),
-    enough
-      ? [picker, button("", "Quotes", () => open(picker.value))]
-      : h("span.quiet", "Too few of its reviews have dates, or they span too short a time."),
-  );
-  if (!enough) return;
-  const told = periods.map((row) => `${row.label}: ${row.text}`);
-  chart($("trend"), `Opinion over time. ${told.join(", ")}`, (width) => trendFigure(periods, width), open);
-}
+const TREND_MARGIN = 0.1; // of the width, at each end
 
-function trendFigure(periods, width) {
+function trendChart({ id }, periods) {
   const scored = periods.filter((row) => row.scored);
-  const x = scored.map((row) => row.period);
-  const y = (key) => scored.map((row) => row[key] * 100);
-  const edge = { x, mode: "lines", line: { width: 0 }, hoverinfo: "skip" };
-  const hover = (row) => `<b>${row.label}</b><br>${row.text} · ${count(row.reviews, "review")}`;
-  const every = Math.ceil((x.length * 100) / width);
-  const ticks = scored.filter((_, place) => place % every === 0);
-  const [tickvals, ticktext] = [ticks.map((row) => row.period), ticks.map((row) => row.label.replace(" – ", " –<br>"))];
-  return {
-    data: [
-      { ...edge, y: y("low") },
-      { ...edge, y: y("high"), fill: "tonexty", fillcolor: `${colour("good-fill")}30` },
-      {
-        x,
-        y: y("score"),
-        mode: "lines+markers",
-        line: { color: colour("good"), width: 2 },
-        marker: { size: 7 },
-        customdata: x,
-        hovertext: scored.map(hover),
-        hoverinfo: "text",
-      },
-    ],
-    layout: {
-      hovermode: "x",
-      xaxis: { type: "date", showgrid: false, tickvals, ticktext, tickangle: 0 },
-      yaxis: { range: [0, 102], dtick: 25 },
-    },
+  if (scored.length < 2) return null;
+  const inTime = linear(Date.parse(scored[0].period), Date.parse(scored.at(-1).period));
+  const x = ({ period }) => TREND_MARGIN + (1 - 2 * TREND_MARGIN) * inTime(Date.parse(period));
+  const line = (key) => scored.map((row) => [x(row), row[key]]);
+  const dot = (row) => {
+    const open = () => openQuotes({ product: id, kind: "period", name: row.period, period: row.label });
+    return point(".best", [x(row), row.score], 9, `${row.label}: ${row.text}\n${count(row.reviews, "review")}`, open, {
+      "data-key": row.period,
+    });
   };
+  const nearMiddle = scored.find((row) => Math.abs(x(row) - 0.5) < TREND_MARGIN);
+  return plot(
+    "Opinion over time",
+    nodes([scored[0], nearMiddle, scored.at(-1)]).map((row) => [x(row), row.label]),
+    [0, 25, 50, 75, 100].map((score) => [score / 100, String(score)]),
+    path("area", [...line("low"), ...line("high").reverse()]),
+    path("", line("score")),
+    scored.map(dot),
+  );
 }

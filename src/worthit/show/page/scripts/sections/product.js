@@ -1,9 +1,10 @@
 // One product up close.
 
+const openedProduct = () => page.products.get(state.product) ?? page.leaders[0];
+
 function openProduct(id) {
-  page.chosen = id;
-  drawProduct();
-  location.hash = "product";
+  look({ product: id }, `opening ${labelOf(id)}`);
+  $("product").scrollIntoView();
   $("product-name").focus({ preventScroll: true });
 }
 
@@ -11,23 +12,44 @@ function openProduct(id) {
 function productLink(id) {
   if (!page.products.has(id)) return h("span.product", { title: labelOf(id) }, labelOf(id));
   const onclick = (event) => (event.preventDefault(), openProduct(id));
-  return h("a.product", { href: "#product", title: page.products.get(id).name ?? labelOf(id), onclick }, labelOf(id));
+  const title = page.products.get(id).name ?? labelOf(id);
+  return h("a.product", { href: "#product", title, onclick, "data-key": `open ${id}` }, labelOf(id));
 }
 
+const showChosen = picker(
+  $("chosen"),
+  () => page.data.products,
+  (id) => look({ product: id }, `opening ${labelOf(id)}`),
+);
+
 async function drawProduct() {
-  const product = page.products.get(page.chosen) ?? page.leaders[0];
-  offer($("chosen"), page.choices, product.id);
-  const details = await page.source.details(product.id);
-  if (page.products.get($("chosen").value) !== product) return; // the page has moved on
-  fill($("product-rank"), details.standing);
+  const product = openedProduct();
+  const flags = product.shown.flags.filter(({ tone }) => page.data.sections.ranking || tone === "warn");
+  showChosen(product.label);
   fill($("product-name"), product.label);
-  const flags = h("p.flags", flagList(product.shown.flags), keepButton(product));
-  fill($("product-figures"), fullTitle(product), keyFigures(product), flags);
-  drawWaterfall(product, details.steps);
-  drawTrend(product, details.trend);
-  fill($("said"), saidOf(product));
-  fill($("fixes"), fixesOf(product, details));
-  fill($("discounts"), discountsOf(product, details));
+  fill(
+    $("product-figures"),
+    fullTitle(product),
+    keyFigures(product),
+    h("p.flags", flagList(flags), keepButton(product)),
+  );
+  fillOrHide($("said"), saidOf(product));
+  if ($("product").shown !== product.id) drawDetails(product, NO_DETAILS); // another's must not stand under its name
+  $("product").ariaBusy = "true";
+  const details = await page.source.details(product.id);
+  if (page.data && openedProduct() === product) drawDetails(product, details);
+}
+
+const NO_DETAILS = { standing: "\u00a0", steps: [], trend: [], fixes: [], discounted: 0 };
+
+function drawDetails(product, details) {
+  Object.assign($("product"), { shown: product.id, ariaBusy: null });
+  fill($("product-rank"), details.standing);
+  fillOrHide($("fixes"), fixesOf(product, details));
+  fillOrHide($("waterfall"), waterfall(product, details.steps));
+  $("steps-note").hidden = !details.steps.some((step) => step.feature);
+  fillOrHide($("trend"), trendChart(product, details.trend));
+  fillOrHide($("discounts"), discountsOf(product, details));
 }
 
 function saidOf(product) {
@@ -38,7 +60,7 @@ function saidOf(product) {
     (row) => row.positive + row.negative,
     true,
   );
-  if (!said.length) return h("p.quiet", "Its reviews pass no judgement on any feature.");
+  if (!said.length) return null;
   const most = Math.max(...said.flatMap((row) => [row.positive, row.negative]));
   const head = [
     column("Feature"),
@@ -59,7 +81,7 @@ function saidOf(product) {
   return table(".tally", head, said.map(line));
 }
 
-function fixesOf({ id }, { fixes, strays: otherComplaints }) {
+function fixesOf({ id }, { fixes }) {
   const fix = ({ feature, complaints, text }) =>
     h(
       "li",
@@ -68,18 +90,11 @@ function fixesOf({ id }, { fixes, strays: otherComplaints }) {
       cited(count(complaints, "complaint"), onFeature(id, feature, "negative")),
       text,
     );
-  const other = ({ term, complaints }, at) => [
-    at ? ", " : "",
-    cited(`${term} (${complaints})`, { product: id, kind: "term", name: term }),
-  ];
-  return [
-    fixes.length ? h("ol.fixes", fixes.map(fix)) : h("p.quiet", "No feature has enough complaints to say."),
-    otherComplaints.length > 0 && h("p", "Other complaints: ", otherComplaints.map(other), "."),
-  ];
+  return fixes.length > 0 && h("ol.fixes", fixes.map(fix));
 }
 
 function discountsOf({ id, reviews }, { discounted, discounts }) {
-  if (!discounted) return h("p.quiet", "No review was discounted.");
+  if (!discounted) return null;
   const line = ({ reason, reviews }) =>
     h("li", cited(whole(reviews), { product: id, kind: "discount", name: reason }), h("span", `because ${reason}`));
   return [
@@ -90,5 +105,3 @@ function discountsOf({ id, reviews }, { discounted, discounts }) {
     h("ul.reasons", discounts.map(line)),
   ];
 }
-
-$("chosen").addEventListener("change", ({ target }) => ((page.chosen = target.value), drawProduct()));

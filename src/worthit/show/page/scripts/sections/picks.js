@@ -1,12 +1,14 @@
 // The first screen: what to buy, and why.
 
 function drawPicks() {
-  const { title, basis, picks, caveat } = page.data;
+  const { title, basis, picks, caveat, sections } = page.data;
   document.title = `${title} · worthit`;
   fill($("title"), title);
   fill($("basis"), basis);
-  fill($("picks"), picks.map(pickCard));
+  fill($("picks"), sections.ranking && picks.map(pickCard));
   fill($("caveat"), caveat);
+  $("caveat").classList.toggle("no-pick", !picks.length);
+  if (sections.ranking) completePicks();
 }
 
 function pickCard(pick) {
@@ -16,35 +18,38 @@ function pickCard(pick) {
     if (finding) return cited(text, { product: product.id, kind: "finding", name: finding, side });
     return feature ? cited(text, onFeature(product.id, feature, side)) : text.replace(/^[.,]/, "\u2060$&");
   };
+  const { reasons = [], quote } = lastSaid.get(pick.product) ?? {};
   return h(
     "article.pick",
     h("p.kicker", pick.titles.join(" · ")),
     h("div", h("h2", productLink(product.id)), fullTitle(product)),
     keyFigures(product),
-    h("p.why", pick.why.map(phrase)),
+    h("p.why", [...pick.why, ...reasons].map(phrase)),
     h("p.flags", flagList(product.shown.flags.filter(({ tone }) => tone === "warn"))),
-    h("div.pick-quote", pickQuotes.get(quoteKey(pick))),
+    h("div.pick-quote", quote && quoteBlock(quote)),
   );
 }
 
-// Quotes are read from disk, so they follow the redraw, and one that is still wanted stays where it is meanwhile.
-const pickQuotes = new Map();
-const quoteKey = ({ product, quoted }) => `${product}\n${quoted}`;
+// A pick's last reasons and its quote take reading its reviews, so they follow the redraw. What was last said of a
+// product stays meanwhile, or its card would jump with every move of a slider.
+const lastSaid = new Map();
 
-async function drawPickQuotes() {
+async function completePicks() {
   const { data } = page;
-  for (const [place, pick] of data.picks.entries()) {
+  const complete = await page.source.picks();
+  for (const [place, pick] of (complete ?? []).entries()) {
     if (page.data !== data) return;
-    if (pickQuotes.has(quoteKey(pick))) continue;
-    const { quotes } = await page.source.quotes(onFeature(pick.product, pick.quoted, "positive"), 0).catch(() => ({}));
-    if (page.data !== data || !quotes) return;
-    const block = quotes[0] && quoteBlock(quotes[0]);
-    pickQuotes.set(quoteKey(pick), block);
-    fill($("picks").children[place].lastChild, block);
+    const { quotes } = await page.source.quotes(onFeature(pick.product, pick.quoted, "positive"), 0);
+    const said = { reasons: pick.why.slice(data.picks[place].why.length), quote: quotes[0] };
+    if (page.data !== data || same(said, lastSaid.get(pick.product))) continue;
+    lastSaid.set(pick.product, said);
+    await page.source.handsOff?.();
+    fill($("picks"), page.data.sections.ranking && page.data.picks.map(pickCard));
   }
 }
 
-const fullTitle = ({ name, label }) => name && name !== label && h("p.full-title", { title: name }, name);
+const fullTitle = ({ name, label }) =>
+  name && squashed(name) !== squashed(label) && h("p.full-title", { title: name }, name);
 
 function keyFigures(product) {
   const { shown } = product;
@@ -55,7 +60,7 @@ function keyFigures(product) {
     product.scored
       ? figure(cited(shown.score, topic), shown.interval ? `score (${shown.interval})` : "score", ".lead")
       : figure(cited(shown.score, scoreTopic(product)), "too little for a score", ".counts"),
-    figure(product.price != null && shown.price, "price"),
+    figure(product.price != null && shown.price, "price", ".price"),
     figure(product.stars != null && cited(`${shown.stars} ★`, topic), "stars"),
     figure(cited(shown.reviews, topic), product.reviews === 1 ? "review" : "reviews"),
   );

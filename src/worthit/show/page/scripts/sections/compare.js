@@ -1,15 +1,33 @@
 // Any two products side by side.
 
+function chosenPair() {
+  const first = page.products.get(state.pair[0]) ?? page.leaders[0];
+  return [first, page.products.get(state.pair[1]) ?? page.leaders.find((product) => product !== first)];
+}
+
+const showPair = ["first", "second"].map((box, side) =>
+  picker(
+    $(box),
+    () => page.data.products,
+    (id) =>
+      look(
+        {
+          pair: chosenPair()
+            .map((product) => product.id)
+            .with(side, id),
+        },
+        "comparing",
+      ),
+  ),
+);
+
 async function drawComparison() {
-  reveal("compare", page.products.size > 1);
-  if (page.products.size < 2) return;
-  const first = page.products.get(page.pair[0]) ?? page.leaders[0];
-  const second = page.products.get(page.pair[1]) ?? page.leaders.find((product) => product !== first);
-  offer($("first"), page.choices, first.id);
-  offer($("second"), page.choices, second.id);
+  if (!page.data.sections.compare) return;
+  const [first, second] = chosenPair();
+  [first, second].forEach((product, side) => showPair[side](product.label));
   if (first === second) return fill($("pair"), h("p.empty", "Choose two different products."));
   const verdicts = await page.source.verdicts(first.id, second.id);
-  const stillChosen = page.products.get($("first").value) === first && page.products.get($("second").value) === second;
+  const stillChosen = page.data && chosenPair()[0] === first && chosenPair()[1] === second;
   if (stillChosen) fill($("pair"), comparisonTable(first, second, verdicts));
 }
 
@@ -29,7 +47,7 @@ function comparisonTable(first, second, verdicts) {
     };
     return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
   };
-  const [ours, theirs] = pair.map(({ id }) => (Object.hasOwn(page.data.stand_ins, id) ? page.data.stand_ins[id] : id));
+  const [ours, theirs] = pair.map(({ id }) => lookUp(page.data.stand_ins, id) ?? id);
   const record = contestsOf(ours).find(({ rival }) => rival === theirs);
   const preferred = (product) => {
     const [reviews, side] = product === first ? [record.wins, "better"] : [record.losses, "worse"];
@@ -55,8 +73,4 @@ function comparisonTable(first, second, verdicts) {
       fact("Worth knowing", (product) => h("p.flags", flagList(product.shown.flags))),
   ];
   return table(".pair", [h("td"), pair.map((product) => column(productLink(product.id)))], rows);
-}
-
-for (const id of ["first", "second"]) {
-  $(id).addEventListener("change", () => ((page.pair = [$("first").value, $("second").value]), drawComparison()));
 }

@@ -1,76 +1,40 @@
-"""What the API gives. These models only describe it for OpenAPI; a test holds the real answers to them."""
+"""What the page draws at once."""
 
-import datetime
 from typing import Literal
 
 from pydantic import Field
 
-from worthit.app.requests import Reading, Strict, View
+from worthit.app.requests import Strict
 
 
-class Problem(Strict):
-    detail: str
-
-
-class Upload(Strict):
-    source: str
-
-
-class Layout(Strict):
-    files: list[str]
-    columns: dict[str, str] = Field(description="Our name for a column: the files'.")
-    headers: list[str]
-
-
-class Study(Strict):
-    id: str
-    source: str
-    options: Reading
-    state: Literal["working", "ready", "failed"] = "working"
-    stage: str
-    done: int
-    total: int | None
-    problem: str | None = None
-    layouts: tuple[Layout, ...] = ()
-    notes: tuple[str, ...] = ()
-
-
-class Start(Strict):
-    run: str = Field(description="Every study's id starts with this, until the app is restarted.")
-    study: Study | None = Field(description="The files on the command line, if there were any.")
-    view: View = Field(description="The options on the command line.")
-    blank: View
-    upload_limit: int
-
-
-class Quote(Strict):
-    words: tuple[str, str, str] = Field(description="The text before the term, the term, and the text after it.")
-    product: str
-    rating: float | None
-    date: datetime.date | None
-    caption: str
-
-
-class Quotes(Strict):
-    total: int
-    quotes: list[Quote]
-
-
-class Phrase(Strict):
+class PickPhrase(Strict):
     text: str
     feature: str | None = None
     finding: str | None = None
     side: str | None = None
 
 
-class Pick(Strict):
+class PickCard(Strict):
     product: str
     titles: list[str]
-    why: list[Phrase]
+    why: list[PickPhrase]
     quoted: str = Field(description="The feature whose praise the card quotes.")
 
 
-class Estimate(Strict):
+class NeedPhrase(Strict):
+    text: str
+    reviews: int
+
+
+class NeedMeaning(Strict):
+    name: str = Field(description="Its feature's.")
+    about: str
+    positive: int
+    negative: int
+    phrases: list[NeedPhrase] = Field(description="The commonest that matched.")
+
+
+class Scored(Strict):
     score: float | None
     low: float | None
     high: float | None
@@ -92,7 +56,7 @@ class Cells(Strict):
     versus: list[str] = Field(description="The lead in words, where it is clear.")
 
 
-class Remark(Strict):
+class Note(Strict):
     text: str
     tone: Literal["good", "bad", "warn", "plain"]
     feature: str | None = None
@@ -110,11 +74,11 @@ class Shown(Strict):
     stars: str
     reviews: str
     value: str
-    features: list[Remark]
-    flags: list[Remark]
+    features: list[Note]
+    flags: list[Note]
 
 
-class Product(Estimate):
+class ProductRow(Scored):
     id: str
     rank: int
     place: int | None = Field(description="The rank, unless it is set apart.")
@@ -138,11 +102,12 @@ class Product(Estimate):
     features: Cells | None
 
 
-class Feature(Strict):
+class FeatureColumn(Strict):
     name: str
     importance: float
     average: float | None
     terms: list[str]
+    place: int = Field(description="In an order that no weight or filter changes.")
 
 
 class Contest(Strict):
@@ -171,7 +136,7 @@ class Prices(Strict):
     frontier: list[str]
 
 
-class Rival(Strict):
+class Labelled(Strict):
     id: str
     label: str
 
@@ -186,7 +151,9 @@ class Overview(Strict):
     title: str
     basis: str
     legend: str
-    picks: list[Pick]
+    sections: dict[str, bool] = Field(description="Whether each has enough in it to be shown.")
+    needs: list[NeedMeaning]
+    picks: list[PickCard]
     caveat: str
     method: str
     by: str
@@ -196,77 +163,19 @@ class Overview(Strict):
     scale: Scale
     average: float
     total: int
+    unfiltered: int = Field(description="The products that have reviews, whether or not they are ranked.")
+    excluded: list[Labelled]
     groups: dict[str, str] = Field(description="The heading of each group of products that are set apart.")
     markets: list[str]
     prices: list[Prices]
     not_charted: str
     flags: dict[str, str]
-    features: list[Feature]
-    products: list[Product]
+    features: list[FeatureColumn]
+    products: list[ProductRow]
     contests: list[Contest] = Field(description="Each pair once, the winner first.")
     contenders: list[str] = Field(description="The products in any contest, the most compared first.")
     league: list[LeagueRow]
     stand_ins: dict[str, str] = Field(description="For listings of one model, the one that its contests are under.")
-    others: list[Rival] = Field(description="Rivals that aren't among the products, and families of models.")
+    others: list[Labelled] = Field(description="Rivals that aren't among the products, and families of models.")
     reading: str
     notes: list[str]
-
-
-class Part(Strict):
-    label: str
-    feature: str | None
-    amount: float
-
-
-class Step(Strict):
-    label: str
-    feature: str | None
-    start: float
-    end: float
-    text: str
-    total: bool
-
-
-class Fix(Strict):
-    feature: str
-    score: float
-    rivals: float | None
-    complaints: int
-    trend: str | None
-    text: str = Field(description="What follows the number of complaints.")
-
-
-class OtherComplaint(Strict):
-    term: str
-    complaints: int
-
-
-class Period(Estimate):
-    period: datetime.date
-    label: str
-    scored: bool
-    text: str
-    reviews: int
-
-
-class Discount(Strict):
-    reason: str
-    reviews: int
-
-
-class Verdicts(Strict):
-    """Each is `ahead`, `behind`, `tie`, or `unknown` where either product shows no score."""
-
-    overall: str
-    features: list[str] = Field(description="In the order of the overview's features.")
-
-
-class Details(Strict):
-    standing: str
-    steps: list[Step] = Field(description="The parts as people see them, from where they start to the score.")
-    parts: list[Part] = Field(description="The amounts add up to the score.")
-    fixes: list[Fix]
-    strays: list[OtherComplaint]
-    trend: list[Period]
-    discounted: int
-    discounts: list[Discount]

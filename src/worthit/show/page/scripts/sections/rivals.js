@@ -1,7 +1,8 @@
 // Who beats whom. A drawing of hundreds of products is a tangle, so this is a league table of the most compared,
 // and a list of contests that can be narrowed to any one product.
 
-let contestRows = 8;
+const CONTESTS = 8;
+const EVERY_CONTENDER = { id: "", label: "All products" };
 
 const turned = ({ product, rival, wins, losses, ties }) => ({
   product: rival,
@@ -15,13 +16,20 @@ const contestsOf = (id) =>
     contest.product === id ? [contest] : contest.rival === id ? [turned(contest)] : [],
   );
 
+const contenders = () => page.data.contenders.map((id) => page.products.get(id) ?? { id, label: labelOf(id) });
+const showContender = picker(
+  $("contender"),
+  () => [EVERY_CONTENDER, ...contenders()],
+  (contender) => look({ contender }),
+);
+
 function drawRivals() {
-  const { contests, contenders, league } = page.data;
-  reveal("rivals", contests.length > 0);
-  const chosen = contenders.includes($("contender").value) ? $("contender").value : "";
-  offer($("contender"), [["", "All products"], ...contenders.map((id) => [id, labelOf(id)])], chosen);
-  fill($("league"), league.length > 0 && leagueTable(league));
-  drawContests();
+  const { league, sections } = page.data;
+  if (!sections.rivals) return;
+  const chosen = page.data.contenders.includes(state.contender) ? state.contender : "";
+  showContender(chosen ? labelOf(chosen) : EVERY_CONTENDER.label);
+  fill($("league"), sections.league && league.length > 0 && leagueTable(league));
+  drawContests(chosen ? contestsOf(chosen) : page.data.contests);
 }
 
 function leagueTable(league) {
@@ -50,10 +58,8 @@ function leagueTable(league) {
   return h("div.scroll", withArrowKeys(table(".heat.league", head, league.map(row))));
 }
 
-function drawContests() {
-  const chosen = $("contender").value;
-  const contests = chosen ? contestsOf(chosen) : page.data.contests;
-  const shown = contests.slice(0, contestRows);
+function drawContests(contests) {
+  const shown = contests.slice(0, rowsOf("contests", CONTESTS));
   const most = Math.max(...shown.flatMap(({ wins, losses }) => [wins, losses]));
   const line = ({ product, rival, wins, losses }) =>
     h(
@@ -64,8 +70,9 @@ function drawContests() {
       cited(whole(losses), against(product, rival, "worse")),
       productLink(rival),
     );
-  const more = () => ((contestRows += 24), drawContests());
-  fill($("contests"), h("ul.contests", shown.map(line)), showMore(contestRows, contests.length, more));
+  fill(
+    $("contests"),
+    h("ul.contests", shown.map(line)),
+    moreRows("contests", shown.length, contests.length, 3 * CONTESTS),
+  );
 }
-
-$("contender").addEventListener("change", drawContests);

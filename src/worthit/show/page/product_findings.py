@@ -1,0 +1,42 @@
+"""One product's findings, packed for the page's scripts. They hold no review's id, and their quotes come as a topic."""
+
+from worthit.answer.explanation.details import FIXES
+from worthit.answer.figures import Row
+from worthit.answer.findings.costs import fix_first
+from worthit.answer.findings.findings import Finding, Findings, sections
+from worthit.answer.findings.spread import spread
+from worthit.answer.findings.wording import share_text
+from worthit.answer.ranked import Ranked
+from worthit.wording import count
+
+
+def packed_findings(ranking: Ranked, found: Findings) -> Row:
+    assert found.product is not None
+    ways, each = spread(ranking, found.product)
+
+    def packed(finding: Finding) -> Row:
+        own = each[finding.side, finding.text]
+        return shown_finding(finding) | {"notes": finding.notes + own["notes"], "counts": own["counts"]}
+
+    return {
+        "summary": found.summary,
+        "legend": found.legend,
+        "sections": [
+            {"heading": heading, "findings": [*map(packed, findings)]}
+            for heading, findings in sections(found.findings).items()
+        ],
+        "ways": ways,
+        "fix_first": [{"text": fix["text"], "why": fix["why"]} for fix in fix_first(ranking, found.product)[:FIXES]],
+    }
+
+
+def shown_finding(finding: Finding) -> Row:
+    return {
+        "text": finding.text,
+        "side": "positive" if finding.side == "praise" else "negative",
+        "hazard": finding.hazard,
+        "share": finding.share,
+        "others": finding.others,
+        "figures": f"{share_text(finding.share)} · {count(finding.reviews, 'review')}",
+        "others_figure": "" if finding.others is None else f"others {share_text(finding.others)}",
+    }

@@ -1,0 +1,55 @@
+// Everything that the user has chosen, in one plain object. It is kept in the browser's history, so a reload finds it
+// again and Back steps through it. It is never changed in place: `look` and the app's `choose` make the next one.
+
+const BY_RANK = { key: "row", descending: false };
+const FRESH = {
+  choices: null, // in the app: the files, and all that their ranking depends on
+  undo: [], // in the app: earlier choices, each with the step that left them
+  step: "", // what led to this state, in words
+  product: null,
+  quotes: null, // the topic that is open
+  pair: [],
+  contender: "",
+  market: null,
+  search: "",
+  rankingOrder: BY_RANK,
+  heatOrder: BY_RANK,
+  rows: {}, // how many each list shows, once it has been asked for more
+  scroll: 0,
+};
+const UNDER_WAY = { reading: null, unfinished: null }; // work that a reload takes up again, but Back doesn't
+
+let state = { ...FRESH, ...UNDER_WAY, ...history.state };
+
+const same = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
+const lookUp = (record, key) => (Object.hasOwn(record, key) ? record[key] : undefined);
+
+/** With a `step`, Back returns to the state before. Without, the change joins the last step. */
+function record(next, step) {
+  const isNewEntry = step && !state.repeatsLast;
+  if (isNewEntry) history.replaceState({ ...state, ...UNDER_WAY }, "");
+  state = step ? { ...next, step, repeatsLast: false } : next;
+  history[isNewEntry ? "pushState" : "replaceState"](state, "");
+}
+
+/** A change in what is looked at, which needs no new ranking. */
+function look(changes, step) {
+  record({ ...state, ...changes }, step);
+  return draw();
+}
+
+addEventListener("popstate", (event) => {
+  // Closing the quotes leaves an entry that looks like the one before it, which Back would seem to do nothing to.
+  const skip = state.repeatsLast && !event.state?.quotes;
+  record({ ...FRESH, ...UNDER_WAY, ...event.state, reading: state.reading });
+  if (skip) history.back();
+  page.source.travelled?.();
+  draw();
+});
+
+// The browser can't restore the scroll after a reload, as the page is still empty then.
+let scrolling;
+addEventListener("scroll", () => {
+  clearTimeout(scrolling);
+  scrolling = setTimeout(() => record({ ...state, scroll: scrollY }), 200);
+});
