@@ -136,6 +136,12 @@ class Feature:
     negative: tuple[str, ...] = ()
     weight: float | None = None
     about: str | None = None
+    excepted: tuple[str, ...] = ()  # phrases that hold one of its terms, and mean something else
+    found: bool = False  # worthit found it, so its terms count only where the miner marks them as judged
+    hidden: bool = False  # its words still count for no other feature, but it is neither scored nor shown
+    # Mining learns these where they are None. A feature still equals the one that the user gave.
+    cues: tuple[str, ...] | None = field(default=None, compare=False)  # words that send it an opinion with no term
+    shop: bool | None = field(default=None, compare=False)  # it is the shop's part, and not the product's
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,11 @@ class Ranked:
     def features(self) -> tuple[Feature, ...]:
         return self.mined.features
 
+    @property
+    def shop_features(self) -> list[str]:
+        """The shop's part. It is shown, but is no product's best or worst, nor a pick's reason unless asked for."""
+        return [feature.name for feature in self.features if feature.shop]
+
     @cached_property
     def importance(self) -> dict[str, float]:
         """Each feature's share in what moves reviewers' overall opinion, largest first."""
@@ -77,7 +82,7 @@ class Ranked:
         """A row for each product, best first. `label` is its short name, or a marked guess and its id."""
         names = self.catalogue.select("product_id", "name_guess", "label", "brand", "variants")
         ranked = standings(self.scores)
-        for more in (names, standouts(self.feature_scores)):
+        for more in (names, standouts(self.feature_scores.filter(~pl.col("feature").is_in(self.shop_features)))):
             ranked = ranked.join(more, on="product_id", how="left", maintain_order="left")
         # Where no product has a name, the ids are what people know them by.
         ranked = ranked.with_columns(named=pl.col("name").is_not_null() | self.catalogue["name"].is_null().all())

@@ -15,6 +15,7 @@ from worthit.api.ranking import Ranking
 from worthit.api.study import Study
 from worthit.errors import WorthitError
 from worthit.mine.features.file import load_features
+from worthit.mine.features.given import with_shop
 from worthit.mine.needs.run import with_wishes
 from worthit.mine.needs.wording import checked_need
 from worthit.mine.products.guessed_names import guess_names
@@ -75,10 +76,14 @@ def study(
         corpus = gather(sources, progress=progress, **reading)
         guesses = guess_names(corpus)
         mined, notes = read_lines(Path(opinions), corpus, worded)
-        corpus = replace(corpus, notes=[*corpus.notes, *notes])
-    given = mined if features is None else replace(mined, features=tuple(features))
-    mined, notes = with_wishes(corpus, given, wishes, progress)
-    return Study(replace(corpus, files=[*corpus.files, *also_read], notes=[*corpus.notes, *notes]), mined, guesses)
+        corpus, mined = replace(corpus, notes=[*corpus.notes, *notes]), with_shop(mined, corpus)
+    if features is not None:  # mining adds what it learned of each, and knows nothing of needs and weights
+        learned = {feature.name: feature for feature in mined.features}
+        mined = replace(mined, features=tuple(replace(learned.get(f.name, f), weight=f.weight) for f in features))
+    mined, notes = with_wishes(corpus, mined, wishes, progress)
+    whole = Study(replace(corpus, files=[*corpus.files, *also_read], notes=[*corpus.notes, *notes]), mined, guesses)
+    hidden = [feature.name for feature in mined.features if feature.hidden]
+    return whole.edited({}, hidden)[0] if hidden else whole
 
 
 def rank(sources: Sources, **options: Any) -> Ranking:

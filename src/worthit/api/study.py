@@ -1,9 +1,10 @@
 """Reviews that have been read and mined, ready to be ranked in any number of ways."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
@@ -18,9 +19,9 @@ KEPT = 4  # periods whose tallies stay in memory
 
 
 class Study:
-    def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame) -> None:
+    def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame, dropped: Sequence[Feature] = ()) -> None:
         self.corpus, self.mined = corpus, mined
-        self._guesses = guesses
+        self._guesses, self._dropped = guesses, tuple(dropped)
         self._periods: dict[tuple[date | None, date | None], Dataset] = {}
 
     @cached_property
@@ -33,6 +34,17 @@ class Study:
         else:
             products = products.with_columns(name_guess=pl.lit(None, pl.String))
         return with_labels(products)
+
+    @property
+    def features_to_write(self) -> list[Feature]:
+        """What a features file needs to repeat this study. Dropped ones stay hidden, so no other takes their words."""
+        features = list(self.mined.features)
+        for feature in self._dropped:
+            name = feature.name
+            while any(name == other.name for other in features):
+                name += " (dropped)"
+            features.append(replace(feature, name=name, about=None, weight=None, hidden=True))
+        return features
 
     def dataset(self, since: date | None = None, as_of: date | None = None) -> Dataset:
         """The tables for a period, without the reviews that aren't in English."""
@@ -73,7 +85,8 @@ class Study:
             needs=self.mined.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature"),
             features=tuple(features),
         )
-        study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in features]
+        dropped = [*self._dropped, *(feature for feature in old if not fate[feature.name] and feature.terms)]
+        study, names = Study(self.corpus, mined, self._guesses, dropped), [feature.name for feature in features]
         study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
         return study, fate
 
@@ -81,15 +94,20 @@ class Study:
         """The study with one more need, in place of any feature of its name. The reviews needn't be weighed again."""
         features = {feature.name: feature for feature in (*self.mined.features, need)}
         mined = with_needs(self.corpus, replace(self.mined, features=tuple(features.values())), [need])
-        study, names = Study(self.corpus, mined, self._guesses), [feature.name for feature in mined.features]
+        study, names = Study(self.corpus, mined, self._guesses, self._dropped), [f.name for f in mined.features]
         study._periods = {period: known.with_needs(mined.needs, names) for period, known in list(self._periods.items())}
         return study
 
 
 def _merged(name: str, features: list[Feature]) -> Feature:
+    if len(features) == 1:
+        return replace(features[0], name=name)
+
     def words(kind: str) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(word for feature in features for word in getattr(feature, kind)))
+        return tuple(dict.fromkeys(word for feature in features for word in getattr(feature, kind) or ()))
 
     weight = max((feature.weight for feature in features if feature.weight is not None), default=None)
     about = "; ".join(feature.about for feature in features if feature.about) or None
-    return Feature(name, words("terms"), words("positive"), words("negative"), weight, about)
+    lists: dict[str, Any] = {kind: words(kind) for kind in ("terms", "positive", "negative", "excepted", "cues")}
+    found, shop = all(feature.found for feature in features), all(feature.shop for feature in features)
+    return Feature(name, weight=weight, about=about, found=found, shop=shop, **lists)

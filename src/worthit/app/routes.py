@@ -145,7 +145,7 @@ def create_app(studies: Studies, uploads: Uploads, host: str, given: Job | None,
         if name == "findings.csv":
             content = findings_csv(ranking.findings(ask.product))
         elif name == "features.toml":
-            content = dump_features(ranking.features).encode()
+            content = dump_features(ranking.study.features_to_write).encode()
         else:
             content = b"".join(ranking_bytes(ranking, ending))
         return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, TYPES[ending])

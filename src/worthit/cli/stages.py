@@ -32,11 +32,11 @@ def features(files: tuple[str, ...], wordnet: Path | None, force: bool, **option
 
     output = Output(options, files)
     study = _studied(files, options)
-    found = study.mined.features
+    found = study.features_to_write
     if wordnet:
         from worthit.mine.tag.wordnet import with_opinion_words
 
-        found = with_opinion_words(study.corpus, study.mined, wordnet)
+        found[: len(study.mined.features)] = with_opinion_words(study.corpus, study.mined, wordnet)
     write_editable(output, dump_features(found).encode(), study.corpus.files, "--features", force)
 
 

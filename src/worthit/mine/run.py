@@ -6,26 +6,35 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import polars as pl
 
 from worthit.mine.features.discover import discover_features
+from worthit.mine.features.given import completed
 from worthit.mine.products.matcher import Names
-from worthit.mine.resolve.run import Found, place, resolve
-from worthit.mine.tag.batch import tag_reviews
+from worthit.mine.resolve.clauses import examples_in
+from worthit.mine.resolve.placing import Placing
+from worthit.mine.resolve.run import Found, resolve
+from worthit.mine.tag.batch import Tagged, tag_reviews
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.registry import load_tagger
 from worthit.mine.text.language import foreign_reviews
 from worthit.mine.text.sentences import with_quotes
-from worthit.mine.text.terms import Terms
 from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
 
 BATCH = 2_000_000  # characters: enough to fill the model's batches, and done soon after a Ctrl-C
-_PLACED_AT_ONCE = 32
+SAMPLE = 3_000_000  # characters of the reviews that features are learned from
 
 Result = TypeVar("Result")
+
+
+class _Batch(NamedTuple):
+    reviews: pl.DataFrame  # review, product_id and digest
+    foreign: pl.Series
+    tagged: Tagged
 
 
 def mine(
@@ -45,16 +54,22 @@ def mine(
     """
     tagger = load_tagger(miner, model)
     threads = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
-    terms = Terms(features) if features is not None else None
     names, word_lists = Names(corpus.products, guesses, corpus.reviews["product_id"]), miner == "lexicon"
-    parts: list[Found] = []
-    foreign, done = [], 0
 
-    def work(texts: pl.DataFrame) -> tuple[Found, pl.Series]:
-        skipped = foreign_reviews(texts)
-        tagged = tag_reviews(texts.filter(~pl.col("review").is_in(skipped.implode())), tagger, cache)
-        reviewed = texts["product_id"].gather(texts["review"].search_sorted(tagged.sentences["review"]))
-        return resolve(tagged, reviewed, names, terms, word_lists), skipped
+    def tag(texts: pl.DataFrame) -> _Batch:
+        foreign = foreign_reviews(texts)
+        tagged = tag_reviews(texts.filter(~pl.col("review").is_in(foreign.implode())), tagger, cache)
+        return _Batch(texts.select("review", "product_id", "digest"), foreign, tagged)
+
+    def learn() -> Placing:
+        batches = (future.result() for future in sampled)
+        examples = (examples_in(batch.tagged, batch.reviews, word_lists) for batch in batches)
+        return Placing(_learned(features, examples, corpus.products))
+
+    def work(get_batch: Callable[[], _Batch]) -> tuple[int, pl.Series, Found]:
+        reviews, foreign, tagged = get_batch()
+        reviewed = reviews["product_id"].gather(reviews["review"].search_sorted(tagged.sentences["review"]))
+        return len(reviews), foreign, resolve(tagged, reviewed, names, placing.result(), word_lists)
 
     with ExitStack() as stack:
         cache = stack.enter_context(closing(Cache(tagger.version)))
@@ -65,29 +80,45 @@ def mine(
             tagger = stack.enter_context(closing(Cluster(cluster, miner, model, tagger.version)))
             threads = jobs or tagger.slots
         pool = last.enter_context(ThreadPoolExecutor(threads))
-        for count, (found, skipped) in _in_threads(pool, work, _batches(corpus), threads):
+        stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        # The pool starts tasks in order, so one that waits on an earlier one never waits for ever.
+        sample, others = _split(corpus.reviews)
+        sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample)]
+        placing = pool.submit(learn)
+        later = (partial(tag, texts) for texts in _batches(corpus, others) if len(texts))
+        batches: Iterator[Callable[[], _Batch]] = chain(later, (future.result for future in sampled))
+        tasks = (partial(work, get_batch) for get_batch in batches)
+        parts, skipped, done = [], [], 0
+        for count, foreign, found in _in_threads(pool, tasks, threads):
             parts.append(found)
-            foreign.append(skipped)
+            skipped.append(foreign)
             progress("Mining", done := done + count, len(corpus.reviews))
-    owners = None
-    if features is None:
-        features = discover_features(pl.concat(part.opinions for part in parts), corpus)
-        owners = Terms(features).features_of(pl.concat(p.opinions["term"].unique() for p in parts).cast(pl.String))
-    # Some batches at a time: all at once would double the memory, and one by one is slow.
-    placed = []
-    while parts:
-        placed.append(place(_joined(parts[:_PLACED_AT_ONCE]), features, owners, word_lists))
-        del parts[:_PLACED_AT_ONCE]
-    return Mined(miner, *_joined(placed), tuple(features), pl.concat(foreign), partial(with_quotes, corpus.texts))
+    opinions, comparisons = (pl.concat(tables) for tables in zip(*parts, strict=True))
+    quote = partial(with_quotes, corpus.texts)
+    return Mined(miner, opinions, comparisons, placing.result().features, pl.concat(skipped), quote)
 
 
-def _joined(parts: list[Found]) -> Found:
-    return Found(*(pl.concat(tables) for tables in zip(*parts, strict=True)))
+def _split(reviews: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The sample and the other reviews. Their text's hash picks it, so row order doesn't."""
+    ordered = reviews.select("digest", "length").sort("digest")
+    length = pl.col("length").cast(pl.Int64)
+    is_sampled = pl.col("digest") <= (ordered.filter(length.cum_sum() - length < SAMPLE)["digest"].max() or 0)
+    reviews = reviews.select("review", "product_id", "digest", "length").sort("review")
+    return reviews.filter(is_sampled), reviews.filter(~is_sampled)
 
 
-def _batches(corpus: Corpus) -> Iterator[pl.DataFrame]:
+def _learned(
+    given: Sequence[Feature] | None, examples: Iterator[pl.DataFrame], products: pl.DataFrame
+) -> Sequence[Feature]:
+    """Features with every key set. Any that come so are applied as they are, so a file of them repeats a result."""
+    if given is not None and not any(None in (feature.cues, feature.shop) for feature in given):
+        return given
+    ordered = pl.concat(examples).sort("digest", "place").unique(["digest", "place"], maintain_order=True)
+    return discover_features(ordered, products) if given is None else completed(given, ordered, products)
+
+
+def _batches(corpus: Corpus, reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """At least one, so that no reviews still give tables of the right shape."""
-    reviews = corpus.reviews.select("review", "product_id", "digest", "length").sort("review")
     for texts in corpus.texts.batches(reviews["review"]) if len(reviews) else [corpus.texts.get(reviews["review"])]:
         texts = texts.hstack(reviews[reviews["review"].search_sorted(texts["review"])].drop("review"))
         length = pl.col("length").cast(pl.Int64)
@@ -95,23 +126,18 @@ def _batches(corpus: Corpus) -> Iterator[pl.DataFrame]:
         yield from texts.with_columns(part=part).partition_by("part") or [texts]
 
 
-def _in_threads(
-    pool: ThreadPoolExecutor, work: Callable[[pl.DataFrame], Result], batches: Iterator[pl.DataFrame], threads: int
-) -> Iterator[tuple[int, Result]]:
+def _in_threads(pool: ThreadPoolExecutor, tasks: Iterator[Callable[[], Result]], threads: int) -> Iterator[Result]:
     """Results in order. Unlike `pool.map`, it reads only a little ahead, so the text stays on disk."""
-    running: deque[tuple[int, Future[Result]]] = deque()
-    try:
-        for batch in batches:
-            running.append((len(batch), pool.submit(work, batch)))
-            if len(running) > threads + 2:
-                yield _finished(*running.popleft())
-        while running:
-            yield _finished(*running.popleft())
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    running: deque[Future[Result]] = deque()
+    for task in tasks:
+        running.append(pool.submit(task))
+        if len(running) > threads + 2:
+            yield _finished(running.popleft())
+    while running:
+        yield _finished(running.popleft())
 
 
-def _finished(count: int, future: Future[Result]) -> tuple[int, Result]:
+def _finished(future: Future[Result]) -> Result:
     while not future.done():
         wait([future], 0.25)  # with Polars' signal handler in place, Ctrl-C doesn't end a wait that has no limit
-    return count, future.result()
+    return future.result()

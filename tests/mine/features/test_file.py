@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from worthit.errors import WorthitError
 from worthit.mine.features.file import dump_features, load_features
-from worthit.mine.features.implied import implied_features
+from worthit.mine.features.implied import implied_owners
 from worthit.tables import Feature
 
 TEXT = '["ease of use"]\nterms = ["set-up", "café"]\npositive = ["quick"]\nweight = 1.5\n'
@@ -97,5 +97,5 @@ def test_what_is_written_is_read_back(tmp_path_factory, features):
     ],
 )
 def test_an_implied_opinion_goes_by_name_then_term_then_synonym(features, implied, owner):
-    owners = implied_features([Feature(name, (term,)) for name, term in features.items()])
-    assert dict(owners.iter_rows()).get(implied) == owner
+    owners = implied_owners([Feature(name, (term,)) for name, term in features.items()])
+    assert owners.get(implied) == owner

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from worthit.mine.products.matcher import Names
+from worthit.mine.resolve.placing import Placing
 from worthit.mine.resolve.run import resolve
 from worthit.mine.tag.batch import Tagged
 from worthit.mine.tag.record import STRONG, SURE, WORD_FIELDS, Degree, Kind, Side, Stance
@@ -27,7 +28,7 @@ def resolved(text, sides=(), degree=Degree.NONE):
             marks["kind"][place], marks["side"][place] = Kind.NAME, next(sides, Side.NONE)
     sentence = {"review": 0, "sentence": 0, "text": text, "heading": 0, "size": len(words), "degree": int(degree)}
     sentences = pl.DataFrame([sentence | {"tone": 0, "tone_sure": 0, "strength": STRONG}])
-    return resolve(Tagged(sentences, words, marks), pl.Series(["v3"]), NAMES, None, word_lists=False)
+    return resolve(Tagged(sentences, words, marks), pl.Series(["v3"]), NAMES, Placing([]), word_lists=False)
 
 
 @pytest.mark.parametrize(

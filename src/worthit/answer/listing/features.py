@@ -15,6 +15,7 @@ from worthit.score.methods.verdict import Z90
 from worthit.score.order import PLACES, Scores
 
 WIDE_LEAD = 0.25  # the lead over the other products that is drawn at full strength
+NOTABLE = 1 / 2  # of the complaints on a product's most faulted weak feature, for another to be its worst
 VERSUS = {"better": "better than the others", "worse": "worse than the others"}
 
 col = pl.col
@@ -52,15 +53,19 @@ def standouts(features: pl.DataFrame) -> pl.DataFrame:
     """Each product's `best` feature, which is praised, and its `worst`, which is faulted or trails the others.
 
     A feature's lead over the category counts as well as its score, or every product's worst would be the same one.
+    But a small part, such as a port, is named only when it fails, and so scores low everywhere. It is the worst only
+    where it draws the most complaints of any weak feature, or a good share of those while it is below the average.
     """
     by_counts = (col("positive") + 1) / (_MENTIONS + 2)
     merit = pl.coalesce(col("score") - col("average") + col("score") / 2, by_counts)
     weak = (col("side") == "faulted") | (col("versus").eq_missing("worse"))
+    share = pl.when(col("score") < col("average")).then(NOTABLE).otherwise(1)
+    worst = weak & (col("negative") >= share * (col("negative") * weak).max())
     ordered = features.filter(~col("few")).sort(merit.round(PLACES), "feature")
     return ordered.group_by("product_id").agg(
         best=col("feature").filter(col("side") == "praised", ~weak).last(),
-        worst=col("feature").filter(weak).first(),
-        worst_side=col("side").filter(weak).first(),
+        worst=col("feature").filter(worst).first(),
+        worst_side=col("side").filter(worst).first(),
     )
 
 

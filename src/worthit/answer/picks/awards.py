@@ -179,7 +179,8 @@ class _Contest:
         good = {row["product_id"]: row for row in self.candidates if row["points"] > self.average}
         if len(good) > 1:
             yield Award(self.candidates[1], "Runner-up", "It is the next best pick.")
-        for feature in self.ranking.asked_features or self.ranking.importance:
+        own = [feature for feature in self.ranking.importance if feature not in self.ranking.shop_features]
+        for feature in self.ranking.asked_features or own:
             leader = _leader(self._scored_on(feature))
             if leader in good:
                 words = in_a_sentence(self.ranking, feature)

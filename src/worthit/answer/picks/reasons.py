@@ -52,7 +52,7 @@ def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
     product = ranking.products.row(by_predicate=col("product_id") == key, named=True)
     features = ranking.feature_scores.filter(~col("few"), product_id=key)
     asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]
-    others = features.filter(~col("feature").is_in(ranking.asked_features))
+    others = features.filter(~col("feature").is_in([*ranking.asked_features, *ranking.shop_features]))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
     reasons = [] if brief else _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))

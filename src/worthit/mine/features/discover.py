@@ -1,82 +1,94 @@
 """Features found in the reviews: topics that mean much the same are grouped, and the largest groups are named."""
 
-from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
-from worthit.mine.features.grouping import group_topics
-from worthit.mine.features.implied import without_absent_features
-from worthit.mine.features.meanings import meanings
-from worthit.mine.features.phrase_topics import PhraseTopic, find_topics
-from worthit.mine.tag.record import IMPLIED
-from worthit.mine.text.terms import inflections
-from worthit.tables import Corpus, Feature, as_text
+from worthit.mine.features.cues import CUES, DESCRIBING_OR_NAMING, find_cues
+from worthit.mine.features.grouping import group_topics, members, senses
+from worthit.mine.features.implied import CATCH_ALL, without_absent_features
+from worthit.mine.features.naming import names_of
+from worthit.mine.features.topics import SHOP, find_topics, product_words
+from worthit.mine.meaning.vectors import Vector, unit
+from worthit.mine.text.terms import Terms, inflections
+from worthit.tables import Feature
 
-FEWEST, MOST = 8, 15  # features; the fewest only where the reviews have that many
-TERMS = 25  # of each feature, so that the list stays easy to edit
-_ENOUGH = 200_000  # opinions; where there are many more, whole reviews are sampled by their text's hash
-_TOPICS = 250
-_SAID = 0.5  # the least weight of a feature, where one mention of a likely word weighs 1
-_SHARE = 0.009  # of all the weight, for a feature past the fewest
+MOST = 25  # features
+SHARE = 0.01  # of the opinions on topics, which a feature must hold
+CATCH_ALL_SHARE = 0.2  # below this, "it works" is only a verdict on the whole, and other features say what it does
+REVIEWS = 3  # that must speak of a feature, or else one in `_ONE_IN` of a few
+_ONE_IN = 10
+_MOST_CUED = 4  # times its own count, that cues add to a group: the "Fire" of a name makes no feature of fires
+_TYPICAL = 0.45  # the least cosine of a term with its feature
+_FAR = 0.25  # a phrase whose cosine with a feature is lower doesn't count for it, though it holds its term
+
+col = pl.col
 
 
-def discover_features(opinions: pl.DataFrame, corpus: Corpus) -> tuple[Feature, ...]:
-    """Most discussed first. `opinions` needs `review`, `sentence`, `term`, `implied` and `called`."""
-    if (step := len(opinions) // _ENOUGH) > 1:
-        sample = corpus.reviews.filter(pl.col("digest") % step == 0)["review"]
-        opinions = opinions.filter(pl.col("review").is_in(sample.implode()))
-    opinions = without_absent_features(as_text(opinions))
-    topics = find_topics(opinions, corpus.products)[:_TOPICS]
-    if not topics:
+def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[Feature, ...]:
+    """Most discussed first. `examples` are as `examples_in` gives them, in an order that their text settles."""
+    examples, barred = without_absent_features(examples), product_words(examples, products)
+    topics = find_topics(examples, barred)
+    if topics.table.is_empty():
         return ()
-    named: dict[str, list[PhraseTopic]] = {}
-    for group in _choose(group_topics(topics, opinions)):
-        named.setdefault(_name(group), []).extend(group)
-    return tuple(Feature(name, _terms(group)) for name, group in named.items())
+    vectors = senses(topics)
+    groups = group_topics(topics.table, vectors)
+    weights = members(groups, topics.table["count"])
+    termless = examples.filter(col("term").is_null(), col("implied").fill_null(CATCH_ALL) == CATCH_ALL)["clause"]
+    cues = find_cues(termless, unit(weights @ (topics.in_use + topics.alone)), DESCRIBING_OR_NAMING, barred)
+    near = (vectors @ unit(weights @ vectors).T).round(4)
+    table = topics.table.with_columns(group=groups, typical=near[np.arange(len(groups)), groups])
+    # A phrase with several senses lies between them, and is left to the cues in each of its clauses.
+    table = table.with_columns(pl.when(col("implied") | (col("typical") >= _TYPICAL)).then("group"))
+
+    features: dict[int, Feature] = {}
+    for group in _chosen(table, cues, examples["digest"].n_unique()):
+        own = table.filter(group=group)
+        taken = {"overall", *(feature.name for feature in features.values())}
+        if name := next((name for name in names_of(own.to_dicts()) if name not in taken), None):
+            terms = _shortest(own.filter(~col("implied"))["phrase"].to_list(), name) or (name,)
+            words = (*own.filter("implied")["phrase"], *cues.filter(centre=group)["cue"].head(CUES))
+            shop = bool(np.average(own["shop"], weights=own["count"]) >= SHOP)
+            features[group] = Feature(name, terms, cues=words, found=True, shop=shop)
+    return _corrected(features, table, near)
 
 
-def _weight(group: list[PhraseTopic]) -> float:
-    return sum(topic.weight for topic in group)
+def _chosen(table: pl.DataFrame, cues: pl.DataFrame, reviews: int) -> list[int]:
+    """The groups that the reviews support, largest first."""
+    groups = table.drop_nulls("group").group_by("group")
+    sizes = groups.agg(col("count").sum(), col("catch_all").any(), reviews=col("digests").list.explode().n_unique())
+    sizes = sizes.join(cues.group_by(group="centre").agg(cued=col("count").sum()), on="group", how="left")
+    size = (col("count") + col("cued").fill_null(0).clip(upper_bound=_MOST_CUED * col("count"))).cast(pl.Int64)
+    supported = (size >= SHARE * size.sum()) & (col("reviews") >= min(REVIEWS, reviews / _ONE_IN))
+    says_enough = ~col("catch_all") | (col("count") >= CATCH_ALL_SHARE * col("count").sum())
+    return sizes.filter(supported, says_enough).sort(-size, "group")["group"].head(MOST).to_list()
 
 
-def _choose(groups: list[list[PhraseTopic]]) -> list[list[PhraseTopic]]:
-    total = sum(map(_weight, groups))
-
-    def share(group: list[PhraseTopic]) -> float:
-        """Failures are seldom the most discussed, but they matter enough to keep a place."""
-        share = _weight(group) / total
-        return 1 if share >= _SHARE and any(topic.aspect == "reliability" for topic in group) else share
-
-    largest = sorted(groups, key=share, reverse=True)[:MOST]
-    said = [group for group in largest if _weight(group) >= _SAID] or largest[:1]
-    chosen = said[:FEWEST] + [group for group in said[FEWEST:] if share(group) >= _SHARE]
-    return sorted(chosen, key=_weight, reverse=True)
+def _shortest(phrases: list[str], name: str) -> tuple[str, ...]:
+    """Without those that another matches, as "screen" does "screens" and "touch screen". The name stays."""
+    matched: set[str] = set()
+    words = []
+    for word in phrases:
+        if " " not in word and word not in matched:
+            words.append(word)
+            matched |= inflections(word)
+    return tuple(phrase for phrase in phrases if phrase in (name, *words) or phrase.split()[-1] not in matched)
 
 
-def _name(group: list[PhraseTopic]) -> str:
-    listed = [topic for topic in group if topic.aspect]
-    names = sum((topic.names for topic in group), Counter[str]())
-    if listed and listed[0].aspect and _weight(listed) >= max(topic.weight for topic in group):
-        return max(listed[0].aspect.split("/"), key=lambda name: names[name] * 10 ** name.count(" "))
-    # Of two common words, the one that is more often judged makes the better name: "camera", not "video".
-    others = (topic for topic in group if not topic.aspect)
-    lead = max(others, key=lambda topic: topic.weight**2 * (meanings().judged(topic.word) or 0.5))
-    name = lead.terms.most_common(1)[0][0]
-    name += "s" * (lead.terms[name + "s"] > lead.count / 4)
-    start, space, last = name.rpartition(" ")
-    if lead.word in IMPLIED:
-        return start + space + lead.word
-    gerund = min(sorted(form for form in inflections(lead.word) if form.endswith("ing")), key=len, default=last)
-    # "Cooks" is a verb where "cooking" is common too.
-    is_verb = lead.word not in (last, gerund) and (last.endswith("ed") or names[gerund] > names[name] / 3)
-    return start + space + (gerund if is_verb or not meanings().is_noun(lead.word) else last)
+def _corrected(features: dict[int, Feature], topics: pl.DataFrame, near: Vector) -> tuple[Feature, ...]:
+    """Lists each phrase that the terms would misplace: with its own feature, or else as an exception.
 
-
-def _terms(group: list[PhraseTopic]) -> tuple[str, ...]:
-    counts = sum((topic.terms for topic in group), Counter[str]())
-    terms: dict[str, set[str]] = {}
-    for term, _ in counts.most_common():
-        if len(terms) < TERMS and not any(term in forms for forms in terms.values()):
-            start, space, last = term.rpartition(" ")
-            terms[term] = {start + space + form for form in inflections(last)}
-    return tuple(terms)
+    `features` are by group, and `near` has each topic's cosine with each group.
+    """
+    groups = {feature.name: group for group, feature in features.items()}
+    phrases = topics.with_row_index("row").filter(~col("implied"))
+    owners = Terms(list(features.values())).features_of(phrases["phrase"])
+    placed = phrases.join(owners, on="phrase").sort("row", "feature")
+    for row, phrase, group, owner in placed.select("row", "phrase", "group", "feature").iter_rows():
+        taker = groups[owner]
+        if group in features and group != taker and phrase not in features[group].terms:
+            features[group] = replace(features[group], terms=(*features[group].terms, phrase))
+        elif group not in features and near[row, taker] < _FAR:
+            features[taker] = replace(features[taker], excepted=(*features[taker].excepted, phrase))
+    return tuple(features.values())

@@ -13,7 +13,9 @@ from worthit.mine.needs.wording import checked_need
 from worthit.read import decode
 from worthit.tables import Feature
 
-_LISTS = ("terms", "positive", "negative")
+# Each list's key in the file, and its field in `Feature`.
+_LISTS = {"terms": "terms", "except": "excepted", "cues": "cues", "positive": "positive", "negative": "negative"}
+_SWITCHES = ("found", "shop", "hidden")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a file that was pasted from a chat
 _SPACED_NAME = re.compile(
     r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
@@ -48,29 +50,47 @@ def _feature(place: str, name: str, table: Any) -> Feature:
     if not isinstance(table, dict):
         raise WorthitError(f'{place} must be a table: write [{name}] on one line, and terms = ["..."] below it.')
     table = {key.lower(): value for key, value in table.items()}
-    if unknown := sorted(table.keys() - {*_LISTS, "about", "weight"}):
-        keys = "terms, about, positive, negative and weight"
+    if unknown := sorted(table.keys() - {*_LISTS, *_SWITCHES, "about", "weight"}):
+        keys = "terms, about, positive, negative and weight, and except, cues, found, shop and hidden"
         raise WorthitError(f"{place}: unknown key {unknown[0]!r}. A feature has {keys}.")
-    lists = [[value] if isinstance(value := table.get(key, []), str) else value for key in _LISTS]
-    for key, words in zip(_LISTS, lists, strict=True):
-        if not isinstance(words, list) or not all(isinstance(word, str) and word.strip() for word in words):
-            raise WorthitError(f'{place}: {key} must be a list of words in quotes, such as ["battery", "charge"].')
+    fields: dict[str, Any] = {field: _words(place, key, table[key]) for key, field in _LISTS.items() if key in table}
+    fields |= {key: _switch(place, key, table[key]) for key in _SWITCHES if key in table}
     about = checked_need(table["about"], f"{place}: about") if "about" in table else None
-    if not (lists[0] or about):
+    if not (fields.get("terms") or about):
         raise WorthitError(f'{place} has no terms. Add a line such as terms = ["{name}"], or about = "what you want".')
     weight = table.get("weight")
     if weight is not None and (type(weight) not in (int, float) or not 0 <= weight < math.inf):
         raise WorthitError(f"{place}: weight must be a number, 0 or more, without quotes.")
-    terms, positive, negative = (tuple(word.strip() for word in words) for words in lists)
-    return Feature(name, terms, positive, negative, weight, about)
+    if fields.get("found"):  # all was learned when it was found
+        fields = {"cues": (), "shop": False} | fields
+    return Feature(name, weight=weight, about=about, **fields)
+
+
+def _words(place: str, key: str, value: Any) -> tuple[str, ...]:
+    words = [value] if isinstance(value, str) else value
+    if not isinstance(words, list) or not all(isinstance(word, str) and word.strip() for word in words):
+        raise WorthitError(f'{place}: {key} must be a list of words in quotes, such as ["battery", "charge"].')
+    return tuple(word.strip() for word in words)
+
+
+def _switch(place: str, key: str, value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise WorthitError(f"{place}: {key} must be true or false, without quotes.")
+    return value
 
 
 def dump_features(features: Sequence[Feature]) -> str:
+    """Writes only the keys whose absence would mean something else."""
+    keys = {"about": "about", **_LISTS, **{key: key for key in (*_SWITCHES, "weight")}}
     lines = []
     for feature in features:
+        usual = Feature("", cues=(), shop=False) if feature.found else Feature("")
+        values = {key: getattr(feature, field) for key, field in keys.items()}
         lines.append(f"[{feature.name if feature.name.isascii() and feature.name.isalnum() else _toml(feature.name)}]")
-        lines += [f"{key} = {_toml(words)}" for key in ("about", *_LISTS) if (words := getattr(feature, key))]
-        lines += [""] if feature.weight is None else [f"weight = {feature.weight}", ""]
+        lines += [
+            f"{key} = {_toml(value)}" for key, value in values.items() if value not in (None, getattr(usual, keys[key]))
+        ]
+        lines.append("")
     return "\n".join(lines)
 
 

@@ -1,6 +1,6 @@
 """Features that words imply without naming them: which a category has, and which feature takes each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import polars as pl
 
@@ -29,6 +29,7 @@ ALSO_CALLED = {
     "service": ("support", "customer service", "staff"),
     "delivery": ("shipping",),
 }
+CATCH_ALL = "performance"  # implied by whatever a product is for, so a cue in its clause says more
 PARTS = ("battery", "screen")  # where products have these, reviewers name them
 NAMED = 0.04  # a feature that is named this often, for each time that it is implied, is the category's
 COMMON = 0.01  # and so is one that is implied in this share of all opinions, unless it is a part
@@ -47,13 +48,28 @@ def without_absent_features(opinions: pl.DataFrame) -> pl.DataFrame:
     return opinions.with_columns(implied=pl.when(pl.col("implied").is_in(present.implode())).then("implied"))
 
 
-def implied_features(features: Sequence[Feature]) -> pl.DataFrame:
-    """`implied` and `feature`: each implied word goes to the feature of that name, or else with that term."""
-    owners: dict[str, str] = {}
-    for word, owner in [(f.name, f.name) for f in features] + [(t, f.name) for f in features for t in f.terms]:
-        owners.setdefault(word.lower(), owner)
-    rows = []
+def implied_owners(features: Sequence[Feature]) -> dict[str, str]:
+    """Each implied word goes to the feature with that cue, or else that name or term, or else a near name or term.
+
+    A found feature has its cues already, and takes no word by a name.
+    """
+    own = [feature for feature in features if not feature.found]
+    cues = _first_owners((cue, feature) for feature in features for cue in feature.cues or ())
+    terms = _first_owners((term, feature) for feature in features for term in feature.terms)
+    names = _first_owners([(f.name, f) for f in own] + [(term, f) for f in own for term in f.terms])
+    owners = {}
     for word in IMPLIED[1:]:
         forms = (form for name in (word, *ALSO_CALLED.get(word, ())) for form in (name, *sorted(inflections(name))))
-        rows.append((word, next((owners[form] for form in forms if form in owners), None)))
-    return pl.DataFrame(rows, {"implied": pl.String, "feature": pl.String}, orient="row").drop_nulls()
+        choices = [
+            cues.get(word),
+            names.get(word),
+            terms.get(word) if word != CATCH_ALL else None,
+            *map(names.get, forms),
+        ]
+        if owner := next(filter(None, choices), None):
+            owners[word] = owner
+    return owners
+
+
+def _first_owners(words: Iterable[tuple[str, Feature]]) -> dict[str, str]:
+    return {word.lower(): feature.name for word, feature in reversed(list(words))}

@@ -16,9 +16,9 @@ _NEGATION = r"(?:\b(?:not|no|never|hardly|barely|cannot|(?:is|was|does|do|did|ar
 
 
 def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.DataFrame:
-    """`row` (the sentence's), `first` (the word's), `feature`, `term`, `implied`, `called`, `polarity`, `strength`.
+    """`row` (the sentence's), `first`, `stop`, `feature`, `term`, `implied`, `called`, `polarity` and `strength`.
 
-    `feature` is set only where one of `terms` matched.
+    `first` and `stop` bound an opinion's words, if it has any. `feature` is set only where one of `terms` matched.
     """
     spans = _spans(tagged, terms)
     first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
@@ -33,7 +33,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.D
     spans = spans.filter(pl.col("lean") != 0, ~pl.col("others"))
     words = tagged.text(spans["first"].to_numpy(), spans["stop"].to_numpy())
     named = spans.select(
-        *("row", "first", "feature", "implied"),
+        *("row", "first", "stop", "feature", "implied"),
         term=pl.when(kind=Kind.TERM).then(words),
         called=pl.when(kind=Kind.PRODUCT).then(words.str.to_lowercase()),
         polarity=pl.col("lean").sign().cast(pl.Int8),
@@ -61,7 +61,8 @@ def _spans(tagged: Tagged, terms: Terms | None) -> pl.DataFrame:
     found = runs(tagged.marks["kind"], tagged.rows).rename({"value": "kind"}).filter(pl.col("kind") != Kind.NAME)
     found = found.with_columns(feature=pl.lit(None, pl.String))
     if terms:
-        given = terms.find(tagged.words, tagged.rows).with_columns(kind=pl.lit(Kind.TERM, pl.UInt8))
+        given = terms.find(tagged.words, tagged.rows).drop_nulls("feature")
+        given = given.with_columns(kind=pl.lit(Kind.TERM, pl.UInt8))
         taken = np.zeros(len(tagged.words), bool)
         taken[given.select(pl.int_ranges("first", "stop").explode(empty_as_null=False)).to_series().to_numpy()] = True
         free = _mean(taken, found["first"].to_numpy(), found["stop"].to_numpy()) == 0

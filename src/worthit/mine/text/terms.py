@@ -68,7 +68,10 @@ class Terms:
     def __init__(self, features: Sequence[Feature]) -> None:
         self.features = tuple(features)
         pairs = [(feature.name, term) for feature in features for term in feature.terms]
-        terms = pl.DataFrame(pairs, {"feature": pl.String, "term": pl.String}, orient="row").with_row_index("entry")
+        exceptions = [(None, phrase) for feature in features for phrase in feature.excepted]
+        terms = pl.DataFrame(
+            [*pairs, *exceptions], {"feature": pl.String, "term": pl.String}, orient="row"
+        ).with_row_index("entry")
         split = terms.select(split_words(pl.col("term")).list.eval(plain(pl.element()))).to_series().to_list()
         self._owners = terms["feature"]
         self._forms = pl.DataFrame(
@@ -86,6 +89,7 @@ class Terms:
         """`first`, `stop` and `feature` for each match. No match crosses from one of `rows` to the next.
 
         Where matches overlap the longest wins, then the exact form. A term that two features share counts for both.
+        An exception competes as a term does, and its `feature` is null.
         """
         text = pl.DataFrame({"word": words, "row": rows}).with_row_index("at")
         spellings = text.select(pl.col("word").unique()).with_columns(form=plain(pl.col("word")))

@@ -1,0 +1,60 @@
+"""What the reviews add to the user's own features: their cues, and whether each is the shop's part."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from worthit.mine.features.cues import CUES, DESCRIBING, find_cues
+from worthit.mine.features.implied import implied_owners
+from worthit.mine.features.topics import SHOP, mean_meanings, product_words
+from worthit.mine.meaning.vectors import Vector, unit
+from worthit.mine.text.terms import Terms, inflections
+from worthit.tables import Corpus, Feature, Mined, as_text
+
+USES = 60  # clauses that are read for each feature
+
+col = pl.col
+
+
+def completed(features: Sequence[Feature], examples: pl.DataFrame, products: pl.DataFrame) -> list[Feature]:
+    """Sets `cues` and `shop` where they aren't. `examples` are as for `discover_features`."""
+    owners = Terms(features).features_of(examples["term"])
+    uses = examples.join(owners, left_on="term", right_on="phrase", maintain_order="left")
+    alone, _ = mean_meanings(pl.Series([[*feature.terms] for feature in features]))
+    in_use, shop = _in_use(features, uses)
+    unplaced = examples.filter(~col("term").is_in(owners["phrase"].implode()).fill_null(False))["clause"]
+    # The user chose the nouns, and a listed word has had its turn as a term.
+    listed = {form for feature in features for term in feature.terms for form in inflections(term.lower())}
+    cues = find_cues(unplaced, unit(alone + in_use), DESCRIBING, product_words(examples, products) | listed)
+    learned = dict(cues.group_by("centre").agg(col("cue").head(CUES)).iter_rows())
+    implied = implied_owners(features)
+
+    def complete(number: int, feature: Feature) -> Feature:
+        words = (*(word for word, owner in implied.items() if owner == feature.name), *learned.get(number, ()))
+        return replace(
+            feature,
+            cues=words if feature.cues is None else feature.cues,
+            shop=bool(shop[number] >= SHOP) if feature.shop is None else feature.shop,
+        )
+
+    return [complete(number, feature) for number, feature in enumerate(features)]
+
+
+def with_shop(mined: Mined, corpus: Corpus) -> Mined:
+    """Sets `shop` where it isn't, for opinions that were read from a file."""
+    features = [feature for feature in mined.features if feature.shop is None and feature.terms]
+    uses = as_text(mined.opinions.drop_nulls("feature").select("review", "sentence", "feature"))
+    uses = uses.join(corpus.reviews.select("review", "digest"), on="review").sort("digest", "sentence", "feature")
+    uses = uses.filter(pl.int_range(pl.len()).over("feature") < USES)
+    if not features or uses.is_empty():
+        return mined
+    _, shop = _in_use(features, mined.quote(uses).rename({"quote": "clause"}))
+    learned = {f.name: replace(f, shop=bool(chance >= SHOP)) for f, chance in zip(features, shop, strict=True)}
+    return replace(mined, features=tuple(learned.get(feature.name, feature) for feature in mined.features))
+
+
+def _in_use(features: Sequence[Feature], uses: pl.DataFrame) -> tuple[Vector, Vector]:
+    """`mean_meanings` of each feature's terms and first clauses. The terms count where the clauses are few."""
+    clauses = dict(uses.group_by("feature").agg(col("clause").head(USES)).iter_rows())
+    return mean_meanings(pl.Series([[*feature.terms, *clauses.get(feature.name, ())] for feature in features]))
