@@ -51,7 +51,7 @@ class Explanation:
 
 def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
     quotes, product = ranking.quotes, product_row(ranking, product_id)
-    best = quotes.best([product_id], count + SPARE, POOL) if count else {}
+    best = quotes.best([product_id], count + SPARE, POOL, clear=True) if count else {}
     quoted: set[tuple[str, str]] = set()
 
     def sides(topic: str) -> Row:

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from worthit.answer.quotes.support import Support
 from worthit.errors import WorthitError
 from worthit.score.contests import contests, counted_comparisons
 from worthit.score.tally import Tally
@@ -53,6 +54,7 @@ class Quotes:
     def __init__(self, tally: Tally, corpus: Corpus, mined: Mined, stand_ins: Mapping[str, str]) -> None:
         self._stand_ins = stand_ins
         self._tally, self._corpus, self._mined = tally, corpus, mined
+        self._support = Support(mined.features)
 
     def about(
         self,
@@ -91,12 +93,21 @@ class Quotes:
         return self._page(rows if side is None else rows.filter(side=side), start, count)
 
     def best(
-        self, product_ids: Collection[str], count: int = 2, pool: int | None = None, feature: str | None = None
+        self,
+        product_ids: Collection[str],
+        count: int = 2,
+        pool: int | None = None,
+        feature: str | None = None,
+        *,
+        clear: bool = False,
     ) -> Batch:
-        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text."""
+        """The top quotes for each (product, feature, side), out of `pool` candidates, in one pass over the text.
+
+        With `clear`, a doubtful quote is left out even if there is no other.
+        """
         rows = self._opinions(product_ids).drop_nulls("topic")
         rows = _counted(rows if feature is None else rows.filter(topic=feature))
-        return self._best(rows, ["product_id", "topic", "side"], count, pool)
+        return self._best(rows, ["product_id", "topic", "side"], count, pool, clear)
 
     def best_between(self, product_ids: Collection[str], count: int = 2) -> Batch:
         """The same for each (a, b, a's side), where a < b and either is one of these products."""
@@ -177,11 +188,14 @@ class Quotes:
         theirs = rows.with_columns(subject="rival", rival="model", side=flipped)
         return pl.concat([ours, theirs]).filter(pl.col("subject").is_in(list(product_ids)))
 
-    def _best(self, rows: pl.DataFrame, group: list[str], count: int, pool: int | None = None) -> Batch:
+    def _best(
+        self, rows: pl.DataFrame, group: list[str], count: int, pool: int | None = None, clear: bool = False
+    ) -> Batch:
         rows = _ordered(rows, group).filter(pl.int_range(pl.len()).over(group) < (pool or 4 * count))
         found: dict[tuple[str, ...], list[dict[str, Any]]] = {}
         for row in self._worded(rows):
-            found.setdefault(tuple(row[name] for name in group), []).append(row)
+            if not (clear and row["doubtful"]):
+                found.setdefault(tuple(row[name] for name in group), []).append(row)
         return {key: _varied(candidates, count) for key, candidates in found.items()}
 
     def _page(self, rows: pl.DataFrame, start: int, count: int) -> QuotePage:
@@ -193,7 +207,10 @@ class Quotes:
         return QuotePage(rows.height, quotes[start - first : start - first + max(count, 0)])
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
-        return self._mined.quote(rows).to_dicts() if rows.height else []
+        if rows.is_empty():
+            return []
+        rows = self._mined.quote(rows)
+        return (self._support.weighed(rows) if "topic" in rows.columns else rows).to_dicts()
 
 
 def _counted(opinions: pl.DataFrame) -> pl.DataFrame:
