@@ -13,7 +13,7 @@ from worthit.mine.features.implied import CATCH_ALL, implied_owners
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.resolve.clauses import clause_text, spellings, with_clauses, words_in
 from worthit.mine.tag.batch import Tagged
-from worthit.mine.tag.record import IMPLIED, Kind
+from worthit.mine.tag.record import IMPLIED, Kind, Stance
 from worthit.mine.text.terms import Terms
 from worthit.tables import Feature
 
@@ -81,7 +81,9 @@ class Placing:
     def _delivered(self, opinions: pl.DataFrame, tagged: Tagged) -> pl.Series:
         """The opinions whose found term only stands in a remark on the shop, as in "delivered to her door"."""
         marked = opinions.filter(col("term").is_not_null(), ~col("feature").is_in(self._own_names))
-        marked = marked.filter(tagged.sentences.select(_on_delivery("text")).to_series().gather(marked["row"]))
+        rows = marked.select(col("row").unique())
+        rows = rows.with_columns(tagged.sentences["text"].gather(rows["row"])).filter(_on_delivery("text"))
+        marked = marked.join(rows, on="row", how="semi")
         marked = with_clauses(marked, tagged)
         marked = marked.with_columns(clause=clause_text(marked, tagged))
         marked = marked.filter(_on_delivery("clause"), ~_on_delivery("term"))
@@ -94,10 +96,11 @@ class Placing:
         """`opinion`, and the feature that is `cued` first in its clause, for those that no word of theirs places."""
         unplaced = opinions.filter(col("feature").is_null() | (col("implied") == CATCH_ALL))
         at = words_in(tagged, unplaced["row"])
-        at = at[np.isin(tagged.marks["kind"][at], (Kind.PLAIN, Kind.NAME))]
-        cues = pl.DataFrame({"at": at, "row": tagged.rows[at], "word": tagged.words.gather(at)}).join(
-            self._cues, on="word"
-        )
+        kind, stance = tagged.marks["kind"][at], tagged.marks["stance"][at]
+        at = at[((kind == Kind.PLAIN) | (kind == Kind.NAME)) & (stance != Stance.NONE) & (stance != Stance.OTHER)]
+        at = at[tagged.words.gather(at).is_in(self._cues["word"].implode()).to_numpy()]
+        cues = pl.DataFrame({"at": at, "row": tagged.rows[at], "word": tagged.words.gather(at)})
+        cues = cues.join(self._cues, on="word")
         around = with_clauses(unplaced.join(cues, on="row", how="semi"), tagged)
         cued = around.join(cues, on="row").filter(col("at").is_between("since", "until", closed="left"))
         return cued.sort("at", "cued").unique("opinion", keep="first")
