@@ -12,7 +12,7 @@ import polars as pl
 
 from worthit.cache.results import Result
 from worthit.cache.version import digest_of
-from worthit.mine.text.sentences import with_quotes
+from worthit.mine.tag.splits import with_quotes
 from worthit.read import read
 from worthit.read.again import TextsAgain
 from worthit.read.files.snapshot import snapshot_of

@@ -17,7 +17,7 @@ BINARY = (".onnx", ".npz")
 def version() -> str:
     """It changes with any of worthit's own files, in a checkout too, and with the version of Python or any library."""
     own = [path for path in PACKAGE.rglob("*.*") if "__pycache__" not in path.parts and path.is_file()]
-    return f"{digest_of(own)} {sys.version} {_installed()}"
+    return f"{digest_of(own)} {sys.version} {libraries()}"
 
 
 def digest_of(files: Iterable[Path]) -> str:
@@ -30,7 +30,7 @@ def digest_of(files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _installed() -> list[str]:
+def libraries() -> list[str]:
     """Each library's folder of metadata has its version in its name. `importlib.metadata` is slow to import."""
     found: set[str] = set()
     for folder in filter(None, sys.path):

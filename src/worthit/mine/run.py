@@ -21,11 +21,12 @@ from worthit.mine.resolve.run import Found, resolve
 from worthit.mine.tag.batch import Tagged, tag_reviews
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.registry import load_tagger
+from worthit.mine.tag.splits import with_quotes
 from worthit.mine.text.language import foreign_reviews
-from worthit.mine.text.sentences import with_quotes
 from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
 
 BATCH = 2_000_000  # characters: enough to fill the model's batches, and done soon after a Ctrl-C
+QUICKER = 4  # times as much text makes a batch if its tags are cached, as each batch has a fixed cost
 SAMPLE = 3_000_000  # characters of the reviews that features are learned from
 
 Result = TypeVar("Result")
@@ -72,7 +73,7 @@ def mine(
         return len(reviews), foreign, resolve(tagged, reviewed, names, placing.result(), word_lists)
 
     with ExitStack() as stack:
-        cache = stack.enter_context(closing(Cache(tagger.version)))
+        cache = stack.enter_context(closing(Cache()))
         last = stack.enter_context(ExitStack())  # threads that wait on a cluster end only once it is closed
         if cluster:
             from worthit.mine.tag.cluster import Cluster
@@ -81,11 +82,12 @@ def mine(
             threads = jobs or tagger.slots
         pool = last.enter_context(ThreadPoolExecutor(threads))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        is_tagged = partial(cache.has, tagger.version)
         # The pool starts tasks in order, so one that waits on an earlier one never waits for ever.
         sample, others = _split(corpus.reviews)
-        sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample)]
+        sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample, is_tagged)]
         placing = pool.submit(learn)
-        later = (partial(tag, texts) for texts in _batches(corpus, others) if len(texts))
+        later = (partial(tag, texts) for texts in _batches(corpus, others, is_tagged) if len(texts))
         batches: Iterator[Callable[[], _Batch]] = chain(later, (future.result for future in sampled))
         tasks = (partial(work, get_batch) for get_batch in batches)
         parts, skipped, done = [], [], 0
@@ -117,12 +119,15 @@ def _learned(
     return discover_features(ordered, products) if given is None else completed(given, ordered, products)
 
 
-def _batches(corpus: Corpus, reviews: pl.DataFrame) -> Iterator[pl.DataFrame]:
+def _batches(
+    corpus: Corpus, reviews: pl.DataFrame, is_tagged: Callable[[list[int]], list[bool]]
+) -> Iterator[pl.DataFrame]:
     """At least one, so that no reviews still give tables of the right shape."""
     for texts in corpus.texts.batches(reviews["review"]) if len(reviews) else [corpus.texts.get(reviews["review"])]:
         texts = texts.hstack(reviews[reviews["review"].search_sorted(texts["review"])].drop("review"))
-        length = pl.col("length").cast(pl.Int64)
-        part = (length.cum_sum() - length) * (length.sum() // BATCH + 1) // (length.sum() + 1)  # of equal size
+        tagged = pl.Series(is_tagged(texts["digest"].to_list()), dtype=pl.Boolean)
+        work = pl.col("length").cast(pl.Int64) // pl.when(tagged).then(QUICKER).otherwise(1)
+        part = (work.cum_sum() - work) * (work.sum() // BATCH + 1) // (work.sum() + 1)  # of equal work
         yield from texts.with_columns(part=part).partition_by("part") or [texts]
 
 

@@ -76,10 +76,11 @@ def test_a_cache_that_cannot_be_written_costs_only_time(cache, monkeypatch):
 
 def test_the_oldest_records_go_when_the_cap_is_reached(monkeypatch):
     monkeypatch.setenv("WORTHIT_CACHE_MB", "1")
-    with closing(Cache("v")) as store:
+    with closing(Cache()) as store:
         for start in range(0, 3000, 100):
-            store.put(range(start, start + 100), [bytes(1000)] * 100)
-        assert store.get([0, 2999]) == [b"", bytes(1000)]
+            store.put("v", range(start, start + 100), [bytes(1000)] * 100)
+        assert store.get("v", [0, 2999]) == [b"", bytes(1000)]
+        assert store.has("v", [0, 2999]) == [False, True] and store.has("w", [2999]) == [False]
     assert cache_size() <= 2**20
 
 

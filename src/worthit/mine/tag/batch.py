@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.encoding import Sizes, decode, encode
 from worthit.mine.tag.record import SENTENCE_FIELDS, WORD_FIELDS, Tagger, unpack
-from worthit.mine.text.sentences import split_sentences, split_words
+from worthit.mine.tag.splits import sentences_of
+from worthit.mine.text.sentences import split_words
 
 
 @dataclass(frozen=True)
@@ -45,17 +46,17 @@ class Tagged:
 
 def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
     """`texts` has `review`, `title`, `text` and `digest`."""
-    sentences = split_sentences(texts).with_columns(words=split_words(pl.col("text")))
+    sentences = sentences_of(texts, cache).with_columns(words=split_words(pl.col("text")))
     sentences = sentences.with_columns(size=pl.col("words").list.len())
     reviews = sentences.group_by("review", maintain_order=True).agg(sentences=pl.len(), words=pl.col("size").sum())
     digests = reviews.join(texts, on="review", maintain_order="left")["digest"].to_list()
     sizes = Sizes(reviews["sentences"].to_numpy(), reviews["words"].to_numpy())
-    records = cache.get(digests)
+    records = cache.get(tagger.version, digests)
     missing = np.array([len(record) for record in records]) != sizes.bytes
     if missing.any():
         fresh = encode(tagger.tag(sentences["words"].filter(np.repeat(missing, sizes.sentences))), sizes.of(missing))
         places = np.flatnonzero(missing)
-        cache.put([digests[place] for place in places], fresh)
+        cache.put(tagger.version, [digests[place] for place in places], fresh)
         for place, record in zip(places, fresh, strict=True):
             records[place] = record
     tags = decode(records, sizes)

@@ -1,4 +1,4 @@
-"""Tags kept between runs, by review text and tagger version. Whatever goes wrong here costs only time."""
+"""What is kept of each review between runs, by its text. Whatever goes wrong here costs only time."""
 
 import sqlite3
 import threading
@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
+from typing import Any
 
 from worthit.cache.folder import TAGS, clear_cache, limit_of, made_folder
 
@@ -17,10 +18,9 @@ _SET_UP = """
 
 
 class Cache:
-    """Records by review digest, for one tagger. Threads and processes may share it."""
+    """Records by review digest, and by the version of what made them. Threads and processes may share it."""
 
-    def __init__(self, version: str) -> None:
-        self._salt = int.from_bytes(blake2b(version.encode(), digest_size=8).digest())
+    def __init__(self) -> None:
         self._limit = limit_of(TAGS)
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
@@ -30,20 +30,23 @@ class Cache:
             self._db = sqlite3.connect(path, timeout=1, check_same_thread=False)
             self._db.executescript(_SET_UP)
 
-    def get(self, digests: Sequence[int]) -> list[bytes]:
+    def get(self, version: str, digests: Sequence[int]) -> list[bytes]:
         """A record that is missing or damaged comes back empty."""
-        keys, found = [self._key(digest) for digest in digests], {}
-        with self._guarded():
-            if self._db:
-                query = "SELECT key, checksum, record FROM tags WHERE key IN (SELECT value FROM json_each(?))"
-                rows = self._db.execute(query, [str(keys)])
-                found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
+        keys = _keys(version, digests)
+        rows = self._select("key, checksum, record", keys)
+        found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
         return [found.get(key, b"") for key in keys]
 
-    def put(self, digests: Sequence[int], records: Sequence[bytes]) -> None:
-        rows = [(k, _checksum(k, r), r) for k, r in zip(map(self._key, digests), records, strict=True)]
+    def has(self, version: str, digests: Sequence[int]) -> list[bool]:
+        """It reads only the index, so a damaged record counts."""
+        keys = _keys(version, digests)
+        found = {key for (key,) in self._select("key", keys)}
+        return [key in found for key in keys]
+
+    def put(self, version: str, digests: Sequence[int], records: Sequence[bytes]) -> None:
+        rows = [(k, _checksum(k, r), r) for k, r in zip(_keys(version, digests), records, strict=True)]
         with self._guarded():
-            if self._db:
+            if self._db and rows:
                 with self._db:
                     self._db.executemany("INSERT OR REPLACE INTO tags VALUES (?, ?, ?)", rows)
                     self._trim(self._db)
@@ -62,8 +65,12 @@ class Cache:
             if not db.execute(f"DELETE FROM tags WHERE rowid IN ({oldest})").rowcount:
                 break
 
-    def _key(self, digest: int) -> int:
-        return (digest ^ self._salt) - 2**63  # SQLite's integers are signed
+    def _select(self, columns: str, keys: list[int]) -> list[Any]:
+        with self._guarded():
+            if self._db:
+                query = f"SELECT {columns} FROM tags WHERE key IN (SELECT value FROM json_each(?))"
+                return self._db.execute(query, [str(keys)]).fetchall()
+        return []
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
@@ -74,6 +81,11 @@ class Cache:
                 if getattr(error, "sqlite_errorname", "") in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
                     self._db = None
                     clear_cache(TAGS)  # so that the next run starts a sound one
+
+
+def _keys(version: str, digests: Sequence[int]) -> list[int]:
+    salt = int.from_bytes(blake2b(version.encode(), digest_size=8).digest())
+    return [(digest ^ salt) - 2**63 for digest in digests]  # SQLite's integers are signed
 
 
 def _checksum(key: int, record: bytes) -> int:

@@ -7,7 +7,6 @@ from string import ascii_lowercase, ascii_uppercase, digits
 import polars as pl
 import sentencex
 
-from worthit.tables import Texts
 from worthit.wording import ONLY_STARS
 
 LONGEST = 400  # characters; a longer run with no full stop is read in pieces
@@ -56,7 +55,7 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
         title.str.ends_with("...") & text.str.contains(stem.str.strip_chars_start(". "), literal=True)
     )
     whole = pl.when(echo | title.str.contains(ONLY_STARS)).then(text).otherwise(title + "\n\n" + text)
-    spaced = whole.str.replace_all(r"[\t\r\x0b\x0c\xa0]", " ").str.replace_all("  +", " ")
+    spaced = single_spaced(whole)
     rows = texts.select("review", text=spaced)
     short_words = rows["text"].str.extract_all(_SHORT_WORD).explode(empty_as_null=False).unique().drop_nulls()
     kept = {phrase: phrase for word in short_words for phrase in _going_on(word)}
@@ -70,10 +69,8 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def with_quotes(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
-    """Rows that have `review` and `sentence`, in order, with the sentence's text as `quote`."""
-    sentences = split_sentences(texts.get(rows["review"].unique())).select("review", "sentence", quote="text")
-    return rows.join(sentences, on=["review", "sentence"], how="left", maintain_order="left")
+def single_spaced(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[\t\r\x0b\x0c\xa0]", " ").str.replace_all("  +", " ")
 
 
 @lru_cache(maxsize=65_536)

@@ -1,0 +1,73 @@
+"""Sentences by way of the cache, which keeps where each one lies. Cutting them out is quicker than finding them."""
+
+from contextlib import closing
+from functools import cache as once
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from worthit.cache.version import digest_of, libraries
+from worthit.mine.tag.cache import Cache
+from worthit.mine.text import sentences as splitter
+from worthit.mine.text.sentences import single_spaced, split_sentences
+from worthit.read.values.digests import digest
+from worthit.tables import Texts
+
+FEW = 500  # reviews, that are split as quickly as the cache is opened and asked
+_SPAN = np.dtype([("start", "<u4"), ("size", "<u2"), ("heading", "i1")])  # in bytes of `_whole`
+
+
+def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
+    """What `split_sentences` gives. `texts` are in the order of their keys, and have `digest` too."""
+    records = cache.get(_version(), texts["digest"].to_list())
+    counts = np.array([len(record) // _SPAN.itemsize for record in records], np.int64)
+    fresh = split_sentences(missing := texts.filter(counts == 0))
+    cache.put(_version(), *_records(missing, fresh))
+    spans, rows = np.frombuffer(b"".join(records), _SPAN), np.repeat(np.arange(len(texts)), counts)
+    wholes = texts.select(_whole()).to_series().gather(rows)
+    kept = pl.DataFrame(
+        {
+            "review": texts["review"].gather(rows),
+            "text": wholes.bin.slice(pl.Series(spans["start"]), pl.Series(spans["size"])),
+            "heading": spans["heading"],
+            "sentence": np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows],
+        }
+    )
+    return kept.cast(fresh.schema).merge_sorted(fresh, "review").rechunk()
+
+
+def with_quotes(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows that have `review` and `sentence`, in order, with the sentence's text as `quote`."""
+    found = texts.get(rows["review"].unique())
+    if len(found) <= FEW:
+        sentences = split_sentences(found)
+    else:
+        with closing(Cache()) as cache:
+            sentences = sentences_of(found.with_columns(digest=digest("title", "text")), cache)
+    quotes = sentences.select("review", "sentence", quote="text")
+    return rows.join(quotes, on=["review", "sentence"], how="left", maintain_order="left")
+
+
+def _whole() -> pl.Expr:
+    return single_spaced(pl.col("title") + "\n" + pl.col("text")).cast(pl.Binary)
+
+
+def _records(texts: pl.DataFrame, sentences: pl.DataFrame) -> tuple[list[int], list[bytes]]:
+    """The digest and the record of each review whose sentences are all pieces of it."""
+    bounds = [*sentences["review"].search_sorted(texts["review"]), len(sentences)]
+    pieces = sentences.select(pl.col("text").cast(pl.Binary), "heading").rows()
+    digests, records = [], []
+    for (key, whole), (first, stop) in zip(texts.select("digest", _whole()).iter_rows(), pairwise(bounds), strict=True):
+        start = 0
+        spans = [(start := whole.find(piece, start), len(piece), heading) for piece, heading in pieces[first:stop]]
+        if spans and min(spans)[0] >= 0:
+            digests.append(key)
+            records.append(np.array(spans, _SPAN).tobytes())
+    return digests, records
+
+
+@once
+def _version() -> str:
+    return f"{digest_of([Path(splitter.__file__), Path(__file__)])} {libraries()}"
