@@ -26,14 +26,11 @@ def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
     fresh = split_sentences(missing := texts.filter(counts == 0))
     cache.put(_version(), *_records(missing, fresh))
     spans, rows = np.frombuffer(b"".join(records), _SPAN), np.repeat(np.arange(len(texts)), counts)
-    wholes = texts.select(_whole()).to_series().gather(rows)
-    kept = pl.DataFrame(
-        {
-            "review": texts["review"].gather(rows),
-            "text": wholes.bin.slice(pl.Series(spans["start"]), pl.Series(spans["size"])),
-            "heading": spans["heading"],
-            "sentence": np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows],
-        }
+    kept = texts.select("review", whole=_whole())[rows].select(
+        "review",
+        text=pl.col("whole").bin.slice(pl.lit(spans["start"]), pl.lit(spans["size"])),
+        heading=spans["heading"],
+        sentence=np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows],
     )
     return kept.cast(fresh.schema).merge_sorted(fresh, "review").rechunk()
 
