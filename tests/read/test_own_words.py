@@ -1,4 +1,5 @@
 import polars as pl
+import pytest
 
 from worthit.read import own_words, read
 
@@ -25,6 +26,8 @@ CHANGED = {
     "Muy rico\n\n(Translated by Google)\nVery tasty": ("Very tasty", None),
     "(Translated by Google) Sehr lecker\n\n(Original)\nIt was very tasty": ("It was very tasty", None),
     "✅ Trip Verified | The seat was hard.": ("The seat was hard.", None),
+    "Pros: The view\nCons: Nothing, all was great.": ("Pros: The view", None),
+    "Pros: Everything was terrible\nCons: The bed": ("Cons: The bed", None),
     "Pros: Absolutely nothing\nCons: It leaks": ("Cons: It leaks", None),
 }
 
@@ -60,3 +63,17 @@ def test_each_skipped_row_is_counted_under_its_reason():
     assert corpus.skipped == {"spam": 2, "deleted": 2, "reply": 1, "shop_review": 1, "placeholder": 1}
     assert (corpus.rows, corpus.reviews.height, corpus.ratings.height) == (8, 1, 1)
     assert read([records], columns={"status": ""}).reviews.height == 6
+
+
+@pytest.mark.parametrize(
+    ("column", "roles", "replies"),
+    [
+        ("author_role", ["customer", "brand"], 1),
+        ("userType", ["verified buyer", "store_owner"], 1),
+        ("role", ["Customer", "Manager"], 1),
+        ("role", ["Analyst", "Manager"], 0),
+    ],
+)
+def test_a_writers_role_may_show_that_they_sell(column, roles, replies):
+    corpus = read([[{"text": f"A fine lid, take {n}.", column: role} for n, role in enumerate(roles)]])
+    assert corpus.skipped.get("reply", 0) == replies

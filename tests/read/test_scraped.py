@@ -74,6 +74,9 @@ def test_half_stars_and_asterisks(cell, rating, rows):
     [
         ("The media could not be loaded.\n Works well.READ MORE", "Works well."),
         ("Works well... Read more", "Works well..."),
+        ("It works well and … More", "It works well and …"),
+        ("Works well. See more", "Works well."),
+        ("Less is More", "Less is More"),
         ("It made my son read more", "It made my son read more"),
         ("It doesnâ€™t work", "It doesn’t work"),
     ],
@@ -132,8 +135,10 @@ def test_an_id_that_starts_again_for_each_product_names_none():
     assert corpus.products["product_id"].to_list() == ["Kettle 0", "Kettle 1"]
 
 
-def test_an_accent_is_the_same_however_it_is_stored():
-    assert read([eight(lambda n, p: {"product": ["Caf\u00e9", "Cafe\u0301"][p]})]).products.height == 1
+@pytest.mark.parametrize("column", ["product", "sku"])
+def test_an_accent_is_the_same_however_it_is_stored(column):
+    corpus = read([eight(lambda n, p: dict.fromkeys((column, "city"), ["Caf\u00e9", "Cafe\u0301"][p]))])
+    assert {*corpus.products["product_id"], *corpus.extras["city"]} == {"Caf\u00e9"}
 
 
 @pytest.mark.parametrize(
@@ -183,6 +188,14 @@ def test_a_page_that_was_saved_twice_repeats_its_shorter_reviews_too(rows):
     assert len(rows([{"text": telling}] * 2)) == 2
 
 
+def test_a_page_of_short_anonymous_reviews_that_was_saved_again_counts_once(rows):
+    page = ["Good", "Good", "Nice lid", "Too loud", "It leaks", "Love it", "Boils fast"]
+    others = [f"Used it {n} times" for n in range(20)]
+    assert sorted(r["text"] for r in rows([{"text": t} for t in page * 3 + others])) == sorted(page + others)
+    by_chance = [text for times, text in enumerate(page[1:], 2) for _ in range(times)]
+    assert len(rows([{"text": t} for t in by_chance])) == len(by_chance)
+
+
 def test_listings_that_share_a_first_id_and_its_telling_text_are_one():
     texts = [f"The lid is stiff, but it boils in {n} minutes or so." for n in range(3)]
     assert read([[{"pid": p, "rid": n, "text": t} for p in "ab" for n, t in enumerate(texts, 1)]]).products.height == 1
@@ -208,7 +221,9 @@ def test_cons_that_say_there_are_none_are_dropped(rows):
         "No cons with this kettle",
         "None found as of now",
         "Can’t really think of any",
+        "Everything was perfect!",
+        "Nothing, we loved it all",
     ]
-    real = ["Didn't see any savings", "No lid with this kettle", "I can't find the switch"]
+    real = ["Didn't see any savings", "No lid with this kettle", "I can't find the switch", "Everything was awful"]
     found = rows([{"pros": "Quick", "cons": cell} for cell in none + real])
-    assert [r["text"] for r in found] == ["Pros: Quick"] * 4 + [f"Pros: Quick\nCons: {cell}" for cell in real]
+    assert [r["text"] for r in found] == ["Pros: Quick"] * 6 + [f"Pros: Quick\nCons: {cell}" for cell in real]

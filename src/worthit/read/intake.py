@@ -1,9 +1,8 @@
 """Gathers the rows of every table, with their text on disk, and then settles the values that need a whole column."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from typing import TypeVar
 
 import polars as pl
@@ -17,13 +16,14 @@ from worthit.read.ledger import SHOWN, Ledger
 from worthit.read.merge.catalogue import FROM_PRODUCT_FILE, FROM_REVIEWS, FROM_USER
 from worthit.read.scan import Scan
 from worthit.read.texts import Spool
-from worthit.read.values import prices, scalars
+from worthit.read.values import prices
 from worthit.read.values.dates import dates
 from worthit.read.values.ratings import ratings, scale_in, with_two_scales
 from worthit.tables import Progress
 
 col = pl.col
 T = TypeVar("T")
+UNKNOWN = r"^(?:\D{0,3}0+(?:[.,]0*)?\W{0,2}|-)$"  # "0", "$0.00" or a dash, where a site has no value
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class Intake:
         if (reasons := cells.select(pl.coalesce("skip", of_shop)).to_series()).count():
             self.ledger.skipped.update(dict(reasons.drop_nulls().value_counts().rows()))
             cells = cells.filter(reasons.is_null())
-        size = pl.sum_horizontal(col("title", "text", "translation", "pros", "cons").str.len_chars())
+        size = pl.sum_horizontal(col(rows.PROSE).str.len_chars())
         if (over := cells.select(size > limits.REVIEW_CHARS).to_series()).any():
             self._skip(cells.filter(over), "too_long", f"it is past the limit of {limits.REVIEW_CHARS:,} characters")
             cells = cells.filter(~over)
@@ -126,55 +126,34 @@ class Intake:
             scale = self.options.scale or scale_in(rating)
             if scale is None and frame.height:
                 frame = with_two_scales(frame, self.extras, self._where())
-            parse = partial(ratings, scale=scale, thumbs=synonyms.is_thumbs(rating))
-            frame = self._settle(frame, "rating", pl.Float64, parse)
-            settled.append(self._settle(frame, "date", pl.Date, lambda cells: dates(cells, self.options.dates)))
+            stars = self._distinct(frame, "rating")
+            stars = stars.with_columns(value=ratings(stars, scale, synonyms.is_thumbs(rating)))
+            days = self._distinct(frame, "date")
+            days = days.with_columns(value=dates(days, self.options.dates))
+            settled.append(self._filled(self._filled(frame, "rating", stars), "date", days))
         self._reviews.clear()
         return pl.concat(settled, how="diagonal")
 
-    def _settle(
-        self, frame: pl.DataFrame, role: str, dtype: type[pl.DataType], parse: Callable[[pl.DataFrame], pl.Series]
-    ) -> pl.DataFrame:
-        """Parses each of a column's distinct values once, and notes those that mean nothing."""
-        if frame[role].null_count() == frame.height:
-            return frame.with_columns(pl.lit(None, dtype).alias(role))
-        cells = frame.group_by("file", raw=col(role)).agg(col("place").min(), rows=pl.len()).drop_nulls("raw")
-        cells = cells.sort("file", "place").with_columns(where=self._where())
-        cells = cells.with_columns(value=parse(cells))
-        unread = cells.filter(col("value").is_null(), ~col("raw").str.contains(r"^(?:0(?:[.,]0*)?|-)$"))
+    def listings(self) -> pl.DataFrame:
+        frame = pl.concat(self._listings, rechunk=True)
+        self._listings.clear()
+        frame = self._filled(frame, "price", prices.lowest(self._distinct(frame, "price"), self.options.decimal))
+        return rows.with_product_values(frame)
+
+    def _distinct(self, frame: pl.DataFrame, role: str) -> pl.DataFrame:
+        """Each `raw` value that a `file` has in a column, the `rows` that have it, and `where` it first is."""
+        cells = frame.drop_nulls(role).group_by("file", raw=col(role)).agg(col("place").min(), rows=pl.len())
+        return cells.sort("file", "place").with_columns(where=self._where())
+
+    def _filled(self, frame: pl.DataFrame, role: str, cells: pl.DataFrame) -> pl.DataFrame:
+        """Puts the `value` of each distinct cell in its place, and notes those that mean nothing."""
+        unread = cells.filter(col("value").is_null(), ~col("raw").str.contains(UNKNOWN))
         if unread.height:
             where, raw = unread.select("where", "raw").row(0)
             others = f", nor can {count:,} more" if (count := unread["rows"].sum() - 1) else ""
             self.ledger.note("such values", f"{where}: the {role} {raw[:40]!r} can't be read{others}; left blank")
-        known = cells.select("file", col("raw").alias(role), "value")
+        known = cells.drop("place", "rows", "where").rename({"raw": role})
         return frame.join(known, ["file", role], "left", maintain_order="left").drop(role).rename({"value": role})
-
-    def listings(self) -> pl.DataFrame:
-        frame = pl.concat(self._listings, rechunk=True).with_row_index()
-        self._listings.clear()
-        offers = frame.drop_nulls("price").select("index", "file", "place", raw=prices.offers(col("price")))
-        offers = offers.explode("raw").drop_nulls("raw")
-        if offers.height:
-            amounts = prices.numbers(offers.with_columns(where=self._where()), self.options.decimal, money=True)
-            offers = offers.select("index", price=amounts, sign=prices.currency(col("raw")))
-            offers = offers.filter(col("price") > 0, col("price").is_finite())  # 0 stands for unknown
-            offers = offers.filter(col("sign").eq_missing(col("sign").first().over("index")))
-            offers = offers.group_by("index").agg(col("price").min(), col("sign").first())
-        else:
-            offers = offers.select("index", price=pl.lit(None, pl.Float64), sign=pl.lit(None, pl.String))
-        frame = frame.with_columns(rows.categories(frame)).drop("price").join(offers, "index", "left")
-        return frame.select(
-            "file", "product_id", "by_name", "by_file", "authority", "parent_id", "brand", "category",
-            price=col("price") / col("per_unit"),
-            name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
-            currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
-            keys=scalars.items(col("keys"), ""),
-            aliases=scalars.items(col("aliases"), "|;"),
-            variants=scalars.items(col("variants")),
-            similar=scalars.items(col("similar"), "|;,"),
-            sales_rank=scalars.count(col("sales_rank")),
-            site_reviews=scalars.count(col("site_reviews")),
-        )  # fmt: skip
 
 
 def _ahead(items: Iterator[T]) -> Iterator[T]:

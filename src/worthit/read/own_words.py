@@ -13,6 +13,9 @@ col = pl.col
 # Columns that mark whole rows. Each rule is the reason, then patterns for the key of the name and for the cell.
 _STATUS = r"(?:review|comment|moderation|approval)?(?:status|state)|curated|(?:comment)?approv(?:ed|al)|moderation"
 _KIND = r"(?:review|comment|record|row|entry|post|message|content|author)?(?:type|kind)"
+_ROLE = r"(?:review|comment)?(?:author|sender|speaker|writer|from|postedby|writtenby)?(?:role|type)|sender|postedby"
+_SELLING = r"brand|seller|merchant|vendor|manufacturer|retailer|store|shop"
+_STAFF = r"owner|admin|staff|manager|management|developer|agent|support|host|moderator|company|official"
 _TRUE = rf"{'|'.join(map(re.escape, scalars.YES))}|\d{{4}}-\d\d-\d\d.*"
 MARKS = [
     ("spam", rf"{_STATUS}|{_KIND}", r"(?:marked.(?:as.)?)?spam|fraud\w*"),
@@ -20,7 +23,8 @@ MARKS = [
     ("deleted", _STATUS, r"deleted|removed|rejected|declined|disapproved|(?:post.)?trash(?:ed)?"),
     ("deleted", r"(?:review)?(?:deleted|removed|rejected)(?:at|on)?", _TRUE),
     ("reply", _KIND, r"(?:\w+.)?(?:reply|response)|answer|seller|merchant"),
-    ("reply", r"(?:owner|seller|merchant|developer)?(?:reply|response)|(?:from)?(?:seller|merchant)", r"true|yes"),
+    ("reply", _ROLE, rf"(?:{_SELLING})(?:.(?:{_STAFF}|team|rep\w*))?|customer.(?:support|service|care)"),
+    ("reply", rf"(?:{_SELLING}|{_STAFF})?(?:reply|response)|(?:author|from)?(?:{_SELLING})", r"true|yes"),
     ("shop_review", _KIND, r"(?:site|shop|store|seller).?reviews?"),
 ]
 SHOP_ID = r"(?i)^(?:yotpo_site_reviews|judgeme-shop-reviews)$"  # what shops' apps call the shop among its products
@@ -76,7 +80,22 @@ _TAIL = (
     r"|to (?:report|mention|dislike|like|say|note|speak of|complain about)"
     r"|(?:that )?(?:i|we) (?:(?:can |could )?think of|(?:did ?n.?t|did not|don.?t) like|(?:dis)?liked?)"
 )
-NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
+_NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
+# They may also give the whole thing to the other side: "Cons: Everything was perfect", "Pros: We hated it all".
+_ALL = r"everything|all|it all|all of it|(?:the|our|my) (?:whole|entire) \w+"
+_VERY = r"(?:(?:was|is|were|are|went|works?|worked|just|very|so|really|quite|pretty|simply|absolutely) )*"
+_ALL_IS = rf"(?:{_ALL}|it['’]s all|it (?:was|is)(?: all)?)(?:['’]s)? {_VERY}"
+_WRITER_HAS = r"(?:(?:i|we) )?(?:(?:really|just|absolutely) )?"
+_GOOD = (
+    r"perfect(?:ly)?|great|good|fine|ok(?:ay)?|excellent|amazing|wonderful|fantastic|lovely|superb|awesome|nice|well"
+)
+_BAD = r"bad|terrible|awful|horrible|poor|dreadful|disappointing"
+NOTHING = {
+    "cons": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_GOOD})|{_WRITER_HAS}(?:loved?|liked?|enjoyed) (?:{_ALL})(?: about \w+)?)",
+    "pros": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_BAD})|{_WRITER_HAS}(?:hated?|disliked?) (?:{_ALL})(?: about \w+)?)",
+}
+_HEADED = rf"pros ?[:-] *(?:{NOTHING['pros']}[,.! ]*)+|(?:cons|dislikes) ?[:-] *(?:{NOTHING['cons']}[,.! ]*)+"
+EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same, within a text
 
 # A quick look for these picks the few texts that are worth the patterns above.
 CUES = r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )|(?:pros|cons|dislikes) ?[:-]|by google|a promotion"
@@ -97,12 +116,16 @@ def marked(marks: Mapping[str, str]) -> pl.Expr:
         for column, key in marks.items()
         if re.fullmatch(name, key) or not is_mark(key)  # the user may name any column as the status
     ]
+    # An owner or a manager may be the customer, but not in a column that calls others so.
+    for role in (col(column).str.to_lowercase() for column, key in marks.items() if re.fullmatch(_ROLE, key)):
+        is_staff = role.str.contains(f"^(?:{_STAFF})$") & role.str.contains("customer|buyer|shopper|guest").any()
+        reasons.append(pl.when(is_staff).then(pl.lit("reply")))
     return pl.coalesce(*reasons, pl.lit(None, pl.String))
 
 
 def headed(side: str) -> pl.Expr:
     """The cell of pros or cons under its heading, unless it says that there are none."""
-    cell = col(side).str.replace(rf"(?i)^{NOTHING}\s*(?:[.!,;:)–-]+\s*|$)", "")
+    cell = col(side).str.replace(rf"(?i)^(?:{NOTHING[side]}\s*(?:[.!,;:)–-]+\s*|$))+", "")
     return pl.when(cell.str.contains(r"\w"), ~cell.str.contains(PLACEHOLDER)).then(f"{side.title()}: " + cell)
 
 
@@ -119,12 +142,11 @@ def of_customer(texts: pl.Series) -> pl.DataFrame:
         return frame
     rows = frame[at].with_columns(text.str.replace(APPENDED_REPLY, "").str.strip_chars())
     rows = rows.with_columns(text=_in_english(text).str.replace_all(STAMP, ""))
-    empty_list = rf"(?im)(^|[.!?] +)(?:the )?(?:pros|cons|dislikes) ?[:-] *{NOTHING} *(?:[.!]+ *|$)"
     is_reply = text.str.contains(WHOLE_REPLY) | (text == "")
     rows = rows.with_columns(
         reason=pl.when(is_reply).then(pl.lit("reply")).when(text.str.contains(PLACEHOLDER)).then(pl.lit("placeholder"))
     )
-    kept = pl.when(col("reason").is_null()).then(text.str.replace_all(empty_list, "${1}").str.strip_chars())
+    kept = pl.when(col("reason").is_null()).then(text.str.replace_all(EMPTY_LIST, "${1}").str.strip_chars())
     rows = rows.with_columns(text=kept.otherwise(pl.lit("")))
     return pl.DataFrame([frame[name].scatter(at, rows[name]) for name in frame.columns])
 

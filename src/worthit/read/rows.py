@@ -15,13 +15,17 @@ from worthit.read.values.incentives import declares_incentive
 from worthit.wording import ONLY_STARS
 
 col = pl.col
+PROSE = ("title", "text", "translation", "pros", "cons")
 
 
 def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     """A column for each role, with blanks as null, and `product_id` settled; `by_name` if it is no id."""
+    prose = {column for role in PROSE for column in layout.roles.get(role, ())}
 
     def cell(column: str) -> pl.Expr:
         found = scalars.present(col(column))
+        if column not in prose:  # which is composed as it is cleaned
+            found = found.str.normalize("NFC")
         return found.str.replace(r"^'('*[=+\-@\t\r])", "${1}") if table.guarded else found
 
     def role_of(role: str) -> pl.Expr:
@@ -45,13 +49,11 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         file=col(FILE),
         place=col(PLACE),
     )
-    if "name" in layout.roles:
-        frame = frame.with_columns(scalars.first(col("name")).str.normalize("NFC").alias("name"))
+    frame = frame.with_columns(name=scalars.first(col("name")))
     parent = scalars.identifier(col("parent_id"))
     parent = pl.when(~parent.str.to_lowercase().is_in(scalars.NO_PARENT)).then(parent)
     stated = pl.coalesce(scalars.identifier(col("product_id")), parent)
-    if "name" in layout.roles:
-        stated = pl.when(col("name").is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated)
+    stated = pl.when(col("name").is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated)
     unnamed = layout.roles.keys().isdisjoint(IDENTITIES)
     stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
     last = stem if unnamed else scalars.product_in(col("url"))
@@ -87,6 +89,22 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     )
 
 
+def with_product_values(listings: pl.DataFrame) -> pl.DataFrame:
+    """Reads the listings' lists and counts. Their `price` is read already, and has its currency's `sign`."""
+    return listings.select(
+        "file", "product_id", "by_name", "by_file", "authority", "parent_id", "brand", categories(listings),
+        price=(col("price") / col("per_unit")).round(6),
+        name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
+        currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
+        keys=scalars.items(col("keys"), ""),
+        aliases=scalars.items(col("aliases"), "|;"),
+        variants=scalars.items(col("variants")),
+        similar=scalars.items(col("similar"), "|;,"),
+        sales_rank=scalars.count(col("sales_rank")),
+        site_reviews=scalars.count(col("site_reviews")),
+    )  # fmt: skip
+
+
 def categories(frame: pl.DataFrame) -> pl.Series:
     """Every level of every path."""
     levels = [scalars.items(col("department")).fill_null([]), scalars.items(col("category"), "|>›,").fill_null([])]
@@ -99,9 +117,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Rows with clean `title` and `text`, and all that is known of each alone."""
     if "translation" in layout.roles:
         frame = frame.with_columns(text=pl.coalesce("translation", "text"))
-    frame = frame.with_columns(
-        clean.plain(frame[role]) for role in ("title", "text", "pros", "cons") if frame[role].count()
-    )
+    frame = frame.with_columns(clean.plain(frame[role]) for role in (*PROSE, "author") if frame[role].count())
     promoted = frame["text"].str.contains(own_words.PROMOTION)
     frame = frame.with_columns(own_words.of_customer(frame["text"]))
     if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:

@@ -93,6 +93,12 @@ def test_a_text_in_parts_is_joined_and_other_prose_is_noted(rows):
     assert "Managers" in rows(advice, columns={"text": "body+advice"})[0]["text"]
 
 
+@pytest.mark.parametrize("column", ["Q2_answer", "Product feature requests", "Anything else?"])
+def test_a_surveys_other_answers_are_noted_though_many_are_blank(column):
+    answers = ["None", "no", "no", "I want a longer cord", "", "no", "My lid is too stiff", "no"]
+    assert f"{column!r} was left unread" in read([eight(**{column: answers})]).notes[0]
+
+
 def test_likes_and_dislikes_are_the_text_and_a_translation_replaces_its_original(rows):
     found = rows([{"reviewLikes": "Quick to set up", "reviewDislikes": "Dear backups", "reviewTags": ["Incentivized"]}])
     assert (found[0]["text"], found[0]["incentivized"]) == ("Pros: Quick to set up\nCons: Dear backups", True)

@@ -81,6 +81,11 @@ def test_standard_input(rows, monkeypatch):
     assert brief(rows("-")) == EXPECTED
 
 
+def test_html_in_xml_is_part_of_the_text(write, rows):
+    row = '<row><field name="sku">a</field><text>Tea &amp; <b>milk</b>&nbsp;& more<br>Fine</text></row>'
+    assert brief(rows(write("r.xml", f"<rows>{row * 2}</rows>"))) == [("a", "Tea & milk & more\nFine", None)] * 2
+
+
 def test_quotes_in_tab_separated_files_need_not_be_quoting(write, rows):
     texts = ['"Best" ever', '"Never closed', 'It is 7"', "Plain"]
     found = rows(write("r.tsv", "sku\ttext\tstars\n" + "".join(f"a\t{text}\t5\n" for text in texts)))
@@ -147,7 +152,7 @@ BAD = {
     "no row has review text": "sku,text\na,\n",
     "cut short": gzip.compress(CSV.encode() * 50)[:-12],
     "line 3: not valid JSON": '[\n{"text": "a"},\n{"text": b}\n]',
-    "line 2: not valid XML": "<a>\n<b></a>",
+    "line 2: not valid XML": "<a>\n<c></a>",
     "entities": '<!DOCTYPE a [<!ENTITY e "x">]><a><review><text>&e;</text></review></a>',
     "not valid JSON": "{'text': str(1)}",
     "nested past the limit": '{"a":' * 100 + "1" + "}" * 100,
@@ -200,6 +205,15 @@ def test_the_first_letter_beyond_ascii_may_come_late(encoding, write, rows):
     last = "I don’t like it – the “quiet” mode isn’t."
     content = "text\n" + "".join(f"It was fine on day {day}.\n" for day in range(4000)) + last
     assert rows(write("r.csv", content.encode(encoding)))[-1]["text"] == last
+
+
+@pytest.mark.parametrize("between", [0, 4000])
+def test_a_row_from_windows_in_a_utf8_file(between, write, rows, monkeypatch):
+    monkeypatch.setattr("worthit.read.files.sources.BUFFER_BYTES", 9973)
+    first, last = "The “café” is fine.", "I don’t like it."
+    content = f"text\n{first}\n" + "".join(f"It was fine on day {day}.\n" for day in range(between))
+    found = rows(write("r.csv", content.encode() + last.encode("cp1252")))
+    assert (found[0]["text"], found[-1]["text"]) == (first, last)
 
 
 def test_a_small_file_is_decoded():

@@ -24,6 +24,7 @@ APART = {
     "a stand-in author": shared(TELLING, **SIGNED | {"author": lambda n: "Kunde"}),
     "names that differ": shared(TELLING, ("Brio Kettle", "Brio Toaster"), **SIGNED),
     "a category": shared(["Good"], ("Brio Kettle", "Tarn Kettle"), parent_id=lambda n: "17"),
+    "a brand": shared(["Good"], ("Brio Kettle", "Brio Toaster"), parent_id=lambda n: "17"),
     "a word for a parent": shared(["Good"], parent=lambda n: "Kettles"),
 }
 

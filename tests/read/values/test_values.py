@@ -32,6 +32,10 @@ def column(rows):
         (["5-Mar", "Apr-05", "2-May", "10-Aug", "2024-04-05 00:00:00", "3/5/2024", "7-Mar"], [3, 4, 2, 4, 4, 3, None]),
         (["5つ星のうち3.0", "5つ星のうち4.5", "5 üzerinden 2", "별 5개 중 1.0", "4.0 out of 5"], [3, 4.5, 2, 1, 4]),
         (["5 stars (3 votes)", "4 颗星，最多 5 颗星", "5 - Excellent"], [5, 4, 5]),
+        (["0", "1", "2", "3", "4"], [1, 2, 3, 4, 5]),
+        (["-2", "0", "2", "1"], [1, 3, 5, 4]),
+        (["0", "1", "2"] * 7, [1, 3, 5] * 7),
+        (["0.9", "0.7", "0.5", "92%", "4.6/5", "23/25"], [4.5, 3.5, 2.5, 4.6, 4.6, 4.6]),
         (["none", "not done", "four", "One star", "three out of five"], [None, None, 4, 1, 3]),
     ],
 )
@@ -44,6 +48,17 @@ def test_an_unclear_scale_needs_the_flag(column):
     with pytest.raises(WorthitError, match="--scale 10"):
         column("rating", cells)
     assert column("rating", cells, scale=10)[-3:] == [2, 3.5, 4]
+
+
+def test_a_zero_among_few_ratings_with_no_five_needs_the_flag(column):
+    with pytest.raises(WorthitError, match=r"record 2: a rating of 0 .* --scale 4 .* --scale 5"):
+        column("rating", [4, 0, 3])
+    assert (column("rating", [4, 0, 3], scale=4), column("rating", [4, 0, 3], scale=5)) == ([5, 1, 4], [4, None, 3])
+
+
+def test_ratings_and_prices_have_no_noise_in_their_last_digit(column, rows):
+    assert column("rating", [n / 10 for n in range(20, 101)]) == [n / 20 for n in range(20, 101)]
+    assert rows([{"sku": "a", "text": "Fine.", "price_cents": 1999}])[0]["price"] == 19.99
 
 
 def test_two_scales_in_one_column_are_told_apart_by_their_site_or_asked_about(rows):
@@ -113,6 +128,12 @@ def test_prices(cells, expected, column):
     assert column("price", cells) == expected
 
 
+def test_unreadable_prices_are_counted():
+    prices = ["$5", "Call us", "See basket", "$0.00"]
+    corpus = read([[{"sku": f"k{n}", "text": "Fine", "price": price} for n, price in enumerate(prices)]])
+    assert corpus.notes == ["reviews, record 2: the price 'Call us' can't be read, nor can 1 more; left blank"]
+
+
 def test_an_open_decimal_mark_needs_the_flag(column):
     with pytest.raises(WorthitError, match=r"1\.299 could be 1299 .* --decimal comma"):
         column("price", ["1.299", "45"])
@@ -171,6 +192,11 @@ def test_badges_say_how_a_product_was_got(badges, rows):
         ('<div hidden>Report</div><div class="r">A <mark>fine</mark> lid <3</div>', "A fine lid <3"),
         ("[h1]Fun[/h1][b]Great[/b] [url=https://a.example]maps[/url][list][*]cheap[/list]", "Fun\nGreat maps\n\ncheap"),
         ("Nice cafÃ©, donâ€™t miss it ðŸ˜€", "Nice café, don’t miss it 😀"),
+        ("I donÕt and didnít, itís Paris or París", "I don’t and didn’t, it’s Paris or París"),
+        ("See [my post](https://a.example/x_(1)) ![lid](https://a.example/l.png)", "See my post"),
+        ("Kettle %2d white%2C 2 litres", "Kettle - white, 2 litres"),
+        ("Cre\u0300me bru\u0302le\u0301e", "Crème brûlée"),
+        *((text, text) for text in ["100%accurate, 50%20 off", "See https://a.example/a%2db", "A [sic](really) lid"]),
         ("I don‚Äôt like it", "I don’t like it"),
         *((text, text) for text in ["“Déjà vu” – it’s ½ the ﬁlter… ＯＫ", "[i]t was [sic] fine", "NÃO, café’s “é”"]),
         *((text, text) for text in ["I <3 it, a < b > c", "AT&T &notes; <sarcasm>", "if a<b and c>d", "'=quoted"]),

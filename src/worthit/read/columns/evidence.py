@@ -29,6 +29,18 @@ def _text(clues: Clues, column: Column, found: Strength) -> Strength:
     return found or POSSIBLE
 
 
+def may_be_customers_words(clues: Clues, column: Column) -> bool:
+    """Whatever it is called, and however many left it blank, several rows hold sentences of their own there."""
+    sentences = {value for value in column.values if re.fullmatch(shapes.SENTENCE, value)}
+    if not column.own or len(sentences) < min(len(column.values), max(2, len(column.values) / 5)) or not sentences:
+        return False
+    if column.words & (synonyms.SELLERS | synonyms.PRIVATE) or _is_reply(column) or column.follows(clues.product):
+        return False
+    # A product's copy, a place or "4 days ago" is known by its name, unless it reads like a reviewer's.
+    is_other = column.words & (synonyms.PRODUCT_TEXT | synonyms.FACETS) or synonyms.hints("date", column.label)
+    return not is_other or tone.is_personal(column)
+
+
 def _is_reply(column: Column) -> bool:
     return column.share(r"(?is)(dear|hi|hello|thank|thanks|we're|we are|sorry|we apolog)\b.*\b(we|us|our)\b.*") >= 0.6
 
@@ -52,16 +64,17 @@ def _rating(clues: Clues, column: Column, found: Strength) -> Strength:
     is_other = synonyms.is_known(column.label) and clues.rank("text", column) is None
     if not found and (is_other or not (are_stars or clues.fits("rating", column))):
         return NONE
-    if (found < LISTED and column.is_counter) or _is_average(clues, column):
-        return NONE
     correlation, error = tone.agreement(column, clues.prose)
+    goes_with_tone = correlation > min(0.5, 3 * error)
+    is_count = column.is_counter and not (found and goes_with_tone)  # ratings from 0 to 4 are often zero too
+    if (found < LISTED and is_count) or _is_average(clues, column):
+        return NONE
     if correlation < -3 * error:  # 1 is the best, or it measures something else
         return NONE
     if found:  # stars under any name say more than thumbs
         return LIKELY if synonyms.is_thumbs(column.label) else found
     if are_stars:
         return HINTED
-    goes_with_tone = correlation > min(0.5, 3 * error)
     return POSSIBLE if goes_with_tone and not column.words & (synonyms.LABELS | synonyms.FACETS) else NONE
 
 

@@ -11,7 +11,7 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
-from worthit.read.columns.evidence import strength_of
+from worthit.read.columns.evidence import may_be_customers_words
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
@@ -192,7 +192,7 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     if (translation := found.first("translation")) and translation.values and not tone.is_english(translation):
         found.roles["translation"] = []
     layout.roles, free = _names(found), found.free(clues.columns)
-    marks = found.roles.get("status", [column for column in free if column.own and own_words.is_mark(column.key)])
+    marks = found.roles.get("status", [c for c in clues.columns if c.own and _may_mark_rows(c, found)])
     layout.marks = {column.name: column.key for column in marks}
     layout.keys = {c.name: c.values for c in clues.columns if _may_be_key(c, found) and not c.words & synonyms.PRIVATE}
     layout.extras = extra_columns(free)
@@ -201,6 +201,11 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     else:
         layout.doubts += _doubts(found, clues, free)
     return layout
+
+
+def _may_mark_rows(column: Column, found: Assignment) -> bool:
+    """An "author_type" may say both who bought and who sells."""
+    return own_words.is_mark(column.key) and (column is found.first("verified") or bool(found.free([column])))
 
 
 def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
@@ -216,12 +221,8 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     for column in free:
         if not rating and "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
-        is_prose = (
-            column.length > 30
-            and not column.repeats
-            and strength_of(clues, "text", column) in (POSSIBLE, HINTED, LISTED)
-        )
-        if is_prose and not found.filled("translation") and not any(column.echoes(text) for text in read):
+        is_original = found.filled("translation") and not tone.is_english(column)
+        if may_be_customers_words(clues, column) and not is_original and not any(map(column.echoes, read)):
             whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))
             doubts.append(f"the prose in {column.name!r} was left unread. To read it, add --column 'text={whole}'")
     return doubts

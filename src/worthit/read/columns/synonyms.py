@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import groupby
+from unicodedata import normalize
 
 Ranks = dict[str, dict[str, int]]
 
@@ -118,10 +119,8 @@ HINTS = {
 }
 ID_WORDS = _set("id code sku asin ref no key")
 # Words that mark a column as something else.
-REPLIES = _set(
-    "reply replies replied response responses answer answers question questions owner seller merchant developer "
-    "vendor manager management admin"
-)
+SELLERS = _set("reply replies replied owner seller merchant developer vendor manager management admin")
+REPLIES = SELLERS | _set("response responses answer answers question questions")
 TOTALS = _set("average avg mean total totals count aggregate distribution histogram statistics stats summary")
 PRODUCT_TEXT = _set(
     "product description descriptions desc about features feature specs specifications details bullet bullets overview "
@@ -169,7 +168,6 @@ OTHERS = (
     )
 )
 WRAPPERS = _set("product rows results result graph props page response")
-INLINE_TAGS = _set("br p b i u em strong li ul ol span")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
@@ -179,7 +177,7 @@ RESULTS = (_set("rank score name_guess best worst"), _set("text start end review
 
 def spelled(column: str) -> list[str]:
     """The words of a column's name as they stand."""
-    column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", column)  # a unit: "Price (USD)"
+    column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", normalize("NFC", column))  # a unit: "Price (USD)"
     column = re.sub(r"(^|\.)(_source|\$\w+)\b", "", column)  # what databases wrap values in
     column = re.sub(r"(?i)(^|\.)user_?(?:comment|review)\.", r"\1", column)  # the review itself, beside the reply
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())

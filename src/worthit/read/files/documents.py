@@ -1,14 +1,14 @@
 """Reads records from JSON, JSON Lines, Python literals, XML and blocks of `key: value` lines."""
 
 import ast
+import html
 import json
 import re
 import warnings
 from collections.abc import Iterator
-from html.entities import html5
 from itertools import chain
 from typing import IO, Any
-from xml.parsers import expat
+from xml.parsers.expat import ErrorString, ExpatError
 
 from worthit.errors import WorthitError
 from worthit.read import limits
@@ -24,6 +24,12 @@ DECODER = json.JSONDecoder(
 GAP = re.compile(r"[\s,`\ufeff\x1e\x1a\0]*")
 LENIENT = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])|//[^\n]*|/\*.*?\*/', re.S)  # trailing commas, comments
 FIELD = re.compile(r"([\w/ .-]{1,40}):(?: (.*))?")
+# HTML that was put into XML as it stood is part of a review's text, and is cleaned with it.
+REVIEW_MARKUP = re.compile(
+    r"(?s)(?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))"
+    r"|</?(?:br|p|b|i|u|em|strong|li|ul|ol|span)(?=[\s/>])|&(?!(?:amp|lt|gt|quot|apos|#\w+);)"
+)
+NAMED_FIELDS = ("field", "column", "col", "attribute", "value")
 
 Item = tuple[int, Any, int]  # its place, a value or what is wrong with it, and its size
 
@@ -167,47 +173,37 @@ def _named(items: Iterator[Item]) -> Iterator[Item]:
 
 
 def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
+    import xmltodict
+
     text = _whole(name, head, stream).lstrip()
-    stack: list[tuple[Record, list[str]]] = [({}, [])]
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        if len(stack) > limits.NESTING:
-            raise too_deep(name)
-        stack.append(({k.rpartition(":")[2]: v for k, v in attributes.items() if not k.startswith("xmlns")}, []))
-
-    def end(tag: str) -> None:
-        node, pieces = stack.pop()
-        tag, own = tag.rpartition(":")[2], "".join(pieces)
-        if tag in synonyms.INLINE_TAGS:
-            stack[-1][1].append(f"\n{own}" if tag in ("br", "p", "li") else own)
-            return
-        if node.keys() == {"name"} and own.strip() and tag.lower() in ("field", "column", "col", "attribute", "value"):
-            tag = node.pop("name")
-        value: Any = {**node, "": own.strip()} if node and own.strip() else node or own.strip()
-        parent = stack[-1][0]
-        if tag in parent:
-            parent[tag] = parent[tag] if isinstance(parent[tag], list) else [parent[tag]]
-            parent[tag].append(value)
-        else:  # a list of one review looks like no list
-            parent[tag] = [value] if tag.lower() == "review" and node and not own.strip() else value
-
-    def refuse(*_: object) -> None:
-        raise WorthitError(f"{name} declares XML entities, which are never expanded. Save it without its DOCTYPE.")
-
-    parser = expat.ParserCreate()
-    parser.buffer_text = True
-    parser.UseForeignDTD(True)  # so that &nbsp; is handed over, not fatal; nothing is fetched
-    parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = start, end, refuse
-    parser.CharacterDataHandler = lambda data: stack[-1][1].append(data)
-    parser.SkippedEntityHandler = lambda entity, _: stack[-1][1].append(html5.get(f"{entity};", ""))
+    text = REVIEW_MARKUP.sub(lambda match: match["cdata"] or html.escape(match[0]), text)
     try:
-        parser.Parse(text, True)
-    except expat.ExpatError as error:
-        cause = expat.ErrorString(error.code)
+        roots = xmltodict.parse(text, attr_prefix="", cdata_key="", postprocessor=_xml_field, force_list=_is_review)
+    except ExpatError as error:
+        cause = ErrorString(error.code)
         raise NoReviews(
             f"{name}, line {error.lineno}: not valid XML ({cause}). Mend it there, or export it again."
         ) from None
-    yield from batched(((1, root, len(text)) for root in stack[0][0].values()), "record")
+    except ValueError:
+        raise WorthitError(
+            f"{name} declares XML entities, which are never expanded. Save it without its DOCTYPE."
+        ) from None
+    yield from batched(((1, root, len(text)) for root in roots.values()), "record")
+
+
+def _xml_field(_: object, tag: str, value: Any) -> tuple[str, Any] | None:
+    """An element or attribute as a key and a value. <field name="stars">4</field> is the same as <stars>4</stars>."""
+    if tag.startswith("xmlns"):
+        return None
+    tag = tag.rpartition(":")[2]
+    if tag.lower() in NAMED_FIELDS and isinstance(value, dict) and value.keys() == {"name", ""}:
+        return value["name"], value[""]
+    return tag, value
+
+
+def _is_review(_: object, tag: str, value: Any) -> bool:
+    """A list of one review looks like no list."""
+    return tag.lower() == "review" and isinstance(value, dict) and "" not in value
 
 
 def has_blocks(head: str) -> bool:

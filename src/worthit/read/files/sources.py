@@ -13,11 +13,12 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePath
 from typing import IO, Any
+from unicodedata import normalize
 
 from worthit.errors import WorthitError
 from worthit.read import limits
-from worthit.read.files.encodings import encoding_of
 
+BUFFER_BYTES = 1_000_000  # the start of a file, from which its encoding is told
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
 ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
@@ -41,7 +42,7 @@ class InputFile:
         path = PurePath(self.name)
         while path.suffix.lower() in ENDINGS:
             path = path.with_suffix("")
-        return path.name
+        return normalize("NFC", path.name)  # a Mac stores accents apart from their letters
 
     def open(self, stack: ExitStack, probe: bool = True) -> io.BufferedReader:
         """The unpacked bytes."""
@@ -51,14 +52,7 @@ class InputFile:
         for magic, module in PACKERS.items():
             if head.startswith(magic):
                 stream = stack.enter_context(import_module(module).open(raw))
-        return io.BufferedReader(_Metered(self, raw, stream, probe), 65_536)
-
-    def text(self, stream: io.BufferedReader, stack: ExitStack) -> io.TextIOWrapper:
-        """The text of a stream from `open`, with plain line ends. Only a large file is unpacked twice for it."""
-        start = stream.read(limits.BATCH_BYTES)
-        if len(start) < limits.BATCH_BYTES:
-            return io.TextIOWrapper(io.BytesIO(start), encoding_of(io.BytesIO(start)), errors="replace")
-        return io.TextIOWrapper(self.open(stack), encoding_of(self.open(stack)), errors="replace")
+        return io.BufferedReader(_Metered(self, raw, stream, probe), BUFFER_BYTES)
 
 
 @dataclass
@@ -112,9 +106,9 @@ def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[InputFile]
             if not files:
                 raise WorthitError(f"{name} is an empty folder. Give a file of reviews, or a folder of them.")
             for file in files:
-                yield from _unzipped(InputFile(str(file), partial(_opened, file), file.stat().st_size, True), stack)
+                yield from _unzipped(_on_disk(str(file), file, listed=True), stack)
         elif path.is_file():
-            yield from _unzipped(InputFile(name, partial(_opened, path), path.stat().st_size), stack)
+            yield from _unzipped(_on_disk(name, path), stack)
         else:  # a pipe can be read only once
             with path.open("rb") as pipe:
                 source = _copied(name, pipe, stack)
@@ -125,8 +119,8 @@ def find(given: str | os.PathLike[str], stack: ExitStack) -> Iterator[InputFile]
         raise WorthitError(f"{error.filename or name} can't be read: {error.strerror}. Check the path.") from error
 
 
-def _opened(path: Path) -> IO[bytes]:
-    return path.open("rb")
+def _on_disk(name: str, path: Path, listed: bool = False) -> InputFile:
+    return InputFile(name, lambda: path.open("rb"), path.stat().st_size, listed)
 
 
 def _is_hidden(path: PurePath) -> bool:
@@ -137,7 +131,7 @@ def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> InputFile:
     path = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="worthit-"))) / "input"
     with path.open("wb") as copy:
         shutil.copyfileobj(stream, copy)
-    return InputFile(name, partial(_opened, path), path.stat().st_size)
+    return _on_disk(name, path)
 
 
 def _unzipped(source: InputFile, stack: ExitStack, depth: int = 0) -> Iterator[InputFile]:

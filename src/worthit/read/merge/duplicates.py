@@ -5,22 +5,15 @@ import polars as pl
 from worthit.read.columns.shapes import STAND_IN
 from worthit.read.merge.groups import components, with_largest
 from worthit.read.values.digests import digest
+from worthit.tables import REVIEWS
 
 col = pl.col
-FACTS = [
-    "review_id",
-    "rating",
-    "date",
-    "verified",
-    "helpful_votes",
-    "author",
-    "badges",
-    "reviewer_rank",
-    "incentivized",
-]
+FACTS = [name for name in REVIEWS if name not in ("review", "product_id", "length", "digest", "wording")]
+CONTENT = pl.struct("product_id", "digest", "rating", "date", "author").hash()
 FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
 DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
+PAGE_REVIEWS = 5  # the fewest that a site shows on a page
 MOST_EACH = 2  # reviews that one person writes of one listing
 
 
@@ -73,16 +66,33 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         repeated.filter(applies).select(a="review", b=col("review").min().over("body", *keys))
         for applies, keys in rules
     ]
+    links.append(_in_repeated_pages(rows.filter(unsigned, "has_text")))
     if rows["file"].n_unique() > 1:
         links.append(_in_copied_files(rows))
     roots = components(pl.concat(links).filter(col("a") != col("b")).unique()).rename({"node": "review"})
     return rows.join(roots, "review", "left").with_columns(same=pl.coalesce("root", "review")).drop("root")
 
 
+def _in_repeated_pages(rows: pl.DataFrame) -> pl.DataFrame:
+    """Links the copies of a page that a scraper saved several times, however short and anonymous its reviews are.
+
+    Chance repeats a few stock phrases, some twice and some often. A scraper repeats many reviews, each as often.
+    """
+    alike = rows.group_by("product_id", key=CONTENT).agg("review", times=pl.len())
+    alike = alike.with_columns(distinct=pl.len().over("product_id")).filter(col("times") > 1)
+    alike = alike.with_columns(copies=col("times").mode().min().over("product_id"))
+    on_page = (col("times") == col("copies")).sum()
+    is_page = (
+        (on_page >= PAGE_REVIEWS) & (on_page >= 0.75 * pl.len()) & (on_page * col("copies") >= col("distinct") / 5)
+    )
+    found = alike.filter(is_page.over("product_id"), col("times") % col("copies") == 0).explode("review")
+    nth = pl.int_range(pl.len()).over("key") // col("copies")  # a page may itself have "Good" twice
+    return found.with_columns(nth=nth).select(a="review", b=col("review").min().over("key", "nth"))
+
+
 def _in_copied_files(rows: pl.DataFrame) -> pl.DataFrame:
     """Where nearly all of a file is in another, pairs their rows one to one, however short and anonymous they are."""
-    key = pl.struct("product_id", "digest", "rating", "date", "author").hash()
-    rows = rows.select("review", "has_text", holder="file", key=key, id=col("review_id").str.replace("~.*", ""))
+    rows = rows.select("review", "has_text", holder="file", key=CONTENT, id=col("review_id").str.replace("~.*", ""))
     held = rows.filter("has_text").with_columns(size=col("key").n_unique().over("holder"))
     copies = with_largest(held).group_by("holder", "largest", "size").len().filter(col("len") >= 0.9 * col("size"))
     rows = rows.filter(col("holder").is_in(pl.concat([copies["holder"], copies["largest"]]).implode()))

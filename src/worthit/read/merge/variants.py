@@ -1,6 +1,7 @@
 """Variants are one product: listings with one parent, or that share their reviews. Each link needs real evidence."""
 
 import re
+from itertools import pairwise
 
 import polars as pl
 
@@ -12,7 +13,8 @@ from worthit.wording import count
 
 col = pl.col
 SHARED_REVIEWS = 5
-HEADING = r"^\p{Lu}\p{Ll}[\p{L} &,>]+$"  # "Kitchen & Dining", which is no id
+MOST_NAMES = 0.7
+HEADING = r"[A-Z][a-z](?:[^\W\d_]|[ &,>])+"  # "Kitchen & Dining", which is no id
 
 
 def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger: Ledger) -> pl.DataFrame:
@@ -48,23 +50,29 @@ def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger
 
 
 def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """A parent whose listings mostly have names of their own is a category. The user may still pair any two."""
+    """Links each listing to its parent, unless that is a category. A parent that is itself a listing never is."""
     rows = listings.drop_nulls("parent_id").filter(col("authority") == col("authority").max().over("product_id"))
-    rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first")
-    leads = col("name").str.to_lowercase().str.extract(r"(\w+)").drop_nulls()
-    fewest = pl.when(col("authority").max() == FROM_USER).then(3).otherwise(2)
-    names_differ = (leads.n_unique() >= fewest) & (leads.n_unique() > 0.7 * leads.len())
-    is_heading = col("parent_id").first().str.contains(HEADING) & (col("authority").max() < FROM_USER)
-    is_category = names_differ | (is_heading & (leads.len() == 0) & (pl.len() > 1))
-    parents = rows.group_by("parent_id").agg(is_category.alias("is_category")).filter("is_category")
-    categories = parents.join(listings, left_on="parent_id", right_on="product_id", how="anti")["parent_id"].sort()
-    if len(categories):
+    rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first", maintain_order=True)
+    families = rows.filter(col("parent_id").is_duplicated(), ~col("parent_id").is_in(listings["product_id"].implode()))
+    families = families.group_by("parent_id").agg(col("name").drop_nulls(), col("authority").max() == FROM_USER)
+    categories = sorted(parent for parent, names, by_user in families.rows() if _is_category(parent, names, by_user))
+    if categories:
         ledger.note(
             "",
             f"The listings under {count(len(categories), 'parent')}, such as {categories[0]!r}, were kept apart, as "
             "they seem a category. To merge some, give them one's id as parent_id in the CSV from `worthit products`",
         )
-    return rows.filter(~col("parent_id").is_in(categories.implode())).select(a="product_id", b="parent_id")
+    return rows.filter(~col("parent_id").is_in(categories)).select(a="product_id", b="parent_id")
+
+
+def _is_category(parent: str, names: list[str], by_user: bool) -> bool:
+    """Most of its listings are unlike the next by name. The user may pair any two, and any number of one brand."""
+    if by_user:
+        return len({name.lower().partition(" ")[0] for name in names}) > max(2, MOST_NAMES * len(names))
+    if not names:
+        return bool(re.fullmatch(HEADING, parent))
+    kinds = 1 + sum(_plainly_differ(name, following) for name, following in pairwise(names))
+    return kinds > max(1, MOST_NAMES * len(names))
 
 
 def _sharing_ids(held: pl.DataFrame) -> pl.DataFrame:

@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Callable
+from urllib.parse import unquote
 
 import polars as pl
 
@@ -15,6 +16,9 @@ MOJIBAKE = r"[Â-ô‚√¬\uf8ff][^\x00-\x7f]|[ÂÃ] "
 ENTITY = r"&#?[0-9a-zA-Z]{1,24};"
 # What is left where a program printed a string as source code: "it\u2019s", "it\xe2\x80\x99s", "Good.\nBut".
 BACKSLASHED = r"\\u[0-9a-fA-F]{4}|\\x[c-f][0-9a-f]\\x[89ab]|[.!?] ?(?:\\r)?\\n"
+# Punctuation or UTF-8 as a web address holds it: "oven %2d white". After a digit, the sign means per cent.
+PERCENT_ESCAPE = r"(?i-u:[a-z ]%(?:2[0-9a-f]|3[a-f]|[ce][0-9a-f]%[89ab][0-9a-f]))"
+COMBINING = r"[\u0300-\u036f]"  # an accent that is stored apart from its letter
 UNSEEN = "script, style, [hidden], [style*='display:none'], [style*='display: none']"
 
 BLOCKS = "p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6]|hr|blockquote|section|article|header|footer|figure|details|summary"
@@ -35,41 +39,55 @@ BBCODE_BLOCK = rf"(?i)[ \t]*\[(?:/?(?:{BBCODE_BLOCKS})(?:=[^\]]*)?|\*)\][ \t]*"
 BBCODE_INLINE = rf"(?i)\[/?(?:{BBCODE_INLINES})(?:=[^\]]*)?\]"
 
 VIDEO_PLAYER = r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins"  # its script, before an old Amazon video review
+PAGE_WORDS = r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]"
+# The button under a text that a page has cut short or opened. "More" alone could be the writer's, but for the dots.
+MORE_BUTTON = r"([.…!?\n]) *(?:Read|See|Show|View) (?i:more|less|full review)$|(…|\.\.\.|\n) *More$"
+MARKDOWN_LINK = r"""!\[[^\[\]]*\]\([^\s()]+\)|\[([^\[\]]+)\]\((?:https?:|www\.|/)(?:[^\s()]|\(\S*?\))*(?: "[^"]*")?\)"""
+# Windows and Mac Roman each show the other's apostrophe as a letter: "donÕt", "donít".
+CONTRACTED = r"(?i:[a-z]+n|i|it|he|she|we|you|they|that|there|what)"
+APOSTROPHE = rf"\b({CONTRACTED})í(t|m|ve|re|ll|d)\b|\b((?i:it|he|she|that|there|what))í(s)\b|([a-z]|\bI)Õ([a-z])"
 DEBRIS = {
-    r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]": "",  # words of the page that was scraped
+    PAGE_WORDS: "",
+    MORE_BUTTON: "${1}${2}",
+    MARKDOWN_LINK: "${1}",
     r"""(?s)^b'(.*)'$|^b"(.*)"$""": "${1}${2}",  # Python's bytes
-    r"([.…!?\n]) *Read more$": "${1}",
     rf"\x1b\[[0-9;]*m|[\u200b\ufeff]|{CONTROLS}": "",
     r"[\xa0\u202f]": " ",
     r"\n{3,}": "\n\n",
 }
+# A quick look for all of the above picks the few texts that need any work.
 DIRTY = (
-    rf"<[a-zA-Z/!]|\[/|\[\[V|{ENTITY}|{BACKSLASHED}|{MOJIBAKE}|{CONTROLS}|[\r\xa0\u202f\u200b\ufeff]"
-    "|^b['\"]|^The media could|(?:READ MORE|Read more)$"
+    rf"<[a-zA-Z/!]|\[/|\[\[V|\]\(|{ENTITY}|{BACKSLASHED}|{PERCENT_ESCAPE}|{MOJIBAKE}|{COMBINING}|{CONTROLS}"
+    r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|(?i-u:more|less|full review)$"""
 )
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 UNWORDED = bytes(code for code in range(1, 128) if not chr(code).isalnum())
 
 
-def plain(texts: pl.Series) -> pl.Series:
+def plain(texts: pl.Series, rounds: int = ESCAPES) -> pl.Series:
     """Without mojibake, markup or control codes. Other text is left as it is, and cleaning again changes nothing."""
-    for _ in range(ESCAPES):
-        dirty = texts.str.contains(DIRTY).arg_true()
-        if dirty.is_empty():
-            break
-        before = texts.gather(dirty)
-        rows = _where(before, BACKSLASHED, _without_backslashes)
-        rows = _where(_where(rows, MOJIBAKE, _unmangled), ENTITY, _unescaped)
-        rows = _where(rows.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
-        rows = _where(rows, BBCODE_END, _without_bbcode)
-        for pattern, replacement in DEBRIS.items():
-            rows = rows.str.replace_all(pattern, replacement)
-        rows = rows.str.strip_chars()
-        if rows.equals(before):
-            break
-        texts = texts.clone().scatter(dirty, rows)
-    return texts
+
+    def cleaned(dirty: pl.Series) -> pl.Series:
+        once = _one_round(dirty)
+        return plain(once, rounds - 1) if rounds > 1 and not once.equals(dirty) else once
+
+    return _where(texts, DIRTY, cleaned)
+
+
+def _one_round(texts: pl.Series) -> pl.Series:
+    texts = _where(texts, BACKSLASHED, _without_backslashes)
+    texts = _where(texts, PERCENT_ESCAPE, _unquoted)
+    texts = _where(texts, MOJIBAKE, _unmangled)
+    texts = _where(texts, "[Õí]", lambda found: found.str.replace_all(APOSTROPHE, "${1}${3}${5}’${2}${4}${6}"))
+    texts = _where(texts, ENTITY, _unescaped)
+    texts = _where(texts, COMBINING, lambda found: found.str.normalize("NFC"))
+    texts = _where(texts.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
+    texts = _where(texts, BBCODE_END, _without_bbcode)
+    text = pl.first()
+    for pattern, replacement in DEBRIS.items():
+        text = text.str.replace_all(pattern, replacement)
+    return texts.to_frame().select(text.str.strip_chars()).to_series()
 
 
 def _where(texts: pl.Series, pattern: str, mend: Callable[[pl.Series], pl.Series]) -> pl.Series:
@@ -94,6 +112,10 @@ def _without_backslashes(texts: pl.Series) -> pl.Series:
             return text
 
     return pl.Series([decoded(text) for text in texts])
+
+
+def _unquoted(texts: pl.Series) -> pl.Series:
+    return pl.Series([text if "://" in text else unquote(text) for text in texts])  # an address keeps its escapes
 
 
 def _unescaped(texts: pl.Series) -> pl.Series:

@@ -7,20 +7,11 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.read.files.parts import JOIN
 
-MARKS = ("point", "comma")
+MARKS = {"point": ".", "comma": ","}
 SIGNS = {"US$": "USD", "CDN$": "CAD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "R$": "BRL"}
 SIGNS |= {"HK$": "HKD", "MX$": "MXN", "S$": "SGD", "$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "￥": "JPY"}
-SIGNS |= {
-    "₹": "INR",
-    "RS": "INR",
-    "₩": "KRW",
-    "₽": "RUB",
-    "₺": "TRY",
-    "ZŁ": "PLN",
-    "KČ": "CZK",
-    "KR": "KR",
-    "元": "CNY",
-}
+SIGNS |= {"₹": "INR", "RS": "INR", "₩": "KRW", "₽": "RUB", "₺": "TRY", "ZŁ": "PLN", "KČ": "CZK", "元": "CNY"}
+SIGNS |= {"KR": "KR"}  # the crowns of three countries
 CODES = (
     "USD|EUR|GBP|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|TRY|KRW|SGD|HKD|ZAR|AED|SAR|IDR|PHP"
 )
@@ -37,8 +28,13 @@ SECOND_PRICE = rf"({SIGN} ?[\d.,]*\d)[\s,.;–-]*(?i:to|now|sale price|sale)?:?\
 SEVERAL = r"(?i)^(?:buy )?([1-9]\d?)(?: for |/\B)"  # "2 for $199", "3/$10"
 # Among several numbers, the price is the one beside the sign: "Pack of 2 - $19.99".
 AMOUNT = r"(?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]*\d)"
-SIGN_FIRST, SIGN_LAST = rf"(?:^|\D){SIGN} ?({AMOUNT})", rf"({AMOUNT}) ?{SIGN}"
-PLAIN_NUMBER = r"^-?\d+(?:\.(?:\d\d?|\d{4,})|(?:[.,]\d+)?[eE][-+]?\d+)?$"  # Polars reads these itself
+BESIDE_SIGN = rf"({AMOUNT} ?{SIGN}(?:\W|$)|{SIGN} ?{AMOUNT})"
+TWO_WAYS = (
+    r"^\D*([1-9]\d{0,2})([.,])(\d{3})(?:[^\d.,eE]|$)"  # 1,299 or 1.299: the mark may group, or be the decimal one
+)
+PLAIN_NUMBER = r"^-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?$"  # as programs write numbers; it is no price tag
+
+col = pl.col
 
 
 def _pattern(sign: str) -> str:
@@ -57,54 +53,59 @@ def currency(cell: pl.Expr) -> pl.Expr:
 
 def numbers(cells: pl.DataFrame, decimal: str | None, money: bool = False) -> pl.Series:
     """For a column's values: `raw`, with the `file` that has each, and `where` it is."""
-    raw, text = pl.col("raw").str.normalize("NFKC"), pl.col("text")
-    found = cells.with_columns(text=raw.str.replace_all("['’]", "").str.replace(SEVERAL, ""))
-    sign_is_last = text.str.contains(rf"^[^$€£¥₹]*\d ?{SIGN}(?:\s|$)")  # "19,99 € 24,99 €"
-    price = pl.coalesce(pl.when(~sign_is_last).then(text.str.extract(SIGN_FIRST)), text.str.extract(SIGN_LAST), text)
-    found = found.with_columns(text=price.str.replace_all(r"(\d) (\d{3})\b", "${1}${2}"))
+    raw = col("raw").str.normalize("NFKC").str.replace_all("['’]", "")
+    tag = raw.str.replace(SEVERAL, "")
+    found = cells.with_columns(tag=pl.coalesce(tag.str.extract(BESIDE_SIGN), tag), units=raw.str.extract(SEVERAL))
     found = found.with_columns(mark=_decimal_marks(found, decimal, money))
-    is_plain = raw.str.contains(PLAIN_NUMBER)
-    written = found.filter(~is_plain, text.str.contains(r"\d")).select("text", "mark").unique()
-    amounts = pl.Series([_amount(*row) for row in written.iter_rows()], dtype=pl.Float64)
-    found = found.join(written.with_columns(amount=amounts), ["text", "mark"], "left", maintain_order="left")
+    is_plain = col("tag").str.contains(PLAIN_NUMBER) & col("mark").is_null()
+    found = found.with_columns(plain=pl.when(is_plain).then(col("tag").str.replace(",", ".")).cast(pl.Float64))
+    tags = found.filter(col("plain").is_null(), col("tag").str.contains(r"\d")).select("tag", "mark").unique()
+    tags = tags.with_columns(amount=pl.Series([_amount(*row) for row in tags.rows()], dtype=pl.Float64))
+    found = found.join(tags, ["tag", "mark"], "left", nulls_equal=True, maintain_order="left")
     sign = pl.when(raw.str.contains(r"^\D{0,3}[-−]\D?\d")).then(-1).otherwise(1)
-    units = raw.str.extract(SEVERAL).cast(pl.Float64).fill_null(1)
-    as_float = raw.str.replace(",", ".").cast(pl.Float64, strict=False)
-    amount = pl.when(is_plain).then(as_float).otherwise(pl.col("amount") * sign / units)
-    return found.select(amount).to_series()
+    return found.select(pl.coalesce("plain", sign * col("amount") / col("units").cast(int).fill_null(1))).to_series()
 
 
-def _amount(text: str, mark: str) -> float | None:
+def _amount(tag: str, mark: str | None) -> float | None:
     from price_parser import Price
 
-    return Price.fromstring(text, decimal_separator=mark).amount_float
+    return Price.fromstring(tag, decimal_separator=mark).amount_float
 
 
 def _decimal_marks(found: pl.DataFrame, decimal: str | None, money: bool) -> pl.Series:
-    """Each number's own, if it shows one. Only 1,299 and 1.299 don't, and go by what else is known."""
-    number = pl.col("text").str.extract(r"([\d.,]*\d(?:[eE][-+]?\d+)?)")
-    unsure = number.str.contains(r"^[1-9]\d{0,2}[.,]\d{3}$")
-    grouped = number.str.contains(r"^\d+(?:(?:,\d{2,3}){2,}|(?:\.\d{3}){2,})$")
-    last_is_comma = number.str.contains(r",\d+$")
-    shows_comma = pl.when(grouped).then(~last_is_comma).when(~unsure & number.str.contains("[.,]")).then(last_is_comma)
-    stated = pl.lit(decimal == "comma" if decimal else None, pl.Boolean)
-    # Money has no third decimal, so beside a currency the mark groups thousands.
-    by_sign = pl.when(currency(pl.col("raw")).is_not_null()).then(~last_is_comma)
-    agreed = pl.when(shows_comma.drop_nulls().n_unique().over("file") == 1).then(shows_comma.any().over("file"))
-    usual = pl.when(last_is_comma & money).then(False)  # programs write 12.999 for a price, but never 12,999
-    found = found.with_columns(number=number, comma=pl.coalesce(shows_comma, stated, by_sign, agreed, usual))
-    open_question = found.filter(unsure, pl.col("comma").is_null())
-    if open_question.height:
-        row = open_question.row(0, named=True)
-        whole, part = row["number"][:-4], row["number"][-3:]
+    """The decimal mark of each number that reads in two ways, by what else is known. Others show their own."""
+    mark = col("tag").str.extract(TWO_WAYS, 2)
+    as_thousands = mark.replace({".": ",", ",": "."})
+    is_grouped = col("tag").str.contains(r"[1-9]\d*[.,]\d{3}(?:[^\d.,]|$)")
+    shown = pl.when(~is_grouped).then("tag").str.extract(r"([.,])\d+(?:[^\d.,]|$)")
+    evidence = [
+        pl.lit(MARKS.get(decimal or ""), pl.String),
+        pl.when(currency(col("raw")).is_not_null()).then(as_thousands),  # money has no third decimal
+        pl.when(shown.min().over("file") == shown.max().over("file")).then(shown.min().over("file")),
+        pl.when((mark == ",") & money).then(as_thousands),  # programs write 12.999 for a price, but never 12,999
+    ]
+    found = found.with_columns(decimal=pl.when(mark.is_not_null()).then(pl.coalesce(evidence)))
+    if (unsettled := found.filter(mark.is_not_null(), col("decimal").is_null())).height:
+        where, (whole, between, part) = unsettled["where"][0], re.findall(TWO_WAYS, unsettled["tag"][0])[0]
         raise WorthitError(
-            f"{row['where']}: {row['number']} could be {whole}{part} or a little over {whole}, and the other numbers "
+            f"{where}: {whole}{between}{part} could be {whole}{part} or a little over {whole}, and the other numbers "
             "don't settle it. Name the decimal mark with --decimal point or --decimal comma."
         )
-    return found.select(pl.when("comma").then(pl.lit(",")).otherwise(pl.lit("."))).to_series()
+    return found["decimal"]
 
 
-def offers(cell: pl.Expr) -> pl.Expr:
+def lowest(cells: pl.DataFrame, decimal: str | None) -> pl.DataFrame:
+    """Adds each cell's lowest price as `value`, and its `sign`. Only offers in the first one's currency count."""
+    cells = cells.with_row_index("cell")
+    found = cells.with_columns(raw=_offers(col("raw"))).explode("raw").drop_nulls("raw")
+    found = found.select("cell", value=numbers(found, decimal, money=True), sign=currency(col("raw")))
+    found = found.filter(col("value") > 0, col("value").is_finite())  # 0 stands for unknown
+    found = found.filter(col("sign").eq_missing(col("sign").first().over("cell")))
+    found = found.group_by("cell").agg(col("value").min(), col("sign").first())
+    return cells.join(found, "cell", "left", maintain_order="left").drop("cell")
+
+
+def _offers(cell: pl.Expr) -> pl.Expr:
     """Each price in a cell, which may hold a list of them, or of offers as JSON. Page debris is no price."""
     offer = pl.element()
     amount = offer.str.extract(r"""["'](?:amountMin|amount|price|value)["']: ?["']?([^\d"']{0,4}\d[\d.]*)""")

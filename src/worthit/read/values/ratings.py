@@ -24,13 +24,15 @@ def ratings(cells: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Series
 
     Files laid out alike share a scale, unless a file has enough ratings to show its own.
     """
+    if cells.is_empty():
+        return pl.Series(dtype=pl.Float64)
     found = _parsed(cells).with_row_index()
-    in_doubt = (col("value") > 5).any() | (col("value") < 1).any()
+    has_unrated = ((col("value").min() == 0) & (col("value").max() == 5)).over("file").any()
+    in_doubt = (col("value") > 5).any() | ((col("value") < 1).any() & ~has_unrated)
     own = pl.when(in_doubt & (col("rows").sum().over("file") >= OWN_SCALE)).then("file")
     groups = found.with_columns(own=own).partition_by("own")
-    return pl.concat(group.select("index", stars=_stars(group, scale, thumbs)) for group in groups).sort("index")[
-        "stars"
-    ]
+    found = pl.concat(group.select("index", stars=_stars(group, scale, thumbs)) for group in groups).sort("index")
+    return found["stars"].round(6)
 
 
 def scale_in(column: str) -> float | None:
@@ -79,14 +81,36 @@ def _from_date(text: pl.Expr) -> pl.Expr:
 def _stars(found: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Expr:
     value = col("value")
     bare = found.filter(col("best").is_null(), value.is_not_null())
+    if ends := _ends_below_one(bare, scale, thumbs):
+        worst, best = ends
+        return pl.coalesce(
+            "thumb", pl.when(value.is_between(worst, best)).then(1 + 4 * (value - worst) / (best - worst))
+        )
+    top = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
+    usable = (value <= top) & ((value > 0) | ((value == 0) & (top > 5)))  # among stars, 0 means that none were given
+    return pl.coalesce("thumb", pl.when(usable).then((value * 5 / top).clip(1, 5)))
+
+
+def _ends_below_one(bare: pl.DataFrame, scale: float | None, thumbs: bool) -> tuple[float, float] | None:
+    """The worst and the best of a short scale that starts below 1: 0 to 4, 0 or 1, -1 to 1. None for any other."""
     numbers = set(bare["value"])
-    if scale is None and numbers and (numbers in ({0, 1}, {-1, 1}) or (thumbs and numbers <= {-1, 0, 1})):
-        return pl.coalesce("thumb", pl.when(value > 0).then(5.0).when(value <= 0).then(1.0))
-    if scale is None and numbers == {-1, 0, 1}:  # bad, neutral and good
-        return 3 + 2 * value
-    best = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
-    usable = (value <= best) & ((value > 0) | ((value == 0) & (best > 5)))  # among stars, 0 means that none were given
-    return pl.coalesce("thumb", pl.when(usable).then((value * 5 / best).round(6).clip(1, 5)))
+    if not numbers or not numbers <= set(range(-4, 5)):
+        return None
+    worst, best = min(numbers), max(numbers)
+    if scale:
+        return (0, scale) if worst == 0 and scale < 5 else None
+    if thumbs and numbers <= {0, 1}:
+        return 0, 1
+    if worst == -best != 0:
+        return worst, best
+    if worst != 0 or best == 0:
+        return None
+    if len(numbers) == best + 1 and (best in (1, 4) or bare["rows"].sum() >= OWN_SCALE):  # stars would have had a 5
+        return worst, best
+    raise WorthitError(
+        f"{bare.filter(value=0)['where'][0]}: a rating of 0 could be the worst or no rating, as none is a 5. "
+        f"Add --scale {max(best, 2):g} if they run from 0 to {max(best, 2):g}, or --scale 5 if they are stars."
+    )
 
 
 def _scale(bare: pl.DataFrame) -> float:
