@@ -32,10 +32,10 @@ SHOP_ID = r"(?i)^(?:yotpo_site_reviews|judgeme-shop-reviews)$"  # what shops' ap
 _SELLER = r"(?:the\s)?(?:owner|seller|management|manager|developer|business|host|hotel|store|shop|company|merchant)"
 # The heading of a reply that was scraped with its review, and all that follows it.
 APPENDED_REPLY = rf"""(?isx)(?:
-    \b(?:response|reply)\sfrom\sthe\sowner\s?(?:\d+|an?)\s\w+\sago
+    \b(?:response|reply)\sfrom\sthe\sowner\s?(?:\d+|an?)\s[a-z]+\sago
   | (?:^|\n) \W* (?:(?:response|reply)\sfrom\s(?:{_SELLER}|(?-i:[A-Z])[^\n:]{{1,60}})
                   | {_SELLER}(?:['’]s)?\s(?:response|reply|replied))
-    \s?(?: : | \n | [(,–-]?\s?(?:on\s)?(?:\d|an?\s\w+\sago))
+    \s?(?: : | \n | [(,–-]?\s?(?:on\s)?(?:\d|an?\s[a-z]+\sago))
   | \s(?-i:Response\sfrom\s[A-Z][^\n]{{1,120}}\sResponded\s)
   | \s(?-i:Response|Reply)\sfrom\s{_SELLER}: | \s(?-i:Owner|Seller|Developer|Management)\s(?:response|reply):
 ).*"""
@@ -43,11 +43,11 @@ APPENDED_REPLY = rf"""(?isx)(?:
 _GREETING = r"(?:dear|hi|hello|hey|greetings)\b[^.!,\n]{0,30}[.!,\n]\s*"
 _THANKS = r"(?:many )?thanks?(?: you)?(?: so much| very much)? for "
 _OPENINGS = [
-    _THANKS + r"(?:(?:sharing|leaving|posting) )?your (?:[\w-]+ ){0,2}(?:feedback|review|rating|comments|words)\b",
-    _THANKS + r"taking the time to (?:\w+ ){0,3}(?:review|feedback|share|write)\b",
+    _THANKS + r"(?:(?:sharing|leaving|posting) )?your (?:[a-z0-9-]+ ){0,2}(?:feedback|review|rating|comments|words)\b",
+    _THANKS + r"taking the time to (?:[a-z]+ ){0,3}(?:review|feedback|share|write)\b",
     _THANKS + r"(?:(?:staying|flying|dining|shopping) with us|choosing us|bringing this to our attention)",
-    r"we(?: are|['’]re)(?: \w+)? (?:sorry|glad|delighted|thrilled) (?:to (?:hear|read|learn)\b|(?:that )?your?\b)",
-    r"we(?: \w+)? (?:apologi[sz]e for (?:the|any) inconvenience|appreciate your (?:\w+ )?(?:feedback|review))",
+    r"we(?: are|['’]re)(?: [a-z]+)? (?:sorry|glad|delighted|thrilled) (?:to (?:hear|read|learn)\b|(?:that )?your?\b)",
+    r"we(?: [a-z]+)? (?:apologi[sz]e for (?:the|any) inconvenience|appreciate your (?:[a-z]+ )?(?:feedback|review))",
 ]
 _TO_A_CUSTOMER = rf"dear (?:valued )?(?:guest|customer|client)[,.!\n]|{_GREETING}(?:so )?sorry to (?:hear|read|learn)\b"
 WHOLE_REPLY = rf"(?i)^(?:{_TO_A_CUSTOMER}|(?:{_GREETING})?(?:{'|'.join(_OPENINGS)}))"
@@ -56,7 +56,7 @@ _WRITER = r"(?:this |the )?(?:guest|user|customer|buyer|reviewer|author|member)"
 _GIVEN = r"(?:available|provided|given|left)"
 _PLACEHOLDERS = [
     r".{0,120}this is an automated (?:posting|message|review)",
-    rf"(?:there (?:are|is) |this review has )?no {_WRITING}(?: was| is)?(?: {_GIVEN})?(?: for this \w+)?",
+    rf"(?:there (?:are|is) |this review has )?no {_WRITING}(?: was| is)?(?: {_GIVEN})?(?: for this [a-z]+)?",
     rf"{_WRITER} (?:did ?n.?t|did not|has ?n.?t|has not|left no)\b.{{0,20}}{_WRITING}.{{0,40}}",
     rf"{_WRITER} (?:only|just) left a rating|rating only",
     rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
@@ -72,17 +72,17 @@ _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|wer
 _DENIAL = (
     r"nothing|none|nil|zero|n/?a|no|nope|not (?:much|a thing|applicable|really)"
     r"|(?:i )?(?:can|could|did|do)(?:n?['’]?t| ?not)(?: really)? (?:think of|find|found|see) any(?:thing)?"
-    r"|no (?:\w+ )?(?:complaints?|cons|pros|negatives?|positives?|issues?|problems?|downsides?|dislikes?|comments?)"
+    r"|no (?:[a-z]+ )?(?:complaints?|cons|pros|negatives?|positives?|issues?|problems?|downsides?|dislikes?|comments?)"
 )
 _TAIL = (
     r"at all|really|much|so far|yet|whatsoever|in particular|special|major|bad|negative|here|for now|comes to mind"
-    r"|currently|(?:as of|right) now|(?:as )?such|else|faced|found|(?:about|for|to|with|during) (?:the|this|my) \w+"
+    r"|currently|(?:as of|right) now|(?:as )?such|else|faced|found|(?:about|for|to|with|during) (?:the|this|my) [a-z]+"
     r"|to (?:report|mention|dislike|like|say|note|speak of|complain about)"
     r"|(?:that )?(?:i|we) (?:(?:can |could )?think of|(?:did ?n.?t|did not|don.?t) like|(?:dis)?liked?)"
 )
 _NOTHING = rf"(?:{_LEAD})*(?:{_DENIAL})(?:,? (?:{_TAIL}))*"
 # They may also give the whole thing to the other side: "Cons: Everything was perfect", "Pros: We hated it all".
-_ALL = r"everything|all|it all|all of it|(?:the|our|my) (?:whole|entire) \w+"
+_ALL = r"everything|all|it all|all of it|(?:the|our|my) (?:whole|entire) [a-z]+"
 _VERY = r"(?:(?:was|is|were|are|went|works?|worked|just|very|so|really|quite|pretty|simply|absolutely) )*"
 _ALL_IS = rf"(?:{_ALL}|it['’]s all|it (?:was|is)(?: all)?)(?:['’]s)? {_VERY}"
 _WRITER_HAS = r"(?:(?:i|we) )?(?:(?:really|just|absolutely) )?"
@@ -91,14 +91,18 @@ _GOOD = (
 )
 _BAD = r"bad|terrible|awful|horrible|poor|dreadful|disappointing"
 NOTHING = {
-    "cons": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_GOOD})|{_WRITER_HAS}(?:loved?|liked?|enjoyed) (?:{_ALL})(?: about \w+)?)",
-    "pros": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_BAD})|{_WRITER_HAS}(?:hated?|disliked?) (?:{_ALL})(?: about \w+)?)",
+    "cons": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_GOOD})|{_WRITER_HAS}(?:loved?|liked?|enjoyed) (?:{_ALL})(?: about [a-z]+)?)",
+    "pros": rf"(?:{_NOTHING}|{_ALL_IS}(?:{_BAD})|{_WRITER_HAS}(?:hated?|disliked?) (?:{_ALL})(?: about [a-z]+)?)",
 }
 _HEADED = rf"pros ?[:-] *(?:{NOTHING['pros']}[,.! ]*)+|(?:cons|dislikes) ?[:-] *(?:{NOTHING['cons']}[,.! ]*)+"
 EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same, within a text
 
-# A quick look for these picks the few texts that are worth the patterns above.
-CUES = r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )|(?:pros|cons|dislikes) ?[:-]|by google|a promotion"
+# A quick look for these picks the few texts that are worth the patterns above. Each is quicker alone than all joined.
+CUES = [
+    r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )",
+    r"(?i-u)(?:pros|cons|dislikes) ?[:-]",
+    r"by Google|a promotion",
+]
 SHORT_CHARS = 100
 OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
 SHORT_CUES = ["review", "comment", "text", "feedback", "content", "automated", "deleted", "removed", "rating"]
@@ -131,13 +135,15 @@ def headed(side: str) -> pl.Expr:
 
 def of_customer(texts: pl.Series) -> pl.DataFrame:
     """Each `text` without the words of others, and the `reason` if they were all that it had."""
-    text = col("text")
+    text, start = col("text"), col("text").str.head(SHORT_CHARS)
     frame = pl.DataFrame({"text": texts}).with_columns(reason=pl.lit(None, pl.String))
-    opening = texts.str.head(SHORT_CHARS).str.contains_any(OPENING_CUES, ascii_case_insensitive=True)
-    may_be_all = (texts.str.len_bytes() < 2 * SHORT_CHARS) & texts.str.contains_any(
-        SHORT_CUES, ascii_case_insensitive=True
+    short = pl.when(text.str.len_bytes() < 2 * SHORT_CHARS).then(text)
+    has_cue = pl.any_horizontal(
+        start.str.contains_any(OPENING_CUES, ascii_case_insensitive=True),
+        short.str.contains_any(SHORT_CUES, ascii_case_insensitive=True),
+        *map(text.str.contains, CUES),
     )
-    at = (opening | may_be_all | texts.str.contains(CUES)).arg_true()
+    at = frame.select(has_cue).to_series().arg_true()
     if at.is_empty():
         return frame
     rows = frame[at].with_columns(text.str.replace(APPENDED_REPLY, "").str.strip_chars())

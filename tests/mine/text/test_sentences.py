@@ -19,6 +19,10 @@ def split(text, title=""):
         ("It has USB.The U.S.A plug fits.", ["It has USB.", "The U.S.A plug fits."]),
         ("One\n\n---\nTwo", ["One", "Two"]),
         ("!!!", []),
+        (
+            "1) It is loud. Very loud. 2) It leaks.- No lid",
+            ["1) It is loud.", "Very loud.", "2) It leaks.", "- No lid"],
+        ),
         ("The 12 oz. mug came at 9 a.m. today. it leaks", ["The 12 oz. mug came at 9 a.m. today.", "it leaks"]),
         ("It is 2 lb. Ask Prof. Ames.", ["It is 2 lb.", "Ask Prof. Ames."]),
         ('Too big for me. mine is 7" wide. Hers is 8".', ["Too big for me.", 'mine is 7" wide.', 'Hers is 8".']),

@@ -1,7 +1,6 @@
 """Reviews into sentences, and sentences into words. Both miners, and training, split text here."""
 
 import re
-from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase, digits
 
 import polars as pl
@@ -15,22 +14,19 @@ LONGEST = 400  # characters; a longer run with no full stop is read in pieces
 WORD = r"\s*(?:\w+(?:['’][tT](?-u:\b))?|['’](?:s|m|d|ve|re|ll)(?-u:\b)|\.+|!+|\?+|-+|\*+|[^\w\s])"
 
 _LABELS = ("Pro", "Pros", "Con", "Cons", "PRO", "PROS", "CON", "CONS")
-_OPENERS = ("Th", "It", "I ", "My", "But", "We")
-# Plain replacements that put each sentence on its own line. They are several times as fast as patterns with groups.
+_ENDING_WORDS = ("me", "no", "ok", "miss", "ill", "etc", "may", "gen", "ME", "NO", "OK")  # "me." is not Maine
+_SHORT_FORMS = ("cu", "sq", "approx", "esp", "incl")  # abbreviations that sentencex doesn't know
+# Where reviews end a sentence and edited prose doesn't, a line end is put in.
 _BREAKS = {
-    # Reviewers often go on in lower case, and use quotes as inch marks, so neither holds a sentence open.
-    **{f"{stop}{close} ": f"{stop}{close}\n" for stop in ".!?" for close in ("", '"', "”", ")")},
-    **{f"{stop} \n": f"{stop}\n" for stop in ".!?"},
-    # Shops drop line ends, and leave "superb.Battery" or "USB.The".
-    **{f"{a}.{b}": f"{a}.\n{b}" for a in ascii_lowercase + digits + ')".!' for b in ascii_uppercase},
-    **{f"{a}.{word}": f"{a}.\n{word}" for a in ascii_uppercase for word in _OPENERS},
-    **{f"{stop}{b}": f"{stop}\n{b}" for stop in "!?" for b in ascii_uppercase},
-    **{f"{a}{label}:": f"{a}\n{label}:" for a in ascii_lowercase + " " for label in _LABELS},
+    **{f"{stop}{close} ": f"{stop}{close}\n" for stop in ("!", "?", "..") for close in ("", '"', "”", ")")},
+    **{f".{close} ": f".{close}\n" for close in '"”)'},
+    **{f" {word}.{b}": f" {word}.\n{b}" for word in _ENDING_WORDS for b in " " + ascii_uppercase},
+    **{f"{a}{label}:": f"{a}\n{label}:" for a in ascii_lowercase + " " for label in _LABELS},  # shops drop line ends
 }
-_SHORT_WORD = r"[ (][A-Za-z][A-Za-z.]{0,4}[A-Za-z]\."  # what may be an abbreviation
-# Where reviews differ from the prose that sentencex knows: "cu. ft" is a unit, and "me." is not Maine.
-_LEADING = {"vs", "approx", "esp", "incl", "e.g", "i.e", "cu", "sq", "u.s"}  # these never end a sentence
-_WHOLE_WORDS = {"me", "ok", "no", "miss", "ill", "etc", "may", "gen"}  # these do
+# sentencex ends no sentence within quotes, brackets or a list's item, but reviewers use quotes as inch marks and write
+# long items. So these, and the short forms, are swapped for code points that Unicode keeps for a program's own use.
+_HIDDEN = [*'"“‘`([<•', " '", *(f"{n})" for n in digits), *(f"{a}{word}." for word in _SHORT_FORMS for a in " (")]
+_STAND_INS = [" " * hidden.startswith(" ") + chr(0xFDD0 + place) for place, hidden in enumerate(_HIDDEN)]
 _PIECE = re.compile(rf".{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
 _LABEL = r"^[^a-zA-Z]{0,4}[a-zA-Z]+ ?[a-zA-Z]* ?:"  # "Cons:" or "Summary:"; any label ends the heading before it
 _BARE_HEADING = (
@@ -55,12 +51,9 @@ def split_sentences(texts: pl.DataFrame) -> pl.DataFrame:
         title.str.ends_with("...") & text.str.contains(stem.str.strip_chars_start(". "), literal=True)
     )
     whole = pl.when(echo | title.str.contains(ONLY_STARS)).then(text).otherwise(title + "\n\n" + text)
-    spaced = single_spaced(whole)
-    rows = texts.select("review", text=spaced)
-    short_words = rows["text"].str.extract_all(_SHORT_WORD).explode(empty_as_null=False).unique().drop_nulls()
-    kept = {phrase: phrase for word in short_words for phrase in _going_on(word)}
-    lines = text.str.replace_many(kept | _BREAKS, leftmost=True).str.split("\n")
-    rows = rows.with_columns(lines).explode("text", empty_as_null=False)
+    lines = single_spaced(whole).str.replace_many(_BREAKS, leftmost=True).str.split("\n")
+    rows = texts.select("review", text=lines).explode("text", empty_as_null=False)
+    rows = rows.with_columns(text=_sentences(rows["text"])).explode("text", empty_as_null=False)
     rows = _cut_long(rows).with_columns(text.str.strip_chars())
     return (
         rows.with_columns(heading=_heading(text))
@@ -73,16 +66,11 @@ def single_spaced(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(r"[\t\r\x0b\x0c\xa0]", " ").str.replace_all("  +", " ")
 
 
-@lru_cache(maxsize=65_536)
-def _going_on(found: str) -> list[str]:
-    """The ways in which a sentence goes on after a word such as " oz.". Only a title goes on with a capital."""
-    word = found[1:-1]
-    if word.lower() in _LEADING:
-        return [f"{found} "]
-    if word.lower() in _WHOLE_WORDS or len(sentencex.segment("en", f"It is {word}. or so")) > 1:
-        return []
-    is_title = word.istitle() and "." not in word and len(sentencex.segment("en", f"Ask {word}. Lee")) == 1
-    return [f"{found} {letter}" for letter in ascii_lowercase + digits + "(" + ascii_uppercase * is_title]
+def _sentences(lines: pl.Series) -> pl.Series:
+    """A list for each line. Polars is quicker at splitting a string than at taking a Python list."""
+    shown = lines.str.replace_many(_HIDDEN, _STAND_INS, leftmost=True).to_list()
+    found = pl.Series(["\n".join(sentencex.segment("en", line)) for line in shown], dtype=pl.String)
+    return found.str.replace_many(_STAND_INS, _HIDDEN).str.split("\n")
 
 
 def _cut_long(rows: pl.DataFrame) -> pl.DataFrame:

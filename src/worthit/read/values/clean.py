@@ -145,12 +145,8 @@ def _without_bbcode(texts: pl.Series) -> pl.Series:
 
 def squeezed(texts: pl.Series) -> pl.Series:
     """Without case, spaces or punctuation. Bytes are translated ten times as fast as a pattern replaces them."""
-    if texts.is_empty():
-        return texts
     wide = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
-    if len(wide):
-        texts = texts.clone().scatter(
-            wide, texts.gather(wide).str.to_lowercase().str.replace_all(r"[\W&&[^\x00-\x7f]]+", "")
-        )
-    joined: bytes = texts.str.join("\0").cast(pl.Binary).item()
-    return pl.Series([joined.translate(LOWER, UNWORDED)]).cast(pl.String).str.split("\0").explode(empty_as_null=False)
+    lower = texts.gather(wide).str.to_lowercase().str.replace_all(r"[\W&&[^\x00-\x7f]]+", "")
+    texts = texts.clone().scatter(wide, lower)
+    found = [text.translate(LOWER, UNWORDED) for text in texts.cast(pl.Binary).to_list()]
+    return pl.Series(found, dtype=pl.Binary).cast(pl.String)
