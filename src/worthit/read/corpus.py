@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,63 +44,75 @@ def read(
     ("day-first" or "month-first"), `decimal` ("point" or "comma") and `scale` (the best rating) are needed only where
     the values leave them open. Without `merge`, listings are one product only where `products` say so.
     """
-    columns, options = dict(columns or {}), Options(dates, decimal, scale)
-    _check(options, category, similar)
-
-    def gather(inputs: list[Input]) -> tuple[Intake, pl.DataFrame, pl.DataFrame]:
-        ledger = Ledger([given.name for given in inputs])
-        selection = select(inputs, columns, category, similar, ledger, progress) if category else None
-        intake = Intake(Scan(inputs, columns, ledger), options, selection)
-        intake.gather(progress)
-        _check_found(intake, columns, need_reviews)
-        return intake, *catalogue.with_common_ids(intake.reviews(), intake.listings())
-
+    columns, options = dict(columns or {}), Options(dates, decimal, scale, category, similar)
+    _check(options)
     with ExitStack() as stack:
-        inputs = inputs_of(sources, stack)
         marked = inputs_of(products if products is not None else (), stack, marked=True)
-        inputs = marked + [given for given in inputs if given.name not in {other.name for other in marked}]
+        inputs = marked + [given for given in inputs_of(sources, stack) if all(given.name != m.name for m in marked)]
         check_roles(columns, [given.name for given in inputs])
-        intake, rows, listings = gather(inputs)
+        gather = partial(_gather, options=options, need_reviews=need_reviews, progress=progress)
+        intake, rows, listings = gather(inputs, columns)
+        # Two things show only once every file has been seen, and the files are then read again.
         if left_out := _without_reviews(intake):
             inputs = [given for given in inputs if given.name not in left_out]
-            intake, rows, listings = gather(inputs)
-        if joins := _shared_columns(intake, listings, columns):  # only now is it known which column names the product
-            columns |= joins
-            intake, rows, listings = gather(inputs)
+            intake, rows, listings = gather(inputs, columns)
+        if joins := _shared_columns(intake, listings, columns):
+            intake, rows, listings = gather(inputs, columns | joins)
     _ask_for_product(intake)
-    ledger = intake.ledger
     for name in left_out:
         cause = "is unlike the reviews beside it. If it holds some, add --column FILE:text=NAME"
-        ledger.note("files were left out", f"Left out: {Path(name).name} {cause}")
-    rows = duplicates.with_identities(rows)
-    merged = variants.merge(listings, rows, merge, ledger)
+        intake.ledger.note("files were left out", f"Left out: {Path(name).name} {cause}")
+    corpus = _merged(intake, rows, listings, merge)
+    if need_reviews and corpus.reviews.is_empty() and corpus.ratings.is_empty():
+        raise _no_text(corpus, [intake.ledger.names[file] for file in intake.review_files])
+    return corpus
+
+
+def _gather(
+    inputs: list[Input], columns: Mapping[str, str], options: Options, need_reviews: bool, progress: Progress
+) -> tuple[Intake, pl.DataFrame, pl.DataFrame]:
+    """Every row of reviews, and every listing, with their values read."""
+    ledger, category = Ledger([given.name for given in inputs]), options.category
+    selection = select(inputs, columns, category, options.similar, ledger, progress) if category else None
+    intake = Intake(Scan(inputs, columns, ledger), options, selection)
+    intake.gather(progress)
+    _check_found(intake, columns, need_reviews)
+    return intake, *catalogue.with_common_ids(intake.reviews(), intake.listings())
+
+
+def _merged(intake: Intake, rows: pl.DataFrame, listings: pl.DataFrame, automatic: bool) -> Corpus:
+    """Each product once, and each review once."""
+    ledger, rows = intake.ledger, duplicates.with_identities(rows)
+    merged = variants.merge(listings, rows, automatic, ledger)
+    products = catalogue.products(listings, merged)
     rows = rows.rename({"product_id": "listing"}).join(merged.drop("reviews"), "listing")
-    found = catalogue.products(listings, merged)
-    rows = duplicates.group_copies(rows, found, across_products=merge)
+    rows = duplicates.group_copies(rows, products, across_products=automatic)
     reviews, ratings = _count_once(rows, ledger)
-    catalogue.note_doubts(listings, found, ledger)
+    catalogue.note_doubts(listings, products, ledger)
     notes = ledger.close(set(intake.review_files))
-    skipped = {reason: count for reason, count in sorted(ledger.skipped.items()) if count}
-    if need_reviews and reviews.is_empty() and ratings.is_empty():
-        counts = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in skipped.items())
-        first, *others = (ledger.names[file] for file in intake.review_files)
-        files = f"{first} and {len(others):,} more" if others else first
-        raise WorthitError(
-            f"{files}: no row has review text (skipped: {counts or 'none'}). "
-            + (f"{notes[0]}." if notes else "Check the file, or name its text column with --column text=NAME.")
-        )
-    account = ledger.rows, skipped, list(ledger.columns), ledger.columns, ledger.headers, notes
-    extras = duplicates.agreed_extras(rows, intake.extras, reviews)
-    return Corpus(reviews, ratings, found, intake.texts, *account, extras, places_of(rows, ledger))
+    return Corpus(
+        reviews, ratings, products, intake.texts, ledger.rows,
+        skipped={reason: count for reason, count in sorted(ledger.skipped.items()) if count},
+        files=list(ledger.columns), columns=ledger.columns, headers=ledger.headers, notes=notes,
+        extras=duplicates.agreed_extras(rows, intake.extras, reviews),
+        places=places_of(rows, ledger),
+    )  # fmt: skip
 
 
-def _check(options: Options, category: str | None, similar: bool) -> None:
+def _no_text(corpus: Corpus, files: list[str]) -> WorthitError:
+    counts = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in corpus.skipped.items())
+    others = f" and {len(files) - 1:,} more" if files[1:] else ""
+    advice = corpus.notes[0] if corpus.notes else "Check the file, or name its text column with --column text=NAME"
+    return WorthitError(f"{files[0]}{others}: no row has review text (skipped: {counts or 'none'}). {advice}.")
+
+
+def _check(options: Options) -> None:
     for flag, value, allowed in (("dates", options.dates, ORDERS), ("decimal", options.decimal, MARKS)):
         if value not in (None, *allowed):
             raise WorthitError(f"--{flag} {value}: use {' or '.join(allowed)}.")
     if options.scale is not None and not 1 < options.scale < math.inf:
         raise WorthitError(f"--scale {options.scale:g}: give the best possible rating, such as 5 or 10.")
-    if similar and not category:
+    if options.similar and not options.category:
         raise WorthitError("--similar adds the products that a category's products link to. Give --category too.")
 
 

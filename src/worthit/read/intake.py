@@ -7,12 +7,12 @@ from typing import TypeVar
 
 import polars as pl
 
-from worthit.read import limits, own_words, rows
+from worthit.read import limits, rows
 from worthit.read.category import Selection
 from worthit.read.columns import synonyms
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, Table
-from worthit.read.ledger import SHOWN, Ledger
+from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_PRODUCT_FILE, FROM_REVIEWS, FROM_USER
 from worthit.read.scan import Scan
 from worthit.read.texts import Spool
@@ -28,9 +28,11 @@ UNKNOWN = r"^(?:\D{0,3}0+(?:[.,]0*)?\W{0,2}|-)$"  # "0", "$0.00" or a dash, wher
 
 @dataclass(frozen=True)
 class Options:
-    dates: str | None = None
-    decimal: str | None = None
-    scale: float | None = None
+    dates: str | None
+    decimal: str | None
+    scale: float | None
+    category: str | None
+    similar: bool
 
 
 class Intake:
@@ -83,33 +85,21 @@ class Intake:
             self.ledger.note("doubts about columns", f"{self.ledger.names[min(origins)]}: {doubt}")
         return origins
 
-    def _where(self) -> pl.Expr:
-        starts = {origin: f"{name}, {unit} " for origin, (name, unit) in enumerate(self.ledger.origins)}
-        return col("file").replace_strict(starts, return_dtype=pl.String) + col("place").cast(pl.String)
-
-    def _skip(self, found: pl.DataFrame, reason: str, cause: str) -> None:
-        self.ledger.skipped[reason] += found.height
-        for i, where in enumerate(found.head(SHOWN).select(self._where()).to_series() if found.height else ()):
-            self.ledger.note("bad rows", f"{where}: skipped, as {cause}", 1 if i else max(1, found.height - SHOWN + 1))
-
     def _add_reviews(self, cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         """Returns the cells of the rows that say something of a product."""
-        of_shop = pl.when(col("product_id").str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review"))
-        if (reasons := cells.select(pl.coalesce("skip", of_shop)).to_series()).count():
-            self.ledger.skipped.update(dict(reasons.drop_nulls().value_counts().rows()))
-            cells = cells.filter(reasons.is_null())
+        self.ledger.count_skipped(cells["skip"])
+        cells = cells.filter(col("skip").is_null())
         size = pl.sum_horizontal(col(rows.PROSE).str.len_chars())
         if (over := cells.select(size > limits.REVIEW_CHARS).to_series()).any():
-            self._skip(cells.filter(over), "too_long", f"it is past the limit of {limits.REVIEW_CHARS:,} characters")
+            cause = f"it is past the limit of {limits.REVIEW_CHARS:,} characters"
+            self.ledger.skip(cells.filter(over), "too_long", cause)
             cells = cells.filter(~over)
         found = rows.reviews(cells, layout)
         said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
-        self.ledger.skipped.update(
-            dict(found.filter(~col("has_text"))["reason"].fill_null("no_text").value_counts().rows())
-        )
+        self.ledger.count_skipped(found.filter(~col("has_text"))["reason"].fill_null("no_text"))
         if found["product_id"].has_nulls():
             orphans = found.filter(col("product_id").is_null(), "has_text")
-            self._skip(orphans, "no_product", "it names no product (fill any merged cells down)")
+            self.ledger.skip(orphans, "no_product", "it names no product (fill any merged cells down)")
             found = found.drop_nulls("product_id")
         found = found.with_columns(self.texts.add(found)).drop("title", "text")
         if layout.extras:
@@ -125,7 +115,7 @@ class Intake:
             frame = pl.concat(frames, rechunk=True)
             scale = self.options.scale or scale_in(rating)
             if scale is None and frame.height:
-                frame = with_two_scales(frame, self.extras, self._where())
+                frame = with_two_scales(frame, self.extras, self.ledger.where())
             stars = self._distinct(frame, "rating")
             stars = stars.with_columns(value=ratings(stars, scale, synonyms.is_thumbs(rating)))
             days = self._distinct(frame, "date")
@@ -143,7 +133,7 @@ class Intake:
     def _distinct(self, frame: pl.DataFrame, role: str) -> pl.DataFrame:
         """Each `raw` value that a `file` has in a column, the `rows` that have it, and `where` it first is."""
         cells = frame.drop_nulls(role).group_by("file", raw=col(role)).agg(col("place").min(), rows=pl.len())
-        return cells.sort("file", "place").with_columns(where=self._where())
+        return cells.sort("file", "place").with_columns(where=self.ledger.where())
 
     def _filled(self, frame: pl.DataFrame, role: str, cells: pl.DataFrame) -> pl.DataFrame:
         """Puts the `value` of each distinct cell in its place, and notes those that mean nothing."""

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from worthit.errors import WorthitError
+import polars as pl
+
 from worthit.read.files.parts import FilePart
 
 SHOWN = 5  # of each kind of note
@@ -18,45 +19,50 @@ class Ledger:
         self.columns: dict[str, dict[str, str]] = {}
         self.headers: dict[str, list[str]] = {}
         self.origins: list[tuple[str, str]] = []  # what a row's `file` stands for: a file's name and its unit of place
-        self.left_out: list[WorthitError] = []
-        self._notes: dict[str, list[str]] = {}
-        self._counts: Counter[str] = Counter()
+        self.left_out: list[str] = []
+        self._notes: dict[str, dict[str, None]] = {}  # of each kind, in order
+        self._untold: Counter[str] = Counter()  # of each kind, those that were only counted
         self._broken: dict[int, list[str]] = {}
-        self._broken_counts: Counter[int] = Counter()
 
-    def note(self, kind: str, text: str, count: int = 1) -> None:
-        """`kind` finishes the phrase "and 12 more ..."."""
-        notes = self._notes.setdefault(kind, [])
-        if text not in notes:
-            self._counts[kind] += count
-            if len(notes) < SHOWN:
-                notes.append(text)
+    def note(self, kind: str, *texts: str, untold: int = 0) -> None:
+        """`kind` finishes the phrase "and 12 more ...", which counts those past the first few, and the `untold`."""
+        self._notes.setdefault(kind, {}).update(dict.fromkeys(texts))
+        self._untold[kind] += untold
+
+    def where(self) -> pl.Expr:
+        """A row's `file` and `place` in words: "reviews.csv, line 7"."""
+        starts = {origin: f"{name}, {unit} " for origin, (name, unit) in enumerate(self.origins)}
+        return pl.col("file").replace_strict(starts, return_dtype=pl.String) + pl.col("place").cast(pl.String)
+
+    def count_skipped(self, reasons: pl.Series) -> None:
+        self.skipped.update(dict(reasons.drop_nulls().value_counts().rows()))
+
+    def skip(self, rows: pl.DataFrame, reason: str, cause: str) -> None:
+        self.skipped[reason] += rows.height
+        first = rows.head(SHOWN).select(self.where() + f": skipped, as {cause}").to_series()
+        self.note("bad rows", *first, untold=rows.height - len(first))
 
     def broken(self, file: int, part: FilePart) -> None:
-        """Held back until the file proves to hold reviews."""
-        self._broken_counts[file] += len(part.bad)
-        notes = (
-            f"{self.names[file]}, {part.unit} {place}: skipped, as it {cause}" for place, cause in part.bad[:SHOWN]
-        )
+        """Held back until the file proves to hold reviews or products."""
+        notes = (f"{self.names[file]}, {part.unit} {place}: skipped, as it {cause}" for place, cause in part.bad)
         self._broken.setdefault(file, []).extend(notes)
 
-    def leave_out(self, file: int, error: WorthitError) -> None:
-        self.left_out.append(error)
+    def leave_out(self, file: int, cause: str) -> None:
+        self.left_out.append(cause)
         self._broken.pop(file, None)
-        self.note("files were left out", f"Left out: {str(error).rpartition('. ')[0].partition(' (its columns')[0]}")
+        self.note("files were left out", f"Left out: {cause.rpartition('. ')[0].partition(' (its columns')[0]}")
 
     def close(self, review_files: set[int]) -> list[str]:
         for file, notes in self._broken.items():
-            count = self._broken_counts[file]
-            for i, note in enumerate(notes):
-                self.note("bad rows", note, count - len(notes) + 1 if i == 0 else 1)
+            self.note("bad rows", *notes[:SHOWN], untold=len(notes[SHOWN:]))
             if file in review_files:
-                self.rows += count
-                self.skipped["bad_row"] += count
+                self.rows += len(notes)
+                self.skipped["bad_row"] += len(notes)
         lines = []
-        for kind, notes in self._notes.items():
-            more = self._counts[kind] - len(notes)
-            lines += notes + [f"... and {more:,} more {kind}"] * (more > 0)
+        for kind, texts in self._notes.items():
+            lines += list(texts)[:SHOWN]
+            if more := max(len(texts) - SHOWN, 0) + self._untold[kind]:
+                lines.append(f"... and {more:,} more {kind}")
         return ["".join(c if c.isprintable() else " " for c in self._shortened(line)) for line in lines]
 
     def _shortened(self, note: str) -> str:

@@ -15,6 +15,7 @@ from worthit.read.values.incentives import declares_incentive
 from worthit.wording import ONLY_STARS
 
 col = pl.col
+LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
 
 
@@ -57,7 +58,9 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     unnamed = layout.roles.keys().isdisjoint(IDENTITIES)
     stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
     last = stem if unnamed else scalars.product_in(col("url"))
-    return frame.with_columns(product_id=pl.coalesce(stated, "name", last), by_name=stated.is_null(), parent_id=parent)
+    product = pl.coalesce(stated, "name", last)
+    skip = pl.coalesce("skip", pl.when(product.str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review")))
+    return frame.with_columns(product_id=product, by_name=stated.is_null(), parent_id=parent, skip=skip)
 
 
 def _is_data(table: Table, layout: Layout) -> pl.Expr:
@@ -130,7 +133,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     wording = clean.squeezed(said)
 
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
-        return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)
+        return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)  # saves compiling its patterns
 
     def stated(role: str, badge: str) -> pl.Expr:
         by_badge = given("badges", scalars.has_badge(col("badges"), badge), pl.Boolean)
@@ -152,7 +155,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),
-        long=said.str.len_chars() >= 100,
+        long=said.str.len_chars() >= LONG_CHARS,
         digest=digest("title", "text"),
         wording=wording.hash(),
     )  # fmt: skip

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from worthit.read.files.parts import FILE, PLACE, FilePart, Table
 from worthit.read.files.sources import ENDINGS, InputFile, NoReviews, find
 from worthit.read.ledger import Ledger
 
+Pool = list[tuple[int, FilePart]]  # each with the number of its file
+
 PLAIN_STEM = re.compile(r"(?i)reviews?|comments|data|export|output|results?|(reviews?[-_ ])?(page|part)[-_ ]?\d+")
 DOCUMENT = re.compile(r"(?i)(?:^|[/\\])(?:readme|licen[cs]e|copying|notice|changelog|source)(?:\.txt)?$|\.(?:md|rst)$")
 
@@ -29,7 +32,7 @@ DOCUMENT = re.compile(r"(?i)(?:^|[/\\])(?:readme|licen[cs]e|copying|notice|chang
 class Input:
     name: str
     stem: str
-    data: Any  # a InputFile, a frame or records
+    data: Any  # an InputFile, a frame or records
     marked: bool = False  # given as a product file
 
     @property
@@ -85,79 +88,80 @@ class Scan:
     columns: Mapping[str, str]
     ledger: Ledger
     passed_over: set[int] = field(default_factory=set)  # inputs to stop reading; it may grow during the scan
-    left_out: dict[int, NoReviews] = field(default_factory=dict)
+    _refusals: dict[int, str] = field(default_factory=dict)
     _layouts: dict[Hashable, Layout] = field(default_factory=dict)
     _settled: dict[Hashable, Layout] = field(default_factory=dict)  # by header, to save judging it again
     _read: set[int] = field(default_factory=set)
 
     def __iter__(self) -> Iterator[tuple[Table, Layout]]:
-        pools: dict[Hashable, list[tuple[int, FilePart]]] = {}
-        size = 0
+        """Parts of one shape wait in a pool and are laid out together, which makes a folder of small files quick."""
+        pools: dict[Hashable, Pool] = {}
+        sizes: Counter[Hashable] = Counter()
+        for file, number, part in self._parts():
+            given = self.inputs[file]
+            shape = nested.shape(part.rows[0]) if isinstance(part.rows, list) else tuple(part.rows.columns)
+            alike = shape, part.unit, given.marked, given.may_be_prose, *stated_for(given.name, self.columns).items()
+            pools.setdefault(alike, []).append((file, part))
+            sizes[alike] += part.size
+            # A file's later parts go by the layout of its first, so they never wait for other files.
+            while sizes and (number or sizes.total() >= limits.BATCH_BYTES):
+                [(largest, _)] = sizes.most_common(1)
+                del sizes[largest]
+                yield from self._laid_out(pools.pop(largest))
+        for pool in pools.values():
+            yield from self._laid_out(pool)
+        self._report_unread()
+
+    def _parts(self) -> Iterator[tuple[int, int, FilePart]]:
+        """Each part that has rows, after its file's number and its own."""
         for file, given in enumerate(self.inputs):
             try:
-                for number, part in enumerate(() if file in self.passed_over else given.parts()):
+                for number, part in enumerate(given.parts()):
                     self.ledger.broken(file, part)
                     if len(part.rows):
-                        shape = (
-                            tuple(part.rows.columns)
-                            if isinstance(part.rows, pl.DataFrame)
-                            else nested.shape(part.rows[0])
-                        )
-                        stated = tuple(stated_for(given.name, self.columns).items())
-                        alike = shape, part.unit, stated, given.marked, given.may_be_prose
-                        pools.setdefault(alike, []).append((file, part))
-                        size += part.size
-                    if size >= limits.BATCH_BYTES or number:
-                        yield from self._drain(pools)
-                        size = 0
+                        yield file, number, part
                     if file in self.passed_over:
                         break
             except NoReviews as error:
                 if given.has_data_ending and not given.listed:  # the user meant it, and it is broken
                     raise
-                self.left_out[file] = error
-        yield from self._drain(pools)
+                self._refusals[file] = str(error)
+
+    def _report_unread(self) -> None:
         for file, given in enumerate(self.inputs):
-            if file not in self._read and file not in self.passed_over:
-                refusal = self.left_out.get(file) or NoReviews(
-                    f"{given.name} has no rows. Give a file that holds reviews."
-                )
+            if file not in self._read:
+                cause = self._refusals.get(file, f"{given.name} has no rows. Give a file that holds reviews.")
                 if not given.listed and (given.marked or len(self.inputs) == 1):
-                    raise refusal
-                self.ledger.leave_out(file, refusal)
+                    raise NoReviews(cause)
+                self.ledger.leave_out(file, cause)
 
     def first_tables(self, file: int) -> list[Table]:
         """What an input begins with, whether or not it holds reviews."""
         part = next((part for part in self.inputs[file].parts() if len(part.rows)), None)
         return self._tables([(file, part)]) if part else []
 
-    def _drain(self, pools: dict[Hashable, list[tuple[int, FilePart]]]) -> Iterator[tuple[Table, Layout]]:
-        while pools:
-            pool = pools.pop(next(iter(pools)))
-            file = pool[0][0]
-            given = self.inputs[file]
-            for table in self._tables(pool):
-                table.marked, table.products = given.marked, table.products or given.marked
-                table.may_be_prose = given.may_be_prose
-                files = table.frame[FILE].unique().to_list()
-                earlier = self._layouts.get((file, table.unit, table.scope))
-                stated = stated_for(given.name, self.columns)
-                alike = *table.header, table.scope, table.products, *stated.items()
-                try:
-                    layout = self._settled.get(alike) or infer(table, given.name, stated, earlier)
-                except NoReviews as refusal:
-                    for other in files:
-                        self.left_out.setdefault(
-                            other, NoReviews(str(refusal).replace(given.name, self.inputs[other].name, 1))
-                        )
-                    continue
-                if layout.settled:
-                    self._settled[alike] = replace(layout, doubts=[])
-                self._layouts |= {(other, table.unit, table.scope): layout for other in files}
-                self._read.update(files)
-                yield table, layout
+    def _laid_out(self, pool: Pool) -> Iterator[tuple[Table, Layout]]:
+        file = pool[0][0]
+        given, stated = self.inputs[file], stated_for(self.inputs[file].name, self.columns)
+        for table in self._tables(pool):
+            table.marked, table.products = given.marked, table.products or given.marked
+            table.may_be_prose = given.may_be_prose
+            files = table.frame[FILE].unique().to_list()
+            earlier = self._layouts.get((file, table.unit, table.scope))
+            alike = *table.header, table.scope, table.products, *stated.items()
+            try:
+                layout = self._settled.get(alike) or infer(table, given.name, stated, earlier)
+            except NoReviews as refusal:
+                for other in files:
+                    self._refusals.setdefault(other, str(refusal).replace(given.name, self.inputs[other].name, 1))
+                continue
+            if layout.settled:
+                self._settled[alike] = replace(layout, doubts=[])
+            self._layouts |= {(other, table.unit, table.scope): layout for other in files}
+            self._read.update(files)
+            yield table, layout
 
-    def _tables(self, pool: list[tuple[int, FilePart]]) -> list[Table]:
+    def _tables(self, pool: Pool) -> list[Table]:
         first = pool[0][1]
         places = pl.concat([pl.Series(part.places, dtype=pl.Int64) for _, part in pool])
         files = pl.Series(list(chain.from_iterable([file] * len(part.rows) for file, part in pool)), dtype=pl.UInt32)

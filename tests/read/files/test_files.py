@@ -86,6 +86,11 @@ def test_html_in_xml_is_part_of_the_text(write, rows):
     assert brief(rows(write("r.xml", f"<rows>{row * 2}</rows>"))) == [("a", "Tea & milk & more\nFine", None)] * 2
 
 
+def test_blocks_that_were_copied_from_a_page_or_a_terminal(write, rows):
+    content = "sku: a\nstars:\t4\ntext:\xa0Fine\n\nsku: b\nstars: 2\n\x1b[1mtext: Loud\x1b[0m"
+    assert brief(rows(write("r.txt", content))) == [("a", "Fine", 4), ("b", "Loud", 2)]
+
+
 def test_quotes_in_tab_separated_files_need_not_be_quoting(write, rows):
     texts = ['"Best" ever', '"Never closed', 'It is 7"', "Plain"]
     found = rows(write("r.tsv", "sku\ttext\tstars\n" + "".join(f"a\t{text}\t5\n" for text in texts)))

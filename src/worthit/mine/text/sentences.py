@@ -26,7 +26,7 @@ _BREAKS = {
 # sentencex ends no sentence within quotes, brackets or a list's item, but reviewers use quotes as inch marks and write
 # long items. So these, and the short forms, are swapped for code points that Unicode keeps for a program's own use.
 _HIDDEN = [*'"“‘`([<•', " '", *(f"{n})" for n in digits), *(f"{a}{word}." for word in _SHORT_FORMS for a in " (")]
-_STAND_INS = [" " * hidden.startswith(" ") + chr(0xFDD0 + place) for place, hidden in enumerate(_HIDDEN)]
+_STAND_INS = [f"{' ' * hidden.startswith(' ')}{chr(0xFDD0 + place)} " for place, hidden in enumerate(_HIDDEN)]
 _PIECE = re.compile(rf".{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
 _LABEL = r"^[^a-zA-Z]{0,4}[a-zA-Z]+ ?[a-zA-Z]* ?:"  # "Cons:" or "Summary:"; any label ends the heading before it
 _BARE_HEADING = (

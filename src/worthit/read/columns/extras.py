@@ -32,7 +32,7 @@ def without_contacts(cell: pl.Expr, name: str) -> pl.Expr:
 def _is_kept(column: Column) -> bool:
     spelled = set(synonyms.spelled(column.label))
     is_name = column.key == "name" or column.words <= PERSON or ("name" in column.words and column.words & PERSON)
-    is_name = is_name or (column.names_people and not column.share(shapes.STAND_IN) and not column.is_facet)
+    is_name = is_name or (column.names_only_people and not column.is_facet)
     is_telephone = spelled & {"phone", "mobile", "cell"} and column.share(shapes.TELEPHONE)
     if column.words & synonyms.PRIVATE or is_name or is_telephone or not column.values or column.length > LONGEST:
         return False

@@ -22,7 +22,7 @@ def product_id(clues: Clues, column: Column, found: Strength) -> Strength:
     if column.key == "id":
         restarts = "1" in column.values and clues.has("name")
         return NONE if restarts else HINTED
-    if column.names_people and not column.share(shapes.STAND_IN) and not clues.has("author"):
+    if column.names_only_people and not clues.has("author"):
         return POSSIBLE  # those who wrote several reviews, or the doctors who were reviewed
     if (synonyms.is_known(column.label) and column.key != "brand") or column.distinct < 2:
         return NONE

@@ -9,7 +9,7 @@ import polars as pl
 
 from worthit.read.columns import shapes, synonyms
 from worthit.read.files.parts import Table
-from worthit.read.values.scalars import BLANKS
+from worthit.read.values.scalars import BLANKS, STAND_IN
 
 SAMPLE_ROWS, RUNS = 300, 10
 CELL_CHARS = 600
@@ -91,6 +91,11 @@ class Column:
     @property
     def names_people(self) -> bool:
         return self.share(shapes.PERSON) >= 0.2
+
+    @property
+    def names_only_people(self) -> bool:
+        """With no "Verified Buyer" among them, which would show that they are the writers."""
+        return self.names_people and not self.share(STAND_IN)
 
     def share(self, pattern: str) -> float:
         if pattern not in self._shares:

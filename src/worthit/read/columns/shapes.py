@@ -2,7 +2,7 @@
 
 import re
 
-from worthit.read.values.scalars import NO, THUMBS, YES
+from worthit.read.values.scalars import NO, STAND_IN, THUMBS, YES
 
 
 def _any_of(words: str) -> str:
@@ -27,8 +27,6 @@ PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.
 SENTENCE = rf"(?s)(?![\[{{]|{DAY}$)(?>.*?\s[a-z]{{2}}){{2}}.*"  # names seldom go on in lower case
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
-# What sites print for anyone who gave no name.
-STAND_IN = r"(?i:(?:\w+ ){0,2}(?:customer|buyer|user|shopper|guest|reviewer|member|purchaser|anonymous))"
 FIRST_NAME = _any_of(
     """james john robert michael mike david dave william richard joseph joe thomas tom chris daniel dan matt matthew
     mark paul steve andrew kevin brian jason jeff eric peter nick sam alex ben bob bill jim mary maria patricia jennifer

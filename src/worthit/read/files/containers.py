@@ -22,12 +22,14 @@ ROW_BYTES = 100  # the least memory that a row takes, once it is read
 HEAD_CHARS = 65_536
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
-PICTURE = re.compile(r"\s*(<[?!][^>]*>\s*)*<svg")
-WEB_PAGE = re.compile(r"\s*<(!doctype html|html)", re.I)
+NOT_DATA = {
+    "a PDF": re.compile("%PDF"),
+    "a picture": re.compile(r"\s*(<[?!][^>]*>\s*)*<svg"),
+    "a web page": re.compile(r"\s*<(!doctype html|html)", re.I),
+}
 JSON = re.compile(r"\s*(\{|\[\s*([\[\]{\"']|$))")
 XML = re.compile(r"\s*<(?!p>)[?!\w]")  # a review that is saved as HTML starts with <p>
 PREAMBLE = re.compile(r"\A(?:\s*(?:```|//|#(?=.*\n\s*[\[{#])).*\n)+")  # comments, or a code fence, before the data
-FORMATS = "Give CSV, JSON, JSON Lines, XML, Parquet or a workbook."
 
 
 def read_file(source: InputFile) -> Iterator[FilePart]:
@@ -46,12 +48,8 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         if not head.strip():
             raise NoReviews(f"{name} is empty. Give a file that holds reviews.")
         start = head[:4096]
-        if _is_binary(start) or _is_false_utf16(start, text.encoding):
-            raise NoReviews(f"{name} is a binary file, not text. {FORMATS}")
-        if WEB_PAGE.match(start):
-            raise NoReviews(f"{name} is a web page, not a list of reviews. {FORMATS}")
-        if PICTURE.match(start):
-            raise NoReviews(f"{name} is a picture, not a list of reviews. {FORMATS}")
+        if kind := _other_kind(start, text.encoding):
+            raise NoReviews(f"{name} is {kind}. Give CSV, JSON, JSON Lines, XML, Parquet or a workbook.")
         if JSON.match(start):
             yield from documents.read_json(name, head, text)
         elif XML.match(start) and ("<?xml" in head or "</" in head):
@@ -62,14 +60,13 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
             yield from read_delimited(name, head, text)
 
 
-def _is_binary(start: str) -> bool:
-    """Text may have a stray control code or two, but not one in every 25 characters."""
-    return start.startswith("%PDF") or len(NOT_TEXT.findall(start)) > 2 + len(start) / 25
-
-
-def _is_false_utf16(start: str, encoding: str) -> bool:
-    """Zero bytes pass for UTF-16 with no byte order mark, but then spell no word."""
-    return encoding.lower().endswith(("le", "be")) and not re.search(r"[a-zA-Z]{2}", start)
+def _other_kind(start: str, encoding: str) -> str | None:
+    """What a file is, if it is plainly no data."""
+    has_control_codes = len(NOT_TEXT.findall(start)) > 2 + len(start) / 25  # text may have a stray one or two
+    is_false_utf16 = encoding.endswith(("le", "be")) and not re.search(r"[a-zA-Z]{2}", start)  # zero bytes, no word
+    if has_control_codes or is_false_utf16:
+        return "a binary file, not text"
+    return next((f"{kind}, not a list of reviews" for kind, mark in NOT_DATA.items() if mark.match(start)), None)
 
 
 def read_object(data: Any) -> Iterator[FilePart]:
@@ -113,12 +110,8 @@ def _strings(column: pl.Series) -> pl.Series:
 
 
 def _whole(source: InputFile, stream: IO[bytes]) -> bytes:
-    data = stream.read(limits.DOCUMENT_BYTES) if source.size < limits.DOCUMENT_BYTES else None
-    if data is None or len(data) == limits.DOCUMENT_BYTES:
-        raise WorthitError(
-            f"{source.name} unpacks past the limit of {limits.DOCUMENT_BYTES // 10**6} MB. Save it as plain CSV."
-        )
-    return data
+    documents.check_size(source.name, source.size)  # a workbook's is its size unpacked
+    return documents.read_rest(source.name, stream)
 
 
 def _parquet(source: InputFile, stream: IO[bytes], stack: ExitStack) -> Iterator[FilePart]:

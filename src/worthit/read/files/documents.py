@@ -2,12 +2,14 @@
 
 import ast
 import html
+import io
 import json
 import re
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
-from typing import IO, Any
+from typing import IO, Any, AnyStr
 from xml.parsers.expat import ErrorString, ExpatError
 
 from worthit.errors import WorthitError
@@ -23,7 +25,7 @@ DECODER = json.JSONDecoder(
 )
 GAP = re.compile(r"[\s,`\ufeff\x1e\x1a\0]*")
 LENIENT = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])|//[^\n]*|/\*.*?\*/', re.S)  # trailing commas, comments
-FIELD = re.compile(r"([\w/ .-]{1,40}):(?: (.*))?")
+FIELD = re.compile(r"(?:\x1b\[[\d;]*m)*([\w/ .-]{1,40}):(?:\s(.*))?")  # a terminal may have coloured it
 # HTML that was put into XML as it stood is part of a review's text, and is cleaned with it.
 REVIEW_MARKUP = re.compile(
     r"(?s)(?P<cdata><!\[CDATA\[.*?(?:\]\]>|\Z))"
@@ -44,18 +46,19 @@ def too_deep(name: str) -> WorthitError:
     )
 
 
-def _too_large(name: str) -> WorthitError:
-    return WorthitError(
-        f"{name} holds a single document past the limit of {limits.DOCUMENT_BYTES // 10**6} MB. "
-        "Split it, or save it as JSON Lines or CSV, which may be of any size."
-    )
+def check_size(name: str, size: int) -> None:
+    """Of what can't be streamed."""
+    if size >= limits.DOCUMENT_BYTES:
+        raise WorthitError(
+            f"{name} holds a single document past the limit of {limits.DOCUMENT_BYTES // 10**6} MB. "
+            "Split it, or save it as JSON Lines or CSV, which may be of any size."
+        )
 
 
-def _whole(name: str, head: str, stream: IO[str]) -> str:
-    text = head + stream.read(limits.DOCUMENT_BYTES)
-    if len(text) >= limits.DOCUMENT_BYTES:
-        raise _too_large(name)
-    return text
+def read_rest(name: str, stream: IO[AnyStr]) -> AnyStr:
+    rest = stream.read(limits.DOCUMENT_BYTES)
+    check_size(name, len(rest))
+    return rest
 
 
 def batched(items: Iterator[Item], unit: str) -> Iterator[FilePart]:
@@ -106,16 +109,20 @@ def literal(text: str) -> Any:
         return None
 
 
+def _lines(head: str, stream: IO[str]) -> Iterator[tuple[int, str]]:
+    """Each with its number."""
+    read_line = partial(stream.readline, limits.DOCUMENT_BYTES)
+    return enumerate(chain(io.StringIO(head + read_line()), iter(read_line, "")), 1)
+
+
 def _json_lines(name: str, head: str, stream: IO[str]) -> Iterator[Item]:
-    first = (head + stream.readline(limits.DOCUMENT_BYTES)).removesuffix("\n").split("\n")
-    rest = iter(lambda: stream.readline(limits.DOCUMENT_BYTES), "")
-    for number, line in enumerate(chain(first, rest), 1):
+    for number, line in _lines(head, stream):
         try:
             yield number, DECODER.decode(line), len(line)
         except ValueError:
-            if len(line) >= limits.DOCUMENT_BYTES:
-                raise _too_large(name) from None
-            if (line := line.strip(" \t\n,\ufeff\x1e\x1a\0")) and not line.startswith(("#", "//", "```")):
+            check_size(name, len(line))
+            line = line.strip(" \t\n,\ufeff\x1e\x1a\0")
+            if line and not line.startswith(("#", "//", "```")):
                 value = literal(line)
                 yield number, Broken("is not valid JSON") if value is None else value, len(line)
 
@@ -136,13 +143,13 @@ def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
         except json.JSONDecodeError as error:
             cut_short = len(text) - error.pos < 12 or error.msg.startswith("Unterminated")
             if cut_short and not ended:
-                if len(text) - at >= limits.DOCUMENT_BYTES:
-                    raise _too_large(name) from None
-                more = stream.read(max(limits.BATCH_BYTES, min(4 * (len(text) - at), limits.DOCUMENT_BYTES)))
                 lines += text.count("\n", 0, at)
-                text, at, ended = text[at:] + more, 0, not more
+                text, at = text[at:], 0
+                check_size(name, len(text))
+                more = stream.read(max(limits.BATCH_BYTES, min(4 * len(text), limits.DOCUMENT_BYTES)))
+                text, ended = text + more, not more
                 continue
-            rest = literal(_whole(name, "[" * inside + text[at:], stream))
+            rest = literal("[" * inside + text[at:] + read_rest(name, stream))
             if rest is None:
                 cause = "it is cut short" if cut_short else error.msg.removesuffix(" at").lower()
                 raise (WorthitError if count else NoReviews)(
@@ -175,7 +182,7 @@ def _named(items: Iterator[Item]) -> Iterator[Item]:
 def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     import xmltodict
 
-    text = _whole(name, head, stream).lstrip()
+    text = (head + read_rest(name, stream)).lstrip()
     text = REVIEW_MARKUP.sub(lambda match: match["cdata"] or html.escape(match[0]), text)
     try:
         roots = xmltodict.parse(text, attr_prefix="", cdata_key="", postprocessor=_xml_field, force_list=_is_review)
@@ -219,8 +226,7 @@ def read_blocks(head: str, stream: IO[str]) -> Iterator[FilePart]:
     def items() -> Iterator[Item]:
         record: Record = {}
         key, start = "", 0
-        lines = chain((head + stream.readline()).removesuffix("\n").split("\n"), stream, [""])
-        for number, line in enumerate(lines, 1):
+        for number, line in chain(_lines(head, stream), [(0, "")]):
             if match := FIELD.fullmatch(line.rstrip()):
                 key, start = match[1], start if record else number
                 record[key] = match[2] or ""

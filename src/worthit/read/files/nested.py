@@ -30,9 +30,12 @@ class Level:
     def lineage(self) -> list["Level"]:
         return [*self.parent.lineage(), self] if self.parent else [self]
 
+    def is_apart_from(self, other: "Level") -> bool:
+        return self not in other.lineage() and other not in self.lineage()
+
 
 def shape(value: Any, depth: int = 3) -> Any:
-    """Files of one shape are laid out together, which makes a folder of small files quick."""
+    """A record's keys, and those of the records in it."""
     if isinstance(value, dict) and depth:
         return tuple((key, shape(item, depth - 1)) for key, item in value.items())
     return (shape(value[0], depth - 1),) if isinstance(value, list) and value and depth else None
@@ -45,41 +48,44 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
     """
     levels = [Level("", {}, None, [])]
     _spread([as_rows(record) for record in records], "", levels[0], levels, 0)
-    fits = [_fit(level) for level in levels]
-    best = levels[fits.index(max(fits))]
-    if max(fits):
-        chosen = [best] + [
-            level
-            for level, fit in zip(levels, fits, strict=True)
-            if fit >= max(3, max(fits) - 2) and best not in level.lineage() and level not in best.lineage()
-        ]
-    else:  # no name tells: take the list with the most words in it, unless the records themselves are products
-        roles = [_roles(level, synonyms.OF_PRODUCT) for level in levels]
-        listed = [level for level in levels[1:] if _last_word(level) == "review"]
-        chosen = [max(listed or levels, key=lambda level: _word_count(level) * (not _is_aside(level)))]
-        if (
-            not listed
-            and len(max(roles, key=len)) > 1
-            and not _roles(chosen[0], synonyms.OF_REVIEW) & {"rating", "date"}
-        ):
-            chosen = [levels[roles.index(max(roles, key=len))]]
+    chosen = _named_as_reviews(levels) or [_likeliest(levels)]
     for level in chosen:
-        yield Table(_frame(level, levels, chosen, origin, True), unit, level.path)
-        if level.parent and len(chosen) == 1 and _roles(level.parent, synonyms.OF_PRODUCT) & {"product_id", "name"}:
-            unreviewed = _frame(level.parent, levels, chosen, origin, False)
-            unreviewed = unreviewed.filter(~pl.int_range(pl.len()).is_in(level.owners))
-            if unreviewed.height:
-                yield Table(unreviewed, unit, level.parent.path, products=True)
-    for level in levels[1:]:
-        apart = all(level not in other.lineage() and other not in level.lineage()[1:] for other in chosen)
-        beside = len(records) == origin[FILE].n_unique() or chosen[0].parent
-        if (
-            apart
-            and beside
-            and _last_word(level) == "product"
-            and not synonyms.SIMILAR & set(synonyms.words(level.path))
-        ):
-            yield Table(_frame(level, levels, chosen, origin, False), unit, level.path, products=True)
+        yield Table(_frame(level, levels, chosen, origin, outer=True), unit, level.path)
+    if (
+        len(chosen) == 1
+        and (parent := chosen[0].parent)
+        and _roles(parent, synonyms.OF_PRODUCT) & {"product_id", "name"}
+    ):
+        listed = _frame(parent, levels, chosen, origin, outer=False)
+        if (unreviewed := listed.filter(~pl.int_range(pl.len()).is_in(chosen[0].owners))).height:
+            yield Table(unreviewed, unit, parent.path, products=True)
+    if chosen[0].parent or len(records) == origin[FILE].n_unique():  # otherwise a list of products is one review's
+        for level in levels[1:]:
+            if _is_catalogue(level, chosen):
+                yield Table(_frame(level, levels, chosen, origin, outer=False), unit, level.path, products=True)
+
+
+def _named_as_reviews(levels: list[Level]) -> list[Level]:
+    """The level whose names are most like those of reviews, and any beside it that are nearly so."""
+    fits = {level: _fit(level) for level in levels}
+    best = max(levels, key=fits.__getitem__)
+    others = [level for level in levels if fits[level] >= max(3, fits[best] - 2) and level.is_apart_from(best)]
+    return [best, *others] if fits[best] else []
+
+
+def _likeliest(levels: list[Level]) -> Level:
+    """Where no name tells, the list with the most words in it, unless the records are plainly products."""
+    called = [level for level in levels[1:] if _last_word(level) == "review"]
+    wordiest = max(called or levels, key=lambda level: 0 if _is_aside(level) else _word_count(level))
+    products = max(levels, key=lambda level: len(_roles(level, synonyms.OF_PRODUCT)))
+    are_reviews = called or _roles(wordiest, synonyms.OF_REVIEW) & {"rating", "date"}
+    return products if len(_roles(products, synonyms.OF_PRODUCT)) > 1 and not are_reviews else wordiest
+
+
+def _is_catalogue(level: Level, chosen: list[Level]) -> bool:
+    """A list of products beside the reviews, and not of similar ones."""
+    is_apart = all(level.is_apart_from(other) or not other.parent for other in chosen)
+    return is_apart and _last_word(level) == "product" and synonyms.SIMILAR.isdisjoint(synonyms.words(level.path))
 
 
 def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Level], depth: int) -> None:

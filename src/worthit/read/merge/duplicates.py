@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from worthit.read.columns.shapes import STAND_IN
 from worthit.read.merge.groups import components, with_largest
 from worthit.read.values.digests import digest
 from worthit.tables import REVIEWS
@@ -29,10 +28,9 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     )
     written = rows.filter(~col("author").str.contains(ACCOUNT)).select("product_id", "author", review=review).unique()
     crowds = written.group_by("product_id", "author").len().filter(col("len") > MOST_EACH)["author"]
-    is_stand_in = col("author").is_in(crowds.implode()) | col("author").str.contains(f"^(?:{STAND_IN})$")
     return rows.with_columns(
         site_id=pl.when(~col("product_id").is_in(restarting.implode())).then("review_id"),
-        signed=pl.when(~is_stand_in).then("author"),
+        signed=pl.when(~col("author").is_in(crowds.implode())).then("author"),
     )
 
 

@@ -18,8 +18,8 @@ UP = ["true", "yes", "y", "up", "thumbs up", "thumbs_up", "recommended", "positi
 DOWN = ["false", "no", "n", "down", "thumbs down", "thumbs_down", "not recommended", "negative", "dislike", "👎"]
 THUMBS = dict.fromkeys(UP, 5.0) | dict.fromkeys(DOWN, 1.0)
 # Sites print these for anyone who gave no name, so they identify nobody.
-NOBODY = ["anonymous", "anon", "amazon customer", "kindle customer", "a customer", "customer", "a google user", "guest"]
-NOBODY += ["flipkart customer", "verified buyer", "unknown", "a shopper", "user", "[deleted]", "-"]
+STAND_IN = r"(?i:(?:\w+ ){0,2}(?:customer|buyer|user|shopper|guest|reviewer|member|purchaser|anonymous))"
+NOBODY = rf"^(?:{STAND_IN}|(?i:anon|unknown)|\[deleted\]|-)$"
 
 NO_PARENT = ["0", "-1", "-", "none", "false", "no"]
 ROUNDED_ID = r"^\d(?:[.,]\d{1,5})?E\+\d\d$"  # what Excel makes of a long number, such as a barcode
@@ -40,7 +40,7 @@ def identifier(cell: pl.Expr) -> pl.Expr:
 
 
 def author(cell: pl.Expr) -> pl.Expr:
-    return pl.when(~cell.str.to_lowercase().is_in(NOBODY)).then(identifier(cell))
+    return pl.when(~cell.str.contains(NOBODY)).then(identifier(cell))
 
 
 def product_in(url: pl.Expr) -> pl.Expr:
