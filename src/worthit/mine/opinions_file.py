@@ -16,6 +16,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.mine.moved_ids import MADE_ID, find_by_sentences
 from worthit.read.files.documents import read_json
+from worthit.read.files.encodings import text_stream
 from worthit.read.files.sources import find
 from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
 
@@ -174,7 +175,7 @@ def _batches(path: Path) -> Iterator[pl.DataFrame]:
     """The parsed lines, with their numbers as `line`."""
     with ExitStack() as stack:
         for source in find(path, stack):
-            texts, start = _texts(source.name, source.text(source.open(stack), stack)), 1
+            texts, start = _texts(source.name, text_stream(source.open(stack))), 1
             while batch := list(islice(texts, BATCH)):
                 lines = pl.DataFrame({"text": batch}).with_row_index("line", start)
                 lines = lines.with_columns(pl.col("text").str.strip_chars().str.strip_suffix(","))

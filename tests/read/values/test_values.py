@@ -196,7 +196,7 @@ def test_badges_say_how_a_product_was_got(badges, rows):
         ("See [my post](https://a.example/x_(1)) ![lid](https://a.example/l.png)", "See my post"),
         ("Kettle %2d white%2C 2 litres", "Kettle - white, 2 litres"),
         ("Cre\u0300me bru\u0302le\u0301e", "Crème brûlée"),
-        *((text, text) for text in ["100%accurate, 50%20 off", "See https://a.example/a%2db", "A [sic](really) lid"]),
+        *((text, text) for text in ["100%accurate, up %29", "See https://a.example/a%2db", "A [sic](really) lid"]),
         ("I don‚Äôt like it", "I don’t like it"),
         *((text, text) for text in ["“Déjà vu” – it’s ½ the ﬁlter… ＯＫ", "[i]t was [sic] fine", "NÃO, café’s “é”"]),
         *((text, text) for text in ["I <3 it, a < b > c", "AT&T &notes; <sarcasm>", "if a<b and c>d", "'=quoted"]),

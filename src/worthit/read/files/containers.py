@@ -12,7 +12,7 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
-from worthit.read.files.encodings import as_text
+from worthit.read.files.encodings import text_stream
 from worthit.read.files.parts import JOIN, FilePart, as_number, text_bytes
 from worthit.read.files.sources import InputFile, NoReviews, check_unpacked
 from worthit.read.files.workbooks import read_workbook
@@ -43,7 +43,7 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         if magic in WORKBOOKS:
             yield from read_workbook(source, _whole(source, stream))
             return
-        text = as_text(stream)
+        text = text_stream(stream)
         head = PREAMBLE.sub(lambda match: "\n" * match[0].count("\n"), text.read(HEAD_CHARS).lstrip("\ufeff"))
         if not head.strip():
             raise NoReviews(f"{name} is empty. Give a file that holds reviews.")

@@ -18,7 +18,7 @@ def _as_windows(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("worthit-windows", _as_windows)
 
 
-def as_text(stream: io.BufferedReader) -> io.TextIOWrapper:
+def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
     """With plain line ends. chardet is shown the buffered lines that aren't plain ASCII."""
     sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
     encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
@@ -27,4 +27,4 @@ def as_text(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 def decode(data: bytes) -> str:
     """The text of a small file, however it was saved."""
-    return as_text(io.BufferedReader(io.BytesIO(data), len(data) + 1)).read()
+    return text_stream(io.BufferedReader(io.BytesIO(data), len(data) + 1)).read()

@@ -16,8 +16,8 @@ MOJIBAKE = r"[Â-ô‚√¬\uf8ff][^\x00-\x7f]|[ÂÃ] "
 ENTITY = r"&#?[0-9a-zA-Z]{1,24};"
 # What is left where a program printed a string as source code: "it\u2019s", "it\xe2\x80\x99s", "Good.\nBut".
 BACKSLASHED = r"\\u[0-9a-fA-F]{4}|\\x[c-f][0-9a-f]\\x[89ab]|[.!?] ?(?:\\r)?\\n"
-# Punctuation or UTF-8 as a web address holds it: "oven %2d white". After a digit, the sign means per cent.
-PERCENT_ESCAPE = r"(?i-u:[a-z ]%(?:2[0-9a-f]|3[a-f]|[ce][0-9a-f]%[89ab][0-9a-f]))"
+# Punctuation or UTF-8 as a web address holds it: "oven %2d white", "tea%20pot". "100%accurate" and "%29 more" aren't.
+PERCENT_ESCAPE = r"(?i-u:[a-z]%2[0-9][a-z%]|[a-z ]%(?:[23][a-f]|[ce][0-9a-f]%[89ab]))"
 COMBINING = r"[\u0300-\u036f]"  # an accent that is stored apart from its letter
 UNSEEN = "script, style, [hidden], [style*='display:none'], [style*='display: none']"
 
