@@ -19,6 +19,7 @@ def split(text, title=""):
         ("It has USB.The U.S.A plug fits.", ["It has USB.", "The U.S.A plug fits."]),
         ("One\n\n---\nTwo", ["One", "Two"]),
         ("!!!", []),
+        ("It is big. 'Quiet' it isn't (esp. now).", ["It is big.", "'Quiet' it isn't (esp. now)."]),
         ('My "Mr. Tea" (Dr. Lee has one) is 9". Ok', ['My "Mr. Tea" (Dr. Lee has one) is 9".', "Ok"]),
         (
             "1) It is loud. Very loud. 2) It leaks.- No lid",

@@ -25,8 +25,14 @@ _BREAKS = {
 }
 # sentencex ends no sentence within quotes, brackets or a list's item, but reviewers use quotes as inch marks and write
 # long items. So these, and the short forms, are swapped for code points that Unicode keeps for a program's own use.
-_HIDDEN = [*'"“‘`([<•', " '", *(f"{n})" for n in digits), *(f"{a}{word}." for word in _SHORT_FORMS for a in " (")]
-_STAND_INS = [f"{' ' * hidden.startswith(' ')}{chr(0xFDD0 + place)} " for place, hidden in enumerate(_HIDDEN)]
+_OPENING = '"“‘`([<•'
+_STAND_IN = {mark: f"{chr(0xFDD0 + place)} " for place, mark in enumerate(_OPENING + "').")}
+_HIDDEN = {
+    **{mark: _STAND_IN[mark] for mark in _OPENING},
+    " '": " " + _STAND_IN["'"],
+    **{f"{digit})": digit + _STAND_IN[")"] for digit in digits},
+    **{f"{a}{word}.": _STAND_IN.get(a, a) + word + _STAND_IN["."] for word in _SHORT_FORMS for a in " ("},
+}
 _PIECE = re.compile(rf".{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
 _LABEL = r"^[^a-zA-Z]{0,4}[a-zA-Z]+ ?[a-zA-Z]* ?:"  # "Cons:" or "Summary:"; any label ends the heading before it
 _BARE_HEADING = (
@@ -68,9 +74,9 @@ def single_spaced(text: pl.Expr) -> pl.Expr:
 
 def _sentences(lines: pl.Series) -> pl.Series:
     """A list for each line. Polars is quicker at splitting a string than at taking a Python list."""
-    shown = lines.str.replace_many(_HIDDEN, _STAND_INS, leftmost=True).to_list()
+    shown = lines.str.replace_many(_HIDDEN, leftmost=True).to_list()
     found = pl.Series(["\n".join(sentencex.segment("en", line)) for line in shown], dtype=pl.String)
-    return found.str.replace_many(_STAND_INS, _HIDDEN).str.split("\n")
+    return found.str.replace_many(list(_STAND_IN.values()), list(_STAND_IN)).str.split("\n")
 
 
 def _cut_long(rows: pl.DataFrame) -> pl.DataFrame:
