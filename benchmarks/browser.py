@@ -1,5 +1,6 @@
 """`python -m benchmarks.browser FILE...`: the report's size and opening time, and the app's redraw time."""
 
+import re
 import shutil
 import statistics
 import sys
@@ -17,59 +18,77 @@ QUIET = "--disable-background-networking --disable-component-update --disable-sy
 
 # Each is run five times, with n from 1 to 5.
 CHANGES = {
-    "weight": "set(document.querySelectorAll('#weights input')[1], n, 'input')",
+    "weight": "set(document.querySelectorAll('#weights input')[1], n)",
     "price": "set(id('price-low'), n, 'change')",
     "method": "set(id('method'), ['belief', 'graph', 'stars', 'belief', 'evidence'][n - 1], 'change')",
     "exclusion": "document.querySelector('td.remove button').click()",
     "feature edit, saved at once": "rename(); id('feature-form').requestSubmit()",
-    "feature edit, saved half a second after typing": (
-        "rename(); await pause(500); start = performance.now(); id('feature-form').requestSubmit()"
-    ),
+    "feature edit, saved after a pause": "id('feature-form').requestSubmit()",
 }
-# From the event to the frame after the last answer is drawn.
-TIMED = """async (n) => {
+HELPERS = """
   const id = (name) => document.getElementById(name);
-  const set = (input, value, event) => ((input.value = value), input.dispatchEvent(new Event(event, {bubbles: true})));
-  const pause = (ms) => new Promise((next) => setTimeout(next, ms));
+  const set = (input, value, ...more) => {
+    input.value = value;
+    for (const event of ['input', ...more]) input.dispatchEvent(new Event(event, {bubbles: true}));
+  };
   const rename = () => {
     document.querySelector('#weights button').click();
-    set(id('feature-name'), `name ${Date.now()}`, 'input');
+    set(id('feature-name'), `name ${Date.now()}`);
   };
-  let start = performance.now();
+"""
+# From the event to the frame after the last answer is drawn.
+TIMED = """async (n) => { HELPERS
+  const start = performance.now();
   CHANGE;
-  while (id('guide').ariaBusy) await pause(2);
+  do await new Promise((next) => setTimeout(next, 2));
+  while (id('guide').ariaBusy || id('feature').open);
   await new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
   return performance.now() - start;
-}"""
+}""".replace("HELPERS", HELPERS)
 
 
 def measure_report(browser: Browser, ranking: Ranking) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        path, start = Path(folder, "report.html"), time.perf_counter()
+        path, start, cpu_start = Path(folder, "report.html"), time.perf_counter(), time.process_time()
         ranking.save(path)
-        print(f"report: {path.stat().st_size / 1e6:.2f} MB, written in {time.perf_counter() - start:.1f} s")
+        print(f"report: {path.stat().st_size / 1e6:.2f} MB, written in {time.perf_counter() - start:.1f} s", end=", ")
+        print(f"{time.process_time() - cpu_start:.1f} s of CPU time")
         tab = browser.new_page()
         start = time.perf_counter()
         tab.goto(path.as_uri())
-        tab.locator("#product-name:not(:empty)").wait_for()
+        tab.locator(".pick").first.wait_for()
         print(f"open in {time.perf_counter() - start:.2f} s", end=", ")
-        tab.locator("#waterfall").scroll_into_view_if_needed()
-        tab.locator("#waterfall .point").first.wait_for(state="attached")
-        print(f"first chart at {time.perf_counter() - start:.2f} s")
+        tab.locator(".finding").first.wait_for()
+        print(f"findings at {time.perf_counter() - start:.2f} s")
         tab.close()
 
 
 def measure_app(browser: Browser, url: str) -> None:
+    """Wall time, and the CPU time of the server and the page together, which other programs disturb less."""
     tab = browser.new_page(viewport={"width": 1440, "height": 900})
+    # What follows a redraw, once the choices are still, would otherwise run into the next one's time.
+    tab.route(re.compile("/(picks|findings)$"), lambda route: route.abort())
     tab.goto(url)
-    tab.locator("#product-name:not(:empty)").wait_for()
+    devtools = tab.context.new_cdp_session(tab)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu_seconds() -> float:
+        metrics = {metric["name"]: metric["value"] for metric in devtools.send("Performance.getMetrics")["metrics"]}
+        return time.process_time() + metrics["TaskDuration"]
+
     for name, change in CHANGES.items():
         tab.get_by_role("button", name="Reset").click()
-        times = []
+        times, cpu_times = [], []
         for n in range(1, 6):
-            tab.wait_for_timeout(700)
+            tab.locator("#guide:not([aria-busy])").wait_for()
+            if name.endswith("after a pause"):
+                with tab.expect_response("**/view"):
+                    tab.evaluate(f"() => {{ {HELPERS} rename(); }}")
+            before = cpu_seconds()
             times.append(tab.evaluate(TIMED.replace("CHANGE", change), n))
-        print(f"{name}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+            cpu_times.append(1000 * (cpu_seconds() - before))
+        print(f"{name}: median {statistics.median(times):.0f} ms, {statistics.median(cpu_times):.0f} ms of CPU time")
+    tab.close()
 
 
 def main() -> None:

@@ -84,7 +84,8 @@ def order(ranking: Ranked) -> str:
 
 def notes(ranking: Ranked) -> list[str]:
     """On the input, without the user's folders, since a page may be passed on."""
-    folders = {f"{folder}{os.sep}" for file in ranking.corpus.files for folder in Path(file).parents if folder.name}
+    one_in_each = {file.rpartition(os.sep)[0]: file for file in ranking.corpus.files}.values()
+    folders = {f"{folder}{os.sep}" for file in one_in_each for folder in Path(file).parents if folder.name}
     found = ranking.summary.notices()
     for folder in sorted(folders, key=len, reverse=True):
         found = [note.replace(folder, "") for note in found]

@@ -11,7 +11,7 @@ from worthit.answer.listing.features import feature_standings, standouts
 from worthit.answer.listing.rivals import records
 from worthit.answer.listing.standings import standings
 from worthit.answer.quotes.finder import Quotes
-from worthit.answer.summary import Summary, summary_of
+from worthit.answer.summary import Summary, summary_of, unlinked_rivals
 from worthit.score.insight.head_to_head import stand_ins
 from worthit.score.order import Scores
 from worthit.tables import Corpus, Feature, Mined
@@ -120,5 +120,7 @@ class Ranked:
     def summary(self) -> Summary:
         tally, ranked = self.scores.tally, self.scores.products
         skipped = self._skipped | {"filtered_out": tally.reviews.height - int(ranked["reviews"].sum())}
-        summary = summary_of(self.corpus, ranked, skipped, tally.comparisons, self._notes)
+        if unlinked_rivals not in tally.memo:
+            tally.memo[unlinked_rivals] = unlinked_rivals(tally.comparisons, self.corpus.products)
+        summary = summary_of(self.corpus, ranked, skipped, tally.memo[unlinked_rivals], self._notes)
         return replace(summary, noun=self.choices.group or "product")

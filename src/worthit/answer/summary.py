@@ -88,19 +88,20 @@ def summary_of(
     corpus: Corpus,
     reviewed: pl.DataFrame | None = None,
     skipped: Mapping[str, int] | None = None,
-    comparisons: pl.DataFrame | None = None,
+    unlinked: Mapping[str, int] | None = None,
     notes: Sequence[str] = (),
 ) -> Summary:
     """Of reading alone, or with what later stages left: products with their `reviews`, and what else was skipped."""
     if reviewed is None:
         reviewed = corpus.reviews.group_by("product_id").len("reviews")
     every = dict(sorted((Counter(corpus.skipped) + Counter(skipped)).items()))
-    unlinked = {} if comparisons is None else _unlinked(comparisons, corpus.products)
     reviews = int(reviewed["reviews"].sum())
-    return Summary(corpus.rows, reviews, every, reviewed.height, corpus.columns, [*corpus.notes, *notes], unlinked)
+    return Summary(
+        corpus.rows, reviews, every, reviewed.height, corpus.columns, [*corpus.notes, *notes], unlinked or {}
+    )
 
 
-def _unlinked(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[str, int]:
+def unlinked_rivals(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[str, int]:
     """A brand is left out, since no one product could take it as an alias."""
     leading = products["name"].str.to_lowercase().str.extract(r"^(\w+)")
     brands = pl.concat([leading.filter(leading.is_duplicated()), products["brand"].str.to_lowercase()]).drop_nulls()

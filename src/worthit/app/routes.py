@@ -8,6 +8,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
+from pydantic import TypeAdapter
 from starlette.datastructures import UploadFile
 
 from worthit.answer.choices import after_edits
@@ -36,7 +37,6 @@ from worthit.app.uploads import FILES, Uploads
 from worthit.errors import WorthitError
 from worthit.mine.features.file import dump_features
 from worthit.show.export.findings_table import findings_csv
-from worthit.show.export.formats import to_json
 from worthit.show.page import render
 from worthit.show.page.close_up import packed_details, pair_verdicts
 from worthit.show.page.messages import CONTROLS, control_name, for_page
@@ -45,6 +45,7 @@ from worthit.show.ranking_file import ranking_bytes
 
 Download = Literal["report.html", "ranking.csv", "ranking.json", "findings.csv", "features.toml"]
 TYPES = {"html": "text/html", "csv": "text/csv", "json": "application/json", "toml": "application/toml"}
+_AS_IT_IS: TypeAdapter[Any] = TypeAdapter(Any)
 _FORM = {"type": "object", "properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
 
 
@@ -163,7 +164,7 @@ def _state(job: Job) -> StudyStatus:
 
 def _json(answer: Any) -> Response:
     """Past FastAPI's own encoder, which would take longer than the scoring."""
-    return Response(to_json(answer, separators=(",", ":")), media_type="application/json")
+    return Response(_AS_IT_IS.dump_json(answer), media_type="application/json")
 
 
 def _problem(request: Request, error: Exception) -> JSONResponse:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from worthit.answer.choices import Choices
 from worthit.answer.figures import Row
@@ -51,6 +52,7 @@ class Studies:
         self._sources: dict[str, GivenFiles] = {}
         self._jobs: dict[str, Job] = {}
         self._given: dict[Job, Study] = {}  # never dropped, as standard input can't be read twice
+        self._locks: WeakValueDictionary[tuple[str, str], threading.Lock] = WeakValueDictionary()
         self._pool = ThreadPoolExecutor(2)
         self._mined = lru_cache(IN_MEMORY)(self._mine)
         self._with_needs = lru_cache(2 * IN_MEMORY)(self._add_needs)
@@ -95,7 +97,9 @@ class Studies:
         job = self.job(key)
         if job.outcome.get("state") != "ready":
             raise WorthitError(job.outcome.get("problem") or "The files are still being read. Ask again in a moment.")
-        return self._ranked(job, view.model_dump_json())
+        asked = view.model_dump_json()
+        with self._locks.setdefault((key, asked), threading.Lock()):  # a second request waits for the first's work
+            return self._ranked(job, asked)
 
     def findings(self, key: str, view: View, product: str) -> Row:
         return self._findings(self.ranking(key, view.filters_only()), product)

@@ -1,5 +1,6 @@
 """A product's points with their counts, which every answer that speaks of findings starts from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,12 +8,13 @@ import polars as pl
 
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
-from worthit.mine.meaning.remarks import RemarkReader
+from worthit.mine.meaning.remarks import RemarkReader, Remarks
 from worthit.mine.points.run import Points, find_points
 from worthit.score.insight.shares import is_commoner
 
 MOST = 0.5  # of a point's remarks, for it to be of their feature or the shop's part
 PICKS_READ = 200  # reviews of each pick, which keeps a ranking quick
+REMEMBERED = 2500  # reviews of other products whose remarks stay in memory
 SHORTLIST = 8  # remarks that fit well enough to be chosen as quotes for their length
 QUOTABLE = (25, 160)  # characters
 
@@ -30,7 +32,9 @@ class Counted:
 
     def against(self, ranking: Ranked, others: pl.DataFrame) -> pl.DataFrame:
         """`table`, with the count among other reviews as `elsewhere`, and whether a point is `commoner` here."""
-        elsewhere = self.points.among(_reader(ranking), others["review"] if self.table.height else others["review"][:0])
+        elsewhere = self.points.among(
+            _remarks_of(ranking, others["review"] if self.table.height else others["review"][:0])
+        )
         table = self.table.join(
             elsewhere.group_by("point").len("elsewhere"), on="point", how="left", maintain_order="left"
         )
@@ -85,6 +89,19 @@ def _reader(ranking: Ranked) -> RemarkReader:
         tally.feature_memo[RemarkReader] = RemarkReader(replace(ranking.mined, opinions=tally.opinions))
     reader: RemarkReader = tally.feature_memo[RemarkReader]
     return reader
+
+
+def _remarks_of(ranking: Ranked, reviews: pl.Series) -> Iterable[Remarks]:
+    """Every product is set against nearly the same other reviews, so those are read once."""
+    reader, memo = _reader(ranking), ranking.scores.tally.feature_memo
+    known, remarks = memo.get(_remarks_of, (reviews.clear(), None))
+    missing = reviews.filter(~reviews.is_in(known.implode()))
+    if len(known) + len(missing) > REMEMBERED:
+        return reader.batches(reviews)
+    if remarks is None or len(missing):
+        remarks = Remarks.joined([*filter(None, [remarks]), *reader.batches(missing)])
+        memo[_remarks_of] = pl.concat([known, missing]), remarks
+    return [remarks.where(col("review").is_in(reviews.implode()))]
 
 
 def _count(points: Points, reviews: pl.DataFrame) -> Counted:

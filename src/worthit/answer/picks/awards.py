@@ -54,9 +54,10 @@ def award(ranking: Ranked) -> tuple[list[Award], str]:
     for title in titles:
         if title.product in _products(kept) or _adds_a_choice(title.product, _products(kept)):
             kept.append(title)
-    for title in contest.spares():
-        if _adds_a_choice(title.product, _products(kept)):
-            kept.append(title)
+    spares = contest.spares()
+    while len(_products(kept)) < PICKS and (spare := next(spares, None)):
+        if _adds_a_choice(spare.product, _products(kept)):
+            kept.append(spare)
     return kept, caveat
 
 

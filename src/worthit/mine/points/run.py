@@ -1,5 +1,6 @@
 """The steps from some reviews to the points that they make."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -25,9 +26,9 @@ class Points:
     matches: pl.DataFrame
     centres: Centres
 
-    def among(self, reader: RemarkReader, reviews: pl.Series) -> pl.DataFrame:
-        """`point` and `review`, for each of these other reviews that makes one of the points."""
-        found = (self.centres.match(batch).select("point", "review") for batch in reader.batches(reviews))
+    def among(self, batches: Iterable[Remarks]) -> pl.DataFrame:
+        """`point` and `review`, for each of some other reviews that makes one of the points."""
+        found = (self.centres.match(batch).select("point", "review") for batch in batches)
         return pl.concat(found).drop_nulls().unique()
 
 

@@ -1,6 +1,8 @@
 """The answers that the page draws at once, packed for its scripts: the picks, the products and who beats whom."""
 
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import polars as pl
 
@@ -27,6 +29,9 @@ KEYS = (
     "high", "value", "reviews", "stars", "flags", "best", "worst",
 )  # fmt: skip
 CELL_KEYS = ("score", "low", "high", "positive", "negative", "few", "scored", "lead")
+WORDED = ("scored", "score", "low", "high", "positive", "negative", "versus")  # what a cell's words rest on
+WORDS = dict.fromkeys(("text", "interval", "versus"), pl.String)
+REMEMBERED = 30_000  # cells
 
 col = pl.col
 
@@ -117,12 +122,17 @@ def _cells(ranking: Ranked, listed: pl.DataFrame) -> dict[str, Row]:
     """For each product, lists that follow the order of the features."""
     place = col("feature").replace_strict({name: at for at, name in enumerate(ranking.importance)}, default=None)
     cells = ranking.feature_scores.join(listed, on="product_id", how="semi").sort(place)
-    shown = [shown_feature(row, ranking.method) for row in cells.iter_rows(named=True)]
-    words = {"text": "score", "interval": "interval", "versus": "versus"}
-    cells = cells.select("product_id", *CELL_KEYS).with_columns(
-        col(pl.Float64).round(4), **{name: pl.Series([row[key] for row in shown]) for name, key in words.items()}
-    )
+    worded = cells.with_columns(pl.when("scored").then(col("score", "low", "high"))).select(WORDED)
+    words = pl.DataFrame([_in_words(cell, ranking.method) for cell in worded.iter_rows()], WORDS, orient="row")
+    cells = cells.select("product_id", *CELL_KEYS).with_columns(col(pl.Float64).round(4)).hstack(words)
     return cells.group_by("product_id").all().rows_by_key("product_id", named=True, unique=True)
+
+
+@lru_cache(REMEMBERED)
+def _in_words(cell: tuple[Any, ...], method: str) -> tuple[str, str, str]:
+    """Most cells outlast a change of weight, and many show only their counts, which repeat."""
+    shown = shown_feature(dict(zip(WORDED, cell, strict=True), average=None), method)
+    return shown["score"], shown["interval"], shown["versus"]
 
 
 def _contests(ranking: Ranked, ids: pl.Series) -> Row:

@@ -40,6 +40,8 @@ function openFeature(name) {
     );
     fill($("feature-save"), mergeInto() ? `Merge into ${capital(mergeInto())}` : "Save");
   };
+  $("feature-form").onchange = $("feature-name").oninput = () => foresee(name, mergeInto() ?? typed());
+  $("feature-drop").onpointerenter = $("feature-drop").onfocus = () => foresee(name, null);
   $("feature-form").onsubmit = async (event) => {
     const to = event.submitter === $("feature-drop") ? null : (mergeInto() ?? typed());
     if (to === name) return;
@@ -55,7 +57,23 @@ function openFeature(name) {
   $("feature").showModal();
 }
 
+const TYPING = 120; // milliseconds between keys
+let foreseen = {};
+
+/** An edit counts every opinion again, so Python starts on it while the user reaches for the button. */
+function foresee(feature, to) {
+  if (to === feature || to === "" || same(foreseen.edit, { feature, to })) return;
+  const [edit, earlier] = [{ feature, to }, foreseen.done];
+  const work = async () => {
+    await Promise.all([earlier, pause(TYPING)]);
+    if (foreseen.edit === edit)
+      await askOfStudy("view", { view: await ask("edit", { view: page.choices.view, edit }) });
+  };
+  foreseen = { edit, done: work().catch(() => {}) }; // saving will tell of any fault
+}
+
 async function editFeature(edit) {
+  foreseen = {};
   await settled();
   const merged = page.data.features.some(({ name }) => name === edit.to);
   const { weights, by, edits } = await ask("edit", { view: state.choices.view, edit });

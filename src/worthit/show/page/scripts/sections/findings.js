@@ -32,7 +32,7 @@ function showFindings({ id }, found) {
     $("costly"),
     found?.fix_first.map(({ text, why }) => h("li", h("strong", text), `: ${why}`)),
   );
-  if (!found) return fill($("findings"), h("p.summary.quiet", "It has too few reviews for findings."));
+  if (!found) return fill($("findings"), h("p.summary.quiet", "It has too few reviews for findings in this report."));
   const all = found.sections.flatMap(({ findings }) => findings);
   const most = Math.max(...all.flatMap(({ share, others }) => [share, others ?? 0]));
   const section = ({ heading, findings }) => {
