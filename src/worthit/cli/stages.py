@@ -115,11 +115,12 @@ def _gathered(files: tuple[str, ...], options: dict[str, Any]) -> "Corpus":
 
 
 def _studied(files: tuple[str, ...], options: dict[str, Any]) -> "Study":
-    from worthit.answer.summary import summary_of
+    from worthit.answer.summary import summary_of, unlinked_rivals
     from worthit.api.pipeline import study
 
     with progress() as report:
         studied = study(files, progress=report, **options)
     dataset = studied.dataset()
-    summarise(summary_of(studied.corpus, dataset.reviewed, dataset.skipped, dataset.comparisons))
+    unlinked = unlinked_rivals(dataset.comparisons, studied.corpus.products)
+    summarise(summary_of(studied.corpus, dataset.reviewed, dataset.skipped, unlinked))
     return studied

@@ -2,6 +2,8 @@
 
 const HEAT_ROWS = 12;
 
+let heatScrolled = 0; // asking the grid itself would make the browser lay the page out twice
+
 function drawHeatMap() {
   const { features, sections } = page.data;
   if (!sections.features) return;
@@ -29,10 +31,10 @@ function drawHeatMap() {
       features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
     ),
   );
-  const scrolled = $("heat-body").querySelector(".scroll")?.scrollLeft;
   const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));
   fill($("heat-body"), grid, moreRows("heat", rows.length, found.length, 2 * HEAT_ROWS));
-  if (scrolled) grid.scrollLeft = scrolled;
+  if (heatScrolled) grid.scrollLeft = heatScrolled;
+  grid.addEventListener("scroll", () => (heatScrolled = grid.scrollLeft));
   const scored = features.some(({ average }) => average != null);
   fill($("heat-note"), scored ? "A cell has the score." : "A cell has the reviews for and against.");
 }
