@@ -118,19 +118,9 @@ def categories(frame: pl.DataFrame) -> pl.Series:
 
 def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """Rows with clean `title` and `text`, and all that is known of each alone."""
-    if "translation" in layout.roles:
-        frame = frame.with_columns(text=pl.coalesce("translation", "text"))
-    frame = frame.with_columns(clean.plain(frame[role]) for role in (*PROSE, "author") if frame[role].count())
-    promoted = frame["text"].str.contains(own_words.PROMOTION)
-    frame = frame.with_columns(own_words.of_customer(frame["text"]))
-    if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
-        text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
-        frame = frame.with_columns(text=text)
-    # Amazon's pages put the stars in the title's element.
-    title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "").fill_null("")
-    frame = frame.with_columns(col("text").fill_null(""), title=title)
-    said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
-    wording = clean.squeezed(said)
+    frame = frame.with_columns(clean.plain(frame["author"]), prose=pl.struct(PROSE).hash())
+    words = _words(frame.select("prose", *PROSE).unique("prose"), layout)  # once, where variants show the same review
+    frame = frame.drop(PROSE).join(words, "prose", maintain_order="left")
 
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)  # saves compiling its patterns
@@ -140,9 +130,8 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         return pl.coalesce(given(role, scalars.flag(col(role)), pl.Boolean), by_badge)
 
     rating = scalars.first(col("rating")) + ("/" + col("scale")).fill_null("")
-    declared = pl.when(declares_incentive(said, wording) | promoted).then(True)
     return frame.select(
-        "file", "place", "product_id", "title", "text", "extras", "reason",
+        "file", "place", "product_id", "extras", *words.drop("prose", "declared").columns,
         given("review_id", scalars.identifier(col("review_id")), pl.String),
         given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),
@@ -151,7 +140,26 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         given("helpful_votes", scalars.count(col("helpful_votes")), pl.Int64),
         given("badges", scalars.badges(col("badges")), pl.Int64),
         given("reviewer_rank", scalars.count(col("reviewer_rank")), pl.Int64),
-        incentivized=pl.coalesce(declared, stated("incentivized", scalars.INCENTIVIZED)),
+        incentivized=pl.coalesce("declared", stated("incentivized", scalars.INCENTIVIZED)),
+    )  # fmt: skip
+
+
+def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    """The customer's `title` and `text`, and all that follows from them."""
+    frame = frame.with_columns(text=pl.coalesce("translation", "text"))
+    frame = frame.with_columns(clean.plain(frame[role]) for role in PROSE if frame[role].count())
+    promoted = frame["text"].str.contains(own_words.PROMOTION)
+    frame = frame.with_columns(own_words.of_customer(frame["text"]))
+    if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
+        text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
+        frame = frame.with_columns(text=text)
+    title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "")  # Amazon's pages put the stars in its element
+    frame = frame.with_columns(col("text").fill_null(""), title.fill_null(""))
+    said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
+    wording = clean.squeezed(said)
+    return frame.select(
+        "prose", "title", "text", "reason",
+        declared=pl.when(declares_incentive(said, wording) | promoted).then(True),
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),

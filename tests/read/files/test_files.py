@@ -215,7 +215,7 @@ def test_the_first_letter_beyond_ascii_may_come_late(encoding, write, rows):
 @pytest.mark.parametrize("between", [0, 4000])
 def test_a_row_from_windows_in_a_utf8_file(between, write, rows, monkeypatch):
     monkeypatch.setattr("worthit.read.files.sources.BUFFER_BYTES", 9973)
-    first, last = "The “café” is fine.", "I don’t like it."
+    first, last = "The “café” is fine.", "I don’t like it – naïve."
     content = f"text\n{first}\n" + "".join(f"It was fine on day {day}.\n" for day in range(between))
     found = rows(write("r.csv", content.encode() + last.encode("cp1252")))
     assert (found[0]["text"], found[-1]["text"]) == (first, last)

@@ -25,6 +25,9 @@ APART = {
     "names that differ": shared(TELLING, ("Brio Kettle", "Brio Toaster"), **SIGNED),
     "a category": shared(["Good"], ("Brio Kettle", "Tarn Kettle"), parent_id=lambda n: "17"),
     "a brand": shared(["Good"], ("Brio Kettle", "Brio Toaster"), parent_id=lambda n: "17"),
+    "a long brand": shared(
+        ["Good"], ("Van Brio Urn", "Van Brio Iron"), parent_id=lambda n: "7", brand=lambda n: "Van Brio"
+    ),
     "a word for a parent": shared(["Good"], parent=lambda n: "Kettles"),
 }
 

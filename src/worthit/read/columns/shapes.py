@@ -24,7 +24,7 @@ TELEPHONE = r"[\d ()+.-]{7,}"
 STREET = r"^\d+\w?,? (?:\w+ ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|drive|dr|blvd|way|court|close)\b"
 CONTACT = rf"\S@\S+\.\w|^\+?(?:\d[ ().-]{{0,2}}){{9,}}$|{STREET}"  # this one may match anywhere in a cell
 PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.*"
-SENTENCE = rf"(?s)(?![\[{{]|{DAY}$)(?>.*?\s[a-z]{{2}}){{2}}.*"  # names seldom go on in lower case
+SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$).*\s[a-z]{{2}}.*"  # names seldom go on in lower case
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
 FIRST_NAME = _any_of(

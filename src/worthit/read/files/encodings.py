@@ -6,7 +6,8 @@ import io
 import chardet
 
 # What programs save English in. Given more to choose from, a few bytes are often taken for another alphabet's.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman")
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+LEGACY = ("cp1252", "mac-roman")
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -21,7 +22,9 @@ codecs.register_error("worthit-windows", _as_windows)
 def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
     """With plain line ends. chardet is shown the buffered lines that aren't plain ASCII."""
     sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
-    encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
+    has_utf8 = not sample.decode(errors="ignore").isascii()  # chardet would rule UTF-8 out for one stray byte
+    allowed = UNICODE if has_utf8 else UNICODE + LEGACY
+    encoding = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")["encoding"]
     return io.TextIOWrapper(stream, encoding or "utf-8", errors="worthit-windows")
 
 

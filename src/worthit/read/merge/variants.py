@@ -54,6 +54,11 @@ def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = listings.drop_nulls("parent_id").filter(col("authority") == col("authority").max().over("product_id"))
     rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first", maintain_order=True)
     families = rows.filter(col("parent_id").is_duplicated(), ~col("parent_id").is_in(listings["product_id"].implode()))
+    # A brand counts as one word, however many it has.
+    joined = col("brand").str.replace_all(" ", "") + col("name").str.strip_prefix(col("brand"))
+    families = families.with_columns(
+        name=pl.when(col("name").str.starts_with(col("brand"))).then(joined).otherwise("name")
+    )
     families = families.group_by("parent_id").agg(col("name").drop_nulls(), col("authority").max() == FROM_USER)
     categories = sorted(parent for parent, names, by_user in families.rows() if _is_category(parent, names, by_user))
     if categories:

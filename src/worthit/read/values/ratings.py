@@ -105,7 +105,7 @@ def _ends_below_one(bare: pl.DataFrame, scale: float | None, thumbs: bool) -> tu
         return worst, best
     if worst != 0 or best == 0:
         return None
-    if len(numbers) == best + 1 and (best in (1, 4) or bare["rows"].sum() >= OWN_SCALE):  # stars would have had a 5
+    if numbers in ({0, 1}, {0, 1, 2, 3, 4}) or bare["rows"].sum() >= OWN_SCALE:  # stars would have had a 5
         return worst, best
     raise WorthitError(
         f"{bare.filter(value=0)['where'][0]}: a rating of 0 could be the worst or no rating, as none is a 5. "
