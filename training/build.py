@@ -5,7 +5,10 @@ from pathlib import Path
 
 from training.data.material import gather
 from training.meaning.build import build_meaning
+from training.meaning.teacher import Teacher
 from training.tagger.build import Sizes, build_tagger
+from worthit.mine.meaning.encoder import TABLE
+from worthit.mine.points.titles import WORDINGS
 from worthit.mine.tag.neural import FILE, SHIPPED
 
 STAGES = ("tagger", "meaning")
@@ -33,4 +36,4 @@ if __name__ == "__main__":
     if given.only != "meaning":
         build_tagger(material, given.teacher, Sizes(), given.work, given.out / FILE)
     if given.only != "tagger":
-        build_meaning(material, given.work)
+        build_meaning(material, Teacher(given.work / "meaning-teacher.pickle"), given.work, TABLE, WORDINGS)

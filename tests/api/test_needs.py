@@ -12,7 +12,7 @@ import worthit
 from benchmarks.contradictions import feature_figures
 from worthit import Feature, WorthitError
 from worthit.mine.meaning import remarks
-from worthit.mine.needs import run as needs_run
+from worthit.mine.needs import index
 
 QUIET = ("It is very quiet.", "Whisper quiet.", "Nice and quiet.")
 LOUD = ("It is far too loud.", "Very noisy.", "Much too noisy.")
@@ -130,9 +130,12 @@ def test_a_sentence_that_terms_and_meaning_both_find_counts_once(fans):
 
 
 def test_row_order_and_batches_change_nothing(fans, monkeypatch):
-    monkeypatch.setattr(needs_run, "SAMPLE", 25)
+    """Most reviews lie beyond the sample here, and are found by their cues."""
+    monkeypatch.setattr(index, "SAMPLE", 40)
     whole = fans.rank().ask("is it loud?")
     monkeypatch.setattr(remarks, "AT_ONCE", 7)
+    monkeypatch.setattr(index, "AT_ONCE", 9)
+    monkeypatch.setattr(index, "KEPT", 2)
     shuffled = random.Random(0).sample(fans.rows, len(fans.rows))
     assert worthit.rank(shuffled, opinions=fans.given).ask("is it loud?") == whole and whole.reviews == 31
 

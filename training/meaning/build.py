@@ -11,37 +11,35 @@ from training.loop import kept
 from training.meaning.clauses import (
     bare_terms,
     common_wordings,
+    hazard_examples,
     labelled_clauses,
     labelled_phrases,
     sampled_clauses,
-    written_hazards,
 )
 from training.meaning.network import Network, Spelled
 from training.meaning.teacher import Teacher
 from training.meaning.train import Imitation, Settings, imitate, learn_points
 from training.meaning.vocabulary import choose_rows
-from worthit.mine.meaning.encoder import TABLE, TRAITS, Encoder
+from worthit.mine.meaning.encoder import TRAITS, Encoder
 from worthit.mine.meaning.pieces import Pieces
-from worthit.mine.points.titles import WORDINGS
 
 
-def build_meaning(material: Material, work: Path) -> None:
+def build_meaning(material: Material, teacher: Teacher, work: Path, table: Path, wordings: Path) -> None:
     torch.set_num_threads(1)  # its steps are too small to share
-    settings, teacher = Settings(), Teacher(work / "meaning-teacher.pickle")
     names, network, lesson = kept(work / "meaning-imitation.pickle", lambda: _imitator(material, teacher))
     pieces, labelled = Pieces(names), labelled_clauses(material.labelled)
-    common_wordings(labelled).write_csv(WORDINGS, separator="\t", quote_style="never")
+    common_wordings(labelled).write_csv(wordings, separator="\t", quote_style="never")
     phrases = labelled_phrases(labelled, lambda texts: network.vectors(Spelled(texts.to_list(), pieces)))
-    examples = pl.concat([labelled, phrases, bare_terms(material.labelled), written_hazards()], how="diagonal")
-    learn_points(network, examples, teacher.vectors, lesson, pieces, settings)
-    network.save(names, TABLE)
-    print("meaning, held out:", validate(Encoder(), labelled_clauses(material.held_labelled)))
+    examples = pl.concat([labelled, phrases, bare_terms(material.labelled), hazard_examples(labelled)], how="diagonal")
+    learn_points(network, examples, teacher.vectors, lesson, pieces, Settings())
+    network.save(names, table)
+    print("meaning, held out:", validate(Encoder(table), labelled_clauses(material.held_labelled)))
 
 
 def _imitator(material: Material, teacher: Teacher) -> tuple[list[str], Network, Imitation]:
     """The rows' names, a network that gives the teacher's vectors, and the clauses that taught it."""
     texts = sampled_clauses(material.sentences).unique().sort()
-    names, known = choose_rows(texts, teacher.pieces())
+    names, known = choose_rows(texts, teacher.pieces(), teacher.vectors)
     lesson = Imitation(texts.to_list(), teacher.vectors(texts.to_list()), Pieces(names))
     return names, imitate(known, lesson, Settings()), lesson
 

@@ -11,18 +11,22 @@ from training.data.labels import Labelled
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
 
 HAZARDS = Path(__file__).with_name("hazards.txt")
-REPEATS = 5  # of each of those
+WRITTEN_REPEATS, REAL_REPEATS = 16, 3  # of each of those, and of each labelled hazard
+SHORT = 60  # characters
 CARRIES, IDLE = 0.45, 0.15  # cosines of a phrase with its clause's point: it makes the point, or has no part in it
 SENTENCES = 2700  # of each category
 SHORTEST, LONGEST = 15, 200  # characters
 # Points that name nothing a maker could act on. They count as general verdicts.
+_PEOPLE = "recipient|family|wife|husband|mom|mother|son|daughter|friends?|everyone|grand\\w+"
 _VAGUE = (
-    r"^(?:app )?works(?: well| great| fine| perfectly| as expected| as intended)?$",
-    r"^(?:no issues|trouble-free|meets (?:my )?needs|(?:recipient|family|wife) (?:loves|loved|likes) it)$",
+    r"^(?:app )?works(?: well| great| fine| perfectly| as expected| as intended| poorly)?$",
+    rf"^(?:no issues|trouble-free|meets (?:my )?needs|(?:{_PEOPLE}) (?:love|like|enjoy)\w* it)$",
     r"^does (?:the|its) job$",
     r"^(?:works )?(?:better|worse|not as good) (?:than|as) ",
     r"while it (?:worked|lasted)|^(?:not )?as expected$|expectations$|hype|^overrated$",
-    r"^(?:general|nothing special|useful|useful app)$|^no problems",
+    r"^(?:general|nothing special|useful|useful app|helpful|unremarkable|mediocre)$|^no problems",
+    r"^(?:feels like )?(?:a )?scam$|^(?:many|frequent|constant) (?:problems|issues)$|^worked well at first$",
+    r"^(?:annoying|difficult|pointless|unusable|waste of time)$|^best (?:in|of) ",
 )
 
 
@@ -65,12 +69,18 @@ def common_wordings(labelled: pl.DataFrame) -> pl.DataFrame:
     return points.filter(pl.col("polarity") != 0, pl.col("title").str.contains(r"^[a-z][a-z' -]+$")).sort("title")
 
 
-def written_hazards() -> pl.DataFrame:
-    lines = [line for line in HAZARDS.read_text("utf-8").splitlines() if not line.startswith("#")] * REPEATS
-    line = pl.col("line")
-    return pl.DataFrame({"line": lines}).select(
+def hazard_examples(labelled: pl.DataFrame) -> pl.DataFrame:
+    """Reports of hazards are rare, so each is given many times, within other words. So is what only sounds like one."""
+    lines = [line for line in HAZARDS.read_text("utf-8").splitlines() if not line.startswith("#")]
+    line, length = pl.col("line"), pl.col("text").str.len_chars()
+    written = pl.DataFrame({"line": lines}).select(
         text=line.str.strip_prefix("! "), hazard=line.str.starts_with("!").cast(pl.Float32)
     )
+    real = labelled.filter(pl.col("hazard") == 1, length < SHORT).select("text", "hazard")
+    repeated = pl.concat([written] * WRITTEN_REPEATS + [real] * REAL_REPEATS)
+    harmless = labelled.filter(pl.col("hazard") == 0, pl.col("praise") == 0, length < SHORT)["text"]
+    around = harmless.sample(len(repeated), with_replacement=True, seed=0)
+    return pl.concat([written, written, repeated.with_columns(text=around + " " + pl.col("text"))])
 
 
 def bare_terms(sentences: Sequence[Labelled]) -> pl.DataFrame:

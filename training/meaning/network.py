@@ -13,7 +13,8 @@ from worthit.mine.meaning.encoder import TRAITS
 from worthit.mine.meaning.pieces import Pieces
 
 DIMENSIONS, HIDDEN, TRAITS_HIDDEN = 256, 384, 128
-DROPOUT = 0.1  # of a text's rows, in training
+UNCLIPPED = 0.999  # the share of the rows that fit in 8 bits whole
+DROPOUT = 0.15  # of a text's rows, in training
 
 
 class Spelled:
@@ -65,11 +66,12 @@ class Network(nn.Module):
     @torch.no_grad()
     def save(self, names: Sequence[str], path: Path) -> None:
         table = (self.shared(self.known) + self.own).numpy()
-        scales = np.maximum(np.abs(table).max(1) / 127, 1e-12)
+        # Sums of rows are made of length 1, so the table needs no scale of its own.
+        table = np.round(table * 127 / np.quantile(np.abs(table).max(1), UNCLIPPED)).clip(-127, 127).astype(np.int8)
         layers = {
             f"{name}{n}": weights.numpy()
             for name in ("subject", "traits")
             for n, weights in enumerate(getattr(self, name).parameters())
         }
         text = np.frombuffer("\n".join(names).encode(), np.uint8)
-        np.savez(path, names=text, table=np.round(table / scales[:, None]).astype(np.int8), scales=scales, **layers)
+        np.savez(path, names=text, table=table, **layers)

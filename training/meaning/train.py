@@ -13,20 +13,22 @@ from worthit.mine.meaning.encoder import TRAITS
 from worthit.mine.meaning.pieces import Pieces
 
 RARE = {"shop": 2.0, "hazard": 3.0}  # how much more a clause that has one of these traits counts
+POOLED = 0.7  # the weight of a point's questions, and of its clauses, beside its wording
+ASKED = 2.0  # the further weight of its questions in its subject
 
 
 @dataclass(frozen=True)
 class Settings:
     imitation_passes: int = 4
-    passes: int = 5
+    passes: int = 6
     batch: int = 256
     rate: float = 2e-3
     own_rate: float = 0.04
-    temperature: float = 0.12
-    label_temperature: float = 0.07  # how like two points' wordings must be, to the teacher, to count as one point
+    temperature: float = 0.11
+    label_temperature: float = 0.07  # how like two points must be to count as one
     # The weights of the other losses, beside those of matching a clause with its point and with other clauses.
-    imitation: float = 0.5
-    questions: float = 0.5
+    imitation: float = 1.0
+    questions: float = 1.0
     traits: float = 2.0
 
 
@@ -68,7 +70,7 @@ class Imitation:
 def imitate(known: np.ndarray, lesson: Imitation, settings: Settings) -> Network:
     torch.manual_seed(0)
     network, rng = Network(known), np.random.default_rng(0)
-    network.shared.weight.data = torch.tensor(lesson.axes.T.copy())
+    network.shared.weight.data = torch.tensor(np.hstack([lesson.axes.T] * 2) / 2)  # a known row has two halves
     count = len(lesson.targets)
     batches = [
         b for _ in range(settings.imitation_passes) for b in np.array_split(rng.permutation(count), count // 1024 + 1)
@@ -95,8 +97,7 @@ def learn_points(
     clauses, points, asks = (
         Spelled(pointed[column].fill_null("").to_list(), pieces) for column in ("text", "point", "ask")
     )
-    wordings = teacher(pointed["point"].to_list())
-    wordings = functional.normalize(torch.tensor(wordings - wordings.mean(0)))
+    meanings, subjects = _labels(pointed, teacher, network.vectors(clauses))
     sides = torch.tensor(pointed["praise"].fill_null(0).to_numpy() - pointed["complaint"].fill_null(0).to_numpy())
     # A point's own wording shows what a short phrase with a point looks like.
     labelled = pl.concat(
@@ -115,18 +116,45 @@ def learn_points(
             clauses.take(rows), points.take(rows), asks.take(rows), lesson.texts.take(copied), everything.take(judged)
         )
         clause, point, ask, copy, others = vectors.split([len(rows)] * 3 + [len(copied), len(judged)])
-        alike, opposite = wordings[rows] @ wordings[rows].T, sides[rows, None] * sides[rows] < 0
+        alike, opposite = meanings[rows] @ meanings[rows].T, sides[rows, None] * sides[rows] < 0
         itself = torch.eye(len(rows), dtype=torch.bool)
         pointless = others[traits[judged, TRAITS.index("specific")] == 0][: settings.batch // 2]
+        said, related = torch.cat([clause, pointless]), subjects[rows] @ subjects[rows].T
+        neither = torch.zeros_like(opposite)  # praise and complaint both answer a question
         optimiser.step(
             _contrast(clause @ point.T, alike, opposite, settings)
-            + _contrast(point @ torch.cat([clause, pointless]).T, alike, opposite, settings)
-            + _contrast(clause @ torch.cat([clause, pointless]).T, alike, opposite | itself, settings)
-            + settings.questions * _contrast(ask @ clause.T, alike, opposite, settings)
+            + _contrast(point @ said.T, alike, opposite, settings)
+            + _contrast(clause @ said.T, alike, opposite | itself, settings)
+            + settings.questions * _contrast(ask @ said.T, related, neither, settings)
+            + settings.questions / 2 * _contrast(ask @ point.T, related, neither, settings)
             + settings.imitation * lesson.loss(copy, copied)
             + settings.traits * _trait_loss(logits[-len(judged) :], traits[judged])
         )
     network.eval()
+
+
+def _labels(
+    pointed: pl.DataFrame, teacher: Callable[[list[str]], np.ndarray], clauses: np.ndarray
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each clause, vectors of its point and of its point's subject.
+
+    The teacher finds "poor customer service" far from "unhelpful support", but their questions and clauses are alike.
+    """
+    points = torch.tensor(pointed["point"].rank("dense").to_numpy().astype(np.int64))
+
+    def centred(vectors: np.ndarray) -> torch.Tensor:
+        return functional.normalize(torch.tensor(vectors - vectors.mean(0)))
+
+    def pooled(vectors: np.ndarray) -> torch.Tensor:
+        sums = torch.zeros(int(points.max()) + 1, vectors.shape[1]).index_add_(0, points, centred(vectors))
+        return sums[points] / (torch.bincount(points)[points, None] + 1)
+
+    worded, asked = (
+        centred(teacher(pointed["point"].to_list())),
+        pooled(teacher(pointed["ask"].fill_null("").to_list())),
+    )
+    meanings = functional.normalize(torch.cat([worded + POOLED * asked, POOLED * pooled(clauses)], 1))
+    return meanings, functional.normalize(meanings[:, : worded.shape[1]] + ASKED * asked)
 
 
 def _batches(categories: pl.Series, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -142,7 +170,7 @@ def _batches(categories: pl.Series, size: int, rng: np.random.Generator) -> Iter
 def _contrast(near: torch.Tensor, alike: torch.Tensor, ignored: torch.Tensor, settings: Settings) -> torch.Tensor:
     """Each row should be nearest to the columns whose points are worded most like its own.
 
-    The other side is `ignored`: "quiet" and "too loud" are one subject, and are not pushed apart.
+    The other side may be `ignored`: "quiet" and "too loud" are one subject, and are not pushed apart.
     """
     extra = (0, near.shape[1] - alike.shape[1])  # columns that match no row
     alike, ignored = functional.pad(alike.masked_fill(ignored, -1e4), extra, value=-1e4), functional.pad(ignored, extra)

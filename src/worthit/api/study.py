@@ -12,6 +12,7 @@ from worthit.answer.listing.labels import with_labels
 from worthit.api.lookup import find_feature
 from worthit.api.selection import Dataset, in_period, without
 from worthit.errors import WorthitError
+from worthit.mine.needs.index import Index
 from worthit.mine.needs.run import with_needs
 from worthit.tables import Corpus, Feature, Mined
 
@@ -19,9 +20,17 @@ KEPT = 4  # periods whose tallies stay in memory
 
 
 class Study:
-    def __init__(self, corpus: Corpus, mined: Mined, guesses: pl.DataFrame, dropped: Sequence[Feature] = ()) -> None:
+    def __init__(
+        self,
+        corpus: Corpus,
+        mined: Mined,
+        guesses: pl.DataFrame,
+        dropped: Sequence[Feature] = (),
+        index: Index | None = None,
+    ) -> None:
         self.corpus, self.mined = corpus, mined
         self._guesses, self._dropped = guesses, tuple(dropped)
+        self.index = index or Index(corpus, mined)
         self._periods: dict[tuple[date | None, date | None], Dataset] = {}
 
     @cached_property
@@ -86,15 +95,15 @@ class Study:
             features=tuple(features),
         )
         dropped = [*self._dropped, *(feature for feature in old if not fate[feature.name] and feature.terms)]
-        study, names = Study(self.corpus, mined, self._guesses, dropped), [feature.name for feature in features]
+        study, names = Study(self.corpus, mined, self._guesses, dropped, self.index), [f.name for f in features]
         study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
         return study, fate
 
     def with_need(self, need: Feature) -> "Study":
         """The study with one more need, in place of any feature of its name. The reviews needn't be weighed again."""
         features = {feature.name: feature for feature in (*self.mined.features, need)}
-        mined = with_needs(self.corpus, replace(self.mined, features=tuple(features.values())), [need])
-        study, names = Study(self.corpus, mined, self._guesses, self._dropped), [f.name for f in mined.features]
+        mined = with_needs(self.index, replace(self.mined, features=tuple(features.values())), [need])
+        study, names = Study(self.corpus, mined, self._guesses, self._dropped, self.index), list(features)
         study._periods = {period: known.with_needs(mined.needs, names) for period, known in list(self._periods.items())}
         return study
 

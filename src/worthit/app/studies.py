@@ -118,6 +118,7 @@ class Studies:
             study = self._edited(job, (), ())
             job.progress = ("Scoring", 0, None)
             notes = self._ranked(job, View().model_dump_json()).summary.notes
+            self._pool.submit(study.index.prepare)  # so that the first question doesn't wait for it
             outcome = {"state": "ready", **job.files.account(study.corpus), "notes": [*map(job.files.tidy, notes)]}
         except (WorthitError, OSError) as error:
             outcome = {"state": "failed", **job.files.account(None), "problem": job.files.tidy(str(error))}

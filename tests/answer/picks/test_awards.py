@@ -4,6 +4,7 @@ import random
 import polars as pl
 import pytest
 
+from worthit.mine.points import run
 from worthit.show.page.overview import overview
 
 
@@ -16,7 +17,8 @@ SHELF = [("Top", 400, 40, 0.95), ("Smart", 150, 40, 0.9), ("Dear", 300, 40, 0.7)
 SHELF += [("Poor", 200, 40, 0.3), ("Junk", 40, 40, 0.2)]
 
 
-def test_the_best_the_best_for_the_money_and_the_best_cheap_one(ranked):
+def test_the_best_the_best_for_the_money_and_the_best_cheap_one(ranked, monkeypatch):
+    monkeypatch.setattr(run, "LEAST_REVIEWS", 100)  # with no findings, a pick names features
     data = overview(ranked(SHELF))
     assert titles(data) == {"Best overall": "Top", "Best for the money": "Smart", "Best cheap one": "Budget"}
     why = "".join(phrase["text"] for phrase in data["picks"][1]["why"])

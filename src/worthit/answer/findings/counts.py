@@ -76,7 +76,7 @@ def quoted(ranking: Ranked, found: Counted, count: int | None) -> dict[int, list
     rows = rows.sort(place >= SHORTLIST, repeats, maintain_order=True)
     rows = rows if count is None else rows.filter(place < count)
     side = col("side").replace({"praise": "positive", "complaint": "negative"})
-    rows = rows.join(found.table.select("point", side), on="point", maintain_order="left").rename({"text": "term"})
+    rows = rows.join(found.table.select("point", side), on="point", maintain_order="left").with_columns(term="text")
     quotes: dict[int, list[Quote]] = {}
     for point, quote in zip(rows["point"], ranking.quotes.of_rows(rows), strict=True):
         quotes.setdefault(point, []).append(quote)

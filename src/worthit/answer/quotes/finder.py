@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -105,7 +105,7 @@ class Quotes:
 
         With `clear`, a doubtful quote is left out even if there is no other.
         """
-        rows = self._opinions(product_ids).drop_nulls("topic")
+        rows = self._opinions(product_ids, feature).drop_nulls("topic")
         rows = _counted(rows if feature is None else rows.filter(topic=feature))
         return self._best(rows, ["product_id", "topic", "side"], count, pool, clear)
 
@@ -148,8 +148,11 @@ class Quotes:
     def _reviews(self, product_ids: Collection[str]) -> pl.DataFrame:
         return self._facts.filter(pl.col("product_id").is_in(list(product_ids)))
 
-    def _opinions(self, product_ids: Collection[str]) -> pl.DataFrame:
-        """A clear sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review."""
+    def _opinions(self, product_ids: Collection[str], feature: str | None = None) -> pl.DataFrame:
+        """A clear sentence is sure, trusted, names its subject, keeps to one point, and agrees with its review.
+
+        With a `feature`, sentences that can't be quoted for it may be left out.
+        """
         agrees = _agreement(pl.col("polarity"))
         focus = (pl.col("polarity").sum().abs() + 1) / (pl.len() + 1) / pl.len() ** 0.25
         named = pl.coalesce("term", "called").is_not_null()
@@ -161,7 +164,10 @@ class Quotes:
             * (1 + named)
         )
         reviews = self._reviews(product_ids)
-        mined, needs = (as_text(rows.join(reviews, on="review")) for rows in (self._tally.opinions, self._tally.needs))
+        said = [self._tally.opinions, self._tally.needs]
+        if feature not in (None, "overall"):
+            said = [rows.join(rows.filter(feature=feature), ["review", "sentence"], "semi") for rows in said]
+        mined, needs = (as_text(rows.join(reviews, on="review")) for rows in said)
         return pl.concat([mined, needs.with_columns(need="feature")], how="diagonal").with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
             side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
@@ -258,23 +264,24 @@ def _worth(row: dict[str, Any]) -> float:
 
 def _quote(row: dict[str, Any]) -> Quote:
     text = " ".join(row["quote"].split())
-    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.end() > WIDTH - 40:
-        cut = text.find(" ", max(min(term.start() - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start())
-        text = "…" + text[cut + 1 if cut >= 0 else term.start() :]
+    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.stop > WIDTH - 40:
+        cut = text.find(" ", max(min(term.start - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start)
+        text = "…" + text[cut + 1 if cut >= 0 else term.start :]
     text = shorten(text, WIDTH)
     term = _term_in(text, row.get("term"))
-    start, end = term.span() if term else (None, None)
+    start, end = (term.start, term.stop) if term else (None, None)
     facts = (row[name] for name in ("product_id", "review_id", "rating", "date", "reliability"))
     return Quote(text, start, end, row.get("side"), row.get("feature"), *facts)
 
 
-def _term_in(text: str, term: str | None) -> re.Match[str] | None:
+def _term_in(text: str, term: str | None) -> range | None:
     """The first use as whole words or, failing that, the first inside a word."""
-    uses = list(_pattern(term).finditer(text)) if term else []
-    whole = (use for use in uses if not (text[: use.start()][-1:].isalnum() or text[use.end() :][:1].isalnum()))
+    folded, wanted = (
+        words.replace("İ", "i").lower() for words in (text, " ".join((term or "").split()))
+    )  # İ would grow
+    uses, start = [], folded.find(wanted) if wanted else -1
+    while start >= 0:
+        uses.append(range(start, start + len(wanted)))
+        start = folded.find(wanted, start + 1)
+    whole = (use for use in uses if not (text[: use.start][-1:].isalnum() or text[use.stop :][:1].isalnum()))
     return next(whole, uses[0] if uses else None)
-
-
-@lru_cache(20_000)  # a report quotes far more terms than `re` remembers
-def _pattern(term: str) -> re.Pattern[str]:
-    return re.compile(re.escape(" ".join(term.split())), re.IGNORECASE)

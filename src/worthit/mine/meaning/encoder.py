@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,8 @@ class Encoder:
     def __init__(self, path: Path = TABLE) -> None:
         with np.load(path) as stored:
             self._weights = dict(stored)
-        self._pieces = Pieces(self._weights["names"].tobytes().decode().split("\n"))
+        self._names = self._weights["names"].tobytes().decode().split("\n")
+        self._pieces = Pieces(self._names)
 
     def encode(self, texts: pl.Series) -> Meaning:
         rows, sizes = self._pieces.find(texts)
@@ -45,19 +47,30 @@ class Encoder:
         chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
         return Meaning(vectors, pl.DataFrame(chances, schema=list(TRAITS), orient="row"))
 
+    def weights_of(self, words: pl.Series) -> Vector:
+        """How much each counts in a text's meaning: "dishwasher" does far more than "very"."""
+        return np.asarray(np.linalg.norm(self._sums(*self._pieces.find(words)), axis=1))
+
+    def words_toward(self, vector: Vector, count: int) -> list[str]:
+        """The words, or starts of words, that pull a text furthest toward a vector. The strongest comes first."""
+        pulls = np.einsum("rd,d->r", self._weights["table"], vector)
+        names = (self._names[row] for row in np.argsort(-pulls.round(1), kind="stable"))
+        return list(islice(filter(str.isalnum, names), count))
+
     def _sums(self, rows: NDArray[np.uint32], sizes: NDArray[np.int64]) -> Vector:
         """Texts of one length are summed together, which is several times as fast as `np.add.reduceat`."""
-        table, scales = self._weights["table"], self._weights["scales"]
+        table = self._weights["table"]
         sums, starts = np.zeros((len(sizes), table.shape[1]), np.float32), np.cumsum(sizes) - sizes
         for size in np.unique(sizes):
             same = np.flatnonzero(sizes == size)
-            at = rows[starts[same, None] + np.arange(size)]
-            sums[same] = np.einsum("tp,tpd->td", scales[at], table[at])
+            sums[same] = table.take(rows[starts[same] + np.arange(size)[:, None]], axis=0).sum(axis=0, dtype=np.int32)
         return sums
 
     def _network(self, bags: Vector, name: str) -> Vector:
         first, first_bias, second, second_bias = (self._weights[f"{name}{n}"] for n in range(4))
-        return np.asarray(np.maximum(bags @ first.T + first_bias, 0) @ second.T + second_bias)
+        hidden = bags @ first.T
+        hidden += first_bias
+        return np.asarray(np.maximum(hidden, 0, out=hidden) @ second.T + second_bias)
 
 
 encoder = cache(Encoder)

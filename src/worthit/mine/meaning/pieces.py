@@ -37,17 +37,24 @@ class Pieces:
     def __init__(self, names: Sequence[str]) -> None:
         self._rows = {name: row for row, name in enumerate(names)}
         self._spelling = lru_cache(REMEMBERED)(self._spell)
-        self._table = pl.DataFrame({"pair": names}).with_row_index("piece")
+        self._names = pl.Enum(names)
 
     def find(self, texts: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         """The rows of all the texts end to end, and how many each text has."""
         words = words_and_pairs(texts)
-        spelled = [(word, row) for word in words["word"].unique() for row in self._spelling(word)]
+        whole, pairs = (
+            words.select(
+                "row", "word", piece=pl.col(name).cast(self._names, strict=False).to_physical().cast(pl.UInt32)
+            )
+            for name in ("word", "pair")
+        )
+        unknown = whole.filter(pl.col("piece").is_null()).drop("piece")
+        spelled = [(word, row) for word in unknown["word"].unique() for row in self._spelling(word)]
         pieces = pl.DataFrame(spelled, {"word": pl.String, "piece": pl.UInt32}, orient="row")
-        singles = words.join(pieces, on="word", maintain_order="left_right").select("row", "piece")
-        pairs = words.join(self._table, on="pair", maintain_order="left").select("row", "piece")
-        found = pl.concat([singles, pairs]).sort("row", maintain_order=True)
-        return found["piece"].to_numpy(), np.bincount(found["row"].to_numpy(), minlength=len(texts))
+        parts = whole, unknown.join(pieces, on="word", maintain_order="left_right"), pairs
+        found = pl.concat(part.drop("word").drop_nulls() for part in parts)
+        owners = found["row"].to_numpy()
+        return found["piece"].to_numpy()[np.argsort(owners, kind="stable")], np.bincount(owners, minlength=len(texts))
 
     def _spell(self, word: str) -> list[int]:
         """The longest piece that the word starts with, then the same for the rest."""

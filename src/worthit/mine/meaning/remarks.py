@@ -15,7 +15,6 @@ from worthit.tables import Mined, as_text
 
 AT_ONCE = 1000  # reviews; their vectors take about 15 MB
 _CONTEXT = 0.2  # how much of its clause's meaning a phrase keeps
-_CONTRADICTED = -0.5  # an opinion is dropped where the table leans this far to the other side
 _USUAL_NOUN = 0.1  # a noun with this share of the times that the product is called anything stands for the product
 _SENTENCE = ["review", "sentence"]
 
@@ -25,7 +24,7 @@ class Remarks:
     """A clause of several phrases has a row for itself and one for each phrase, so count reviews and not rows.
 
     `table` has `review`, `sentence`, `clause`, `whole` (false for a phrase), `text`, `polarity` (1 or -1), `strength`,
-    `feature` (null for none), `sentence_length` in characters, and the traits.
+    `feature` and `term` (null for none), `sentence_length` in characters, and the traits.
     """
 
     table: pl.DataFrame
@@ -55,30 +54,42 @@ class RemarkReader:
     def without_nouns(self, texts: pl.Series) -> pl.Series:
         """The product's own noun becomes "product": to the table, "great hair dryer" would be about drying hair."""
         nouns = "|".join(map(pl.escape_regex, self.nouns))
-        return texts.str.replace_all(rf"(?i)\b(?:{nouns})\b", "product") if nouns else texts
+        return texts.str.replace_all(rf"(?i)(?-u:\b)(?:{nouns})(?-u:\b)", "product") if nouns else texts
 
     def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
         """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""
-        opinions = self._opinions.filter(pl.col("review").is_in(reviews.implode()))
-        batch = ((pl.col("review").rank("dense") - 1) // AT_ONCE).alias("batch")
-        for part in opinions.with_columns(batch).partition_by("batch", include_key=False) or [opinions]:
-            yield self._remarks(as_text(part))
+        for opinions in self.opinions_in(reviews, AT_ONCE):
+            yield self.remarks(self.sentences(opinions), opinions)
 
-    def _remarks(self, opinions: pl.DataFrame) -> Remarks:
+    def opinions_in(self, reviews: pl.Series, at_once: int) -> list[pl.DataFrame]:
+        """In parts of so many reviews, whose text lies close together."""
+        opinions = self._opinions.filter(pl.col("review").is_in(reviews.implode()))
+        batch = ((pl.col("review").rank("dense") - 1) // at_once).alias("batch")
+        return opinions.with_columns(batch).partition_by("batch", include_key=False) or [opinions]
+
+    def sentences(self, opinions: pl.DataFrame) -> pl.DataFrame:
+        """The `review`, `sentence` and `text` of each sentence that holds one of these."""
         sentences = opinions.select(_SENTENCE).unique().sort(_SENTENCE)
         sentences = self._quote(sentences) if len(sentences) else sentences.with_columns(quote=pl.lit(""))
-        text = pl.col("quote").str.replace_all("\n", " ").str.head(LONGEST)
-        sentences = sentences.select(*_SENTENCE, text=text, sentence_length=text.str.len_chars())
-        clauses = split_clauses(sentences).with_row_index("row")
+        return sentences.select(*_SENTENCE, text=pl.col("quote"))
+
+    def remarks(self, sentences: pl.DataFrame, opinions: pl.DataFrame, holding: str | None = None) -> Remarks:
+        """With a pattern for `holding`, only the remarks that it is found in are read."""
+        is_wanted = pl.lit(True) if holding is None else pl.col("text").str.contains(holding)
+        text = pl.col("text").str.replace_all("\n", " ").str.head(LONGEST)
+        sentences = sentences.filter(is_wanted).with_columns(text, sentence_length=text.str.len_chars())
+        clauses = split_clauses(sentences).with_columns(alone=pl.len().over(_SENTENCE) == 1)
+        clauses = clauses.filter(is_wanted).with_row_index("row")
         meaning = self.encode(clauses["text"])
-        clauses = _with_sides(clauses.hstack(meaning.traits), opinions)
-        phrases = split_phrases(clauses.drop(meaning.traits.columns)).filter(pl.len().over("row") > 1).drop("phrase")
+        clauses = _with_sides(clauses.hstack(meaning.traits), as_text(opinions.join(clauses, _SENTENCE, "semi")))
+        phrases = split_phrases(clauses.drop(meaning.traits.columns))
+        phrases = phrases.filter(pl.len().over("row") > 1, is_wanted).drop("phrase")
         own = self.encode(phrases["text"])
         table = pl.concat(
             [clauses.with_columns(whole=True), phrases.hstack(own.traits).with_columns(whole=False)], how="diagonal"
         )
         in_context = unit(own.vectors + _CONTEXT * meaning.vectors[phrases["row"]])
-        return Remarks(table.drop("row"), np.concatenate([meaning.vectors[clauses["row"]], in_context]))
+        return Remarks(table.drop("row", "alone"), np.concatenate([meaning.vectors[clauses["row"]], in_context]))
 
 
 def _product_nouns(called: pl.Series) -> list[str]:
@@ -96,9 +107,9 @@ def _with_sides(clauses: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
     Any other is known only by its sentence, and goes to those of its clauses that lean its way.
     """
     lean, polarity = pl.col("praise") - pl.col("complaint"), pl.col("polarity")
-    pairs = clauses.with_columns(alone=pl.len().over(_SENTENCE) == 1).join(opinions, on=_SENTENCE)
+    pairs = clauses.join(opinions, on=_SENTENCE)
     named = pl.col("text").str.contains(pl.col("term"), literal=True)
     pairs = pairs.with_columns(named=named).filter(pl.col("named").fill_null(lean * polarity > 0) | pl.col("alone"))
     strongest = pairs.sort(pl.col("named").fill_null(False), "strength", "polarity", "feature", descending=True)
-    strongest = strongest.unique("row", keep="first").filter(lean * polarity > _CONTRADICTED)
-    return strongest.select(*clauses.columns, "polarity", "strength", "feature").sort("row")
+    strongest = strongest.unique("row", keep="first")
+    return strongest.select(*clauses.columns, "polarity", "strength", "feature", "term").sort("row")

@@ -3,24 +3,28 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import polars as pl
 
 from worthit.mine.meaning.encoder import encoder
+from worthit.mine.meaning.pieces import plain_words
 from worthit.mine.meaning.remarks import Remarks
 from worthit.mine.meaning.vectors import Vector, unit
+from worthit.mine.needs.cues import cues_for
+from worthit.mine.points.titles import common_wordings
+from worthit.mine.points.wording import stems
 from worthit.tables import Feature
 
-SPOKEN = 0.42  # the least mean cosine of a need with its `WITNESSES` nearest remarks, if anybody speaks of it
 WITNESSES = 3
-# Among more remarks than this, some lie nearer by chance, so it takes so much more for every tenfold.
-FEW_REMARKS, PER_TENFOLD = 1500, 0.13
+# The log odds that anybody speaks of a need are these measures at their weights. See `_is_spoken_of`.
+SPOKEN = {"nearest": 17.8, "nearest_anywhere": -8.9, "tenfolds": -2.5, "words_used": 4.7, "anyway": 2.85}
 PLAINLY = 0.65  # the least closeness to a need that the sample doesn't speak of
 NEIGHBOURS = 10  # remarks that a need is moved toward
 VAGUE = 0.15  # what a remark that makes no point loses of its closeness
 # Plain words lie nearer to what is said of them than a roundabout question does, so the cut-off follows the best.
-BEST, SHARE_OF_BEST = 5, 0.56
+BEST, SHARE_OF_BEST = 5, 0.59
 WEAKEST_FIT = 0.35  # of a remark at the cut-off; one that is as close as the best has 1
 RELATED = 0.4  # the least cosine for a feature to be offered as the nearest in meaning
 
@@ -33,10 +37,10 @@ class Subject:
     cut_off: float
 
     @classmethod
-    def of(cls, asked: Vector, sample: Remarks) -> "Subject":
+    def of(cls, text: str, sample: Remarks) -> "Subject":
         """Rocchio's feedback: toward the nearest remarks, in reviewers' own words, and away from the usual one."""
-        least = SPOKEN + PER_TENFOLD * math.log10(max(len(sample.table) / FEW_REMARKS, 1))
-        if not len(sample.table) or _mean_of_best(sample.vectors @ asked, WITNESSES) < least:
+        asked = encoder().encode(pl.Series([text])).vectors[0]
+        if not len(sample.table) or not _is_spoken_of(text, asked, sample):
             return cls(asked, PLAINLY)
         nearest = np.argsort(-_closeness(sample, asked), kind="stable")[:NEIGHBOURS]
         usual = sample.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
@@ -50,6 +54,10 @@ class Subject:
         fit = WEAKEST_FIT + (1 - WEAKEST_FIT) * margin.clip(0, 1).cast(pl.Float64)
         return remarks.table.with_columns(fit=fit).filter(closeness >= self.cut_off)
 
+    def cues(self, sample: Remarks) -> str:
+        """A pattern that nearly every remark on it holds."""
+        return cues_for(self.vector, sample.table["text"], pl.Series(_closeness(sample, self.vector) >= self.cut_off))
+
 
 def nearest_feature(features: Sequence[Feature], text: str) -> str | None:
     """The name of the feature that means most nearly the same, by its name, its `about` or a term, if any is near."""
@@ -58,6 +66,32 @@ def nearest_feature(features: Sequence[Feature], text: str) -> str | None:
     vectors = encoder().encode(pl.Series([text, *texts])).vectors
     cosines = vectors[1:] @ vectors[0]
     return str(names[cosines.argmax()]) if cosines.max() >= RELATED else None
+
+
+def _is_spoken_of(text: str, asked: Vector, sample: Remarks) -> bool:
+    """Some remark is always nearest: "felt safe" is, to "is it dishwasher safe?", and the more so among many remarks.
+
+    But products of other kinds have points that are far nearer, and no remark here says "dishwasher".
+    """
+    words = plain_words(pl.Series([text])).explode(empty_as_null=False).unique().sort()
+    # A word that has no stem, such as "the", needn't be used.
+    is_used = [
+        all(sample.table["text"].str.contains(f"(?i)(?-u:\\b){stem}").any() for stem in found) for found in stems(words)
+    ]
+    weights = encoder().weights_of(words) ** 2
+    measures = {
+        "nearest": _mean_of_best(sample.vectors @ asked, WITNESSES),
+        "nearest_anywhere": _mean_of_best(_known_points() @ asked, WITNESSES),
+        "tenfolds": math.log10(len(sample.table)),
+        "words_used": weights[np.array(is_used, bool)].sum() / max(weights.sum(), 1),
+        "anyway": 1,
+    }
+    return bool(sum(weight * measures[name] for name, weight in SPOKEN.items()) > 0)
+
+
+@cache
+def _known_points() -> Vector:
+    return encoder().encode(common_wordings().filter(pl.col("labels") > 1)["title"]).vectors
 
 
 def _closeness(remarks: Remarks, vector: Vector) -> Vector:

@@ -12,12 +12,13 @@ from worthit.mine.points.linkage import centroid_linkage
 
 SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square
 LIKELY, POSSIBLE = 0.35, 0.2  # the least chance of making any point: for a remark to start one, and to join one
-HAZARD = 0.7  # the least chance for a complaint to be taken for a hazard
-LINKED = 0.54  # the least cosine between the centres of two groups of remarks that make one point
+HAZARD, SUSPECT = 0.7, 0.2  # the least chance of being one: for a complaint to start a hazard, and to join one
+TOWARD_HAZARD = 0.15  # what that chance adds to its fit there
+LINKED = 0.56  # the least cosine between the centres of two groups of remarks that make one point
 HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points
-NEAR = 0.79  # the least `fit` of a remark to a point
+NEAR = 0.8  # the least `fit` of a remark to a point
 SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
-_MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "shop")
+_MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
 
 col = pl.col
 
@@ -34,17 +35,18 @@ class Centres:
         remarks = remarks.where((col("specific") > POSSIBLE) | is_hazard())
         table = remarks.table
         allowed = table["polarity"].to_numpy()[:, None] == self.table["polarity"].to_numpy()
-        allowed &= table.select(is_hazard()).to_numpy() == self.table["hazard"].to_numpy()
-        cosines = np.where(allowed, remarks.vectors @ self.vectors.T, -1)
+        chances, of_hazard = table["hazard"].to_numpy()[:, None], self.table["hazard"].to_numpy()
+        allowed &= ~of_hazard | (chances > SUSPECT)
+        cosines = np.where(allowed, remarks.vectors @ self.vectors.T + TOWARD_HAZARD * chances * of_hazard, -1)
         if not cosines.size:
             return table.clear().select(*_MATCH, point=pl.lit(0, pl.UInt32), fit=pl.lit(0, pl.Float32))
         points = self.table["point"].gather(cosines.argmax(axis=1))
         found = table.select(*_MATCH, point=points, fit=_fit(remarks, cosines))
         return found.filter(col("fit") >= NEAR)
 
-    def with_hazards(self, hazards: Remarks) -> "Centres":
+    def with_hazards(self, suspects: Remarks) -> "Centres":
         """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
-        vectors = _centres(hazards, HAZARDS_LINKED)
+        vectors = _centres(suspects.where(is_hazard()), HAZARDS_LINKED)
         added = pl.DataFrame({"polarity": pl.Series([-1] * len(vectors), dtype=pl.Int8)}).with_columns(hazard=True)
         table = pl.concat([self.table.drop("point"), added]).with_row_index("point")
         return Centres(table, np.vstack([self.vectors, vectors]))
@@ -65,8 +67,8 @@ def find_centres(remarks: Remarks) -> Centres:
     )
 
 
-def is_hazard() -> pl.Expr:
-    return (col("polarity") < 0) & (col("hazard") > HAZARD)
+def is_hazard(least: float = HAZARD) -> pl.Expr:
+    return (col("polarity") < 0) & (col("hazard") > least)
 
 
 def _centres(seeds: Remarks, least: float) -> Vector:

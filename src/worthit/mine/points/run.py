@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
-from worthit.mine.points.grouping import Centres, find_centres, is_hazard
+from worthit.mine.points.grouping import SUSPECT, Centres, find_centres, is_hazard
 from worthit.mine.points.titles import choose_titles, clearest_first
 
 LEAST_REVIEWS = 3
-SAME_TITLE = 0.75  # the least cosine of two titles that say the same
+SAME_TITLE = 0.85  # the least cosine of two titles that say the same
 SAMPLE = 2000  # reviews that points are found in; the others are only matched to them, but for their hazards
 
 col = pl.col
@@ -44,11 +44,11 @@ def find_points(reader: RemarkReader, reviews: pl.Series) -> Points:
     common = find_centres(sample)
     matches, risky = [], []
     for remarks in chain([sample], reader.batches(reviews[SAMPLE:])):
-        matches.append(common.match(remarks))
-        risky.append(remarks.where(is_hazard()))
-    hazards = in_order(Remarks.joined(risky))
-    centres = common.with_hazards(hazards)
-    found = pl.concat([*matches, centres.match(hazards)]).join(order, on="review")
+        matches.append(common.match(remarks.where(~is_hazard(SUSPECT))))
+        risky.append(remarks.where(is_hazard(SUSPECT)))
+    suspects = in_order(Remarks.joined(risky))
+    centres = common.with_hazards(suspects)
+    found = pl.concat([*matches, centres.match(suspects)]).join(order, on="review")
     found = found.sort(-col("fit").round(4), "order", "sentence", "clause", "whole", "text").drop("order")
     found = found.filter(col("review").n_unique().over("point") >= LEAST_REVIEWS)
     titled = _merged(choose_titles(found, centres.table, centres.vectors, reader), found, reader)

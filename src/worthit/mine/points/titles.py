@@ -1,4 +1,4 @@
-"""Gives each point a title: a common wording from `titles.tsv` that its remarks bear out, or one of those, tidied."""
+"""Gives each point a title: a common wording or a frame that its remarks bear out, or one of those remarks, tidied."""
 
 from functools import cache
 from pathlib import Path
@@ -8,31 +8,51 @@ import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader
 from worthit.mine.meaning.vectors import Vector
-from worthit.mine.points.wording import is_general, is_statement, stems, tidied
+from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied
 
-WORDINGS = Path(__file__).with_name("titles.tsv")
+WORDINGS, FRAMES = (Path(__file__).with_name(name) for name in ("titles.tsv", "frames.tsv"))
 WITNESSES = 40  # of a point's reviews, the best fitting, whose words are looked at
 BORNE_OUT = 0.12  # the share of them that must use each word of a common wording; two at least
 CANDIDATES = 25  # of each kind, for a point
-# A title's merit is its cosine with the point, plus each of these measures at its weight.
+SAME_START = 4  # letters, for two words to be taken for one
+OF_ONE_TERM = 0.3  # the share of the witnesses that must judge a term, for it to fill a frame
+# A title's merit is the sum of these measures at their weights: the log odds that it is better than none. They were
+# fitted to model-labelled choices among the candidates for 314 points, each without its own category's wordings.
 WEIGHTS = {
-    "common": 0.1,  # it is one of the common wordings
-    "familiar": 0.015,  # the logarithm of how many labelled clauses it stood for
+    "cosine": 9.8,  # with the point's centre
+    "specific": 3.1,  # the chance that it makes a point
+    "lean": 0.6,  # toward the point's side
+    "common": 1.1,  # it is one of the common wordings
+    "framed": 1.3,  # it is a frame with a term
+    "hollow": -1.0,  # its frame only calls the term good or poor
+    "unnamed": -1.5,  # the share of the witnesses that judge a term which it leaves out
+    "familiar": 0.45,  # the logarithm of how many labelled clauses it stood for
     "covering": 0.2,  # the sum, over its words, of the share of the witnesses that use them
-    "agreed": 0.1,  # the share of the witnesses that use all its words
-    "strange": -0.08,  # its words that only one witness uses
-    "words": -0.015,
-    "vague": -0.15,  # it only calls something poor
-    "size": 0.15,  # the logarithm of the number of witnesses: a large group is a point, even if it is hard to name
-    "alarming": 0.3,  # the chance that it tells of a hazard, if the point is one
-    "specific": 0.25,  # the chance that it makes a point
-    "sided": 0.4,  # the chance that it is on the point's side
+    "strange": -0.3,  # its words that only one witness uses
+    "words": -0.17,
+    "bare": -0.5,  # it has one word that tells anything
+    "vague": -2.0,  # it only calls something poor or dangerous, or good for something
+    "named": -2.2,  # it holds a name
+    "joined": -1.0,  # it is a list
+    "size": 0.4,  # the logarithm of the number of witnesses: a large group is a point, even if it is hard to name
+    "alarming": 3.0,  # the chance that it tells of a hazard, if the point is one
 }
 ALARMING = 0.4  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
-LEAST_MERIT = 1.6  # a group that no title fits this well makes no one point
+LEAST_MERIT = 9.2  # a group that no title fits this well makes no one point
+
+_VAGUE = (
+    r"(?i)^(?:poor|bad|worst|terrible|horrible|awful|disappointing) (?:for the |at )?\w+$|^(?:good|great) for \w+$"
+    r"|\b(?:dangerous|unsafe|flaw|problems)\b"
+)
 
 col = pl.col
+
+
+def common_wordings() -> pl.DataFrame:
+    """Each `title`, its `polarity`, and how many labelled clauses it stood for, as `labels`."""
+    schema = {"title": pl.String, "polarity": pl.Int8, "labels": pl.UInt32}
+    return pl.read_csv(WORDINGS, separator="\t", quote_char=None, schema=schema)
 
 
 def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, centres: Vector, reader: RemarkReader) -> pl.DataFrame:
@@ -41,23 +61,32 @@ def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, centres: Vector, 
     `matches` come best first, and a point is a row of `centres`.
     """
     witnesses = matches.unique(["point", "review"], keep="first", maintain_order=True).group_by("point").head(WITNESSES)
-    said = _with_stems(witnesses.select("point", "review", "text", among=pl.len().over("point")), "text")
+    witnesses = witnesses.with_columns(among=pl.len().over("point"))
+    said = _with_stems(witnesses.select("point", "review", "text", "among"), "text")
     used = said.group_by("point", "stem").agg(pl.len(), share=pl.len() / col("among").first()).filter(col("len") > 1)
     used = used.join(points.select("point", "polarity"), on="point")
-    candidates = pl.concat([_common(used), _their_own(witnesses, used)], how="diagonal_relaxed").fill_null(0)
-    candidates = _with_agreement(candidates, said).join(points, on="point").sort("point", "title", "common")
+    terms = _main_terms(witnesses)
+    kinds = _common(used), _framed(terms, used), _their_own(witnesses, used)
+    candidates = pl.concat(kinds, how="diagonal_relaxed").fill_null(0)
+    candidates = _with_agreement(candidates, said).join(points, on="point").join(terms, on="point", how="left")
+    candidates = candidates.sort("point", "title", "common", "framed")
     meaning = reader.encode(candidates["title"])
-    measures = candidates.hstack(
-        meaning.traits.select("specific", "praise", "complaint", danger="hazard")
-    ).with_columns(
+    traits = meaning.traits.select("specific", "praise", "complaint", danger="hazard")
+    measures = candidates.hstack(traits).with_columns(
         cosine=np.einsum("td,td->t", meaning.vectors, centres[candidates["point"].to_numpy()]),
+        lean=(col("praise") - col("complaint")) * col("polarity"),
         words=col("title").str.count_matches(r"\S+"),
-        vague=col("title").str.contains(r"(?i)^(?:poor|bad) (?:for the |at )?\w+$"),
+        unnamed=pl.when(~col("title").str.to_lowercase().str.contains(col("term").str.head(SAME_START), literal=True))
+        .then("share")
+        .otherwise(0),
+        bare=col("stems") == 1,
+        vague=col("title").str.contains(_VAGUE),
+        named=col("title").str.contains(r" [A-Z][a-z]"),
+        joined=col("title").str.contains(r",| and | but "),
         alarming=col("hazard") * col("danger"),
-        sided=pl.when(col("polarity") > 0).then("praise").otherwise("complaint"),
     )
-    merit = pl.sum_horizontal("cosine", *(weight * col(name) for name, weight in WEIGHTS.items()))
-    ranked = measures.with_columns(merit=merit.round(4)).sort("merit", "title", descending=[True, False])
+    merit = pl.sum_horizontal(weight * col(name) for name, weight in WEIGHTS.items())
+    ranked = measures.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
     best = ranked.unique("point", keep="first").filter(col("merit") >= LEAST_MERIT)
     best = best.filter(~is_general(reader.without_nouns(best["title"])))
     capitalised = col("title").str.head(1).str.to_uppercase() + col("title").str.slice(1)
@@ -78,15 +107,36 @@ def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRe
 
 
 def _common(used: pl.DataFrame) -> pl.DataFrame:
-    """The common wordings of the point's side whose every word is borne out."""
-    found = (
-        used.filter(col("share") >= BORNE_OUT)
-        .join(_wordings(), on=["stem", "polarity"])
-        .group_by("point", "title", "stems", "labels")
-        .agg(pl.len(), covering=col("share").sort().sum())
-        .filter(col("len") == col("stems"))
-    )
+    found = _borne_out(used, _wordings())
     return _likeliest(found.select("point", "title", "covering", common=1, familiar=col("labels").log()))
+
+
+def _main_terms(witnesses: pl.DataFrame) -> pl.DataFrame:
+    """The `term` that a point's witnesses judge most, if enough do: their `share`, and its `number` as a noun."""
+    has_term = col("text").str.contains(col("term"), literal=True) & ~col("term").str.contains("[^a-zA-Z -]")
+    terms = witnesses.filter(has_term).group_by("point", "among", col("term").str.to_lowercase()).len()
+    terms = terms.with_columns(share=col("len") / col("among")).filter(col("len") > 1, col("share") >= OF_ONE_TERM)
+    terms = terms.sort("share", "term", descending=True).unique("point", keep="first")
+    return terms.select("point", "term", "share", number=number_of(terms["term"])).drop_nulls()
+
+
+def _framed(terms: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
+    """Frames such as "too many _", with the point's own term. They name what no labelled product had."""
+    found = _borne_out(used, _frames()).join(terms, on=["point", "number"])
+    repeats = col("title").str.contains(col("term").str.head(SAME_START), literal=True)  # "delayed delay"
+    title = col("title").str.extract("(.*)_") + col("term") + col("title").str.extract("_(.*)")
+    found = found.filter(~repeats).select(
+        "point", title=title, covering=col("covering") + col("share"), framed=1, hollow=col("stems") == 0
+    )
+    return _likeliest(found.cast({"hollow": pl.Int8}))
+
+
+def _borne_out(used: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
+    """The wordings of each point's side whose every word its witnesses use. An empty stem needs no witness."""
+    empty = used.select("point", "polarity", stem=pl.lit(""), share=0.0).unique()
+    found = pl.concat([used.filter(col("share") >= BORNE_OUT).select(empty.columns), empty])
+    found = found.join(wordings, on=["stem", "polarity"]).group_by(pl.exclude("stem", "share"))
+    return found.agg(pl.len(), covering=col("share").sort().sum()).filter(col("len") >= col("stems"))
 
 
 def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
@@ -108,8 +158,10 @@ def _with_agreement(candidates: pl.DataFrame, said: pl.DataFrame) -> pl.DataFram
     wanted = _with_stems(candidates.select("point", "title").unique(), "title")
     shared = wanted.join(said.drop("stems"), on=["point", "stem"])
     whole = shared.group_by("point", "title", "review", "stems", "among").len().filter(col("len") == col("stems"))
-    agreed = whole.group_by("point", "title").agg(pl.len(), agreed=pl.len() / among, size=among.log())
-    return candidates.join(agreed, on=["point", "title"]).filter((col("len") > 1) | (col("common") == 0))
+    agreed = whole.group_by("point", "title").agg(pl.len(), col("stems").first(), size=among.log())
+    return candidates.join(agreed, on=["point", "title"]).filter(
+        (col("len") > 1) | (col("common") + col("framed") == 0)
+    )
 
 
 def _with_stems(rows: pl.DataFrame, text: str) -> pl.DataFrame:
@@ -120,6 +172,13 @@ def _with_stems(rows: pl.DataFrame, text: str) -> pl.DataFrame:
 
 @cache
 def _wordings() -> pl.DataFrame:
-    """Each `title`, its `polarity`, and how many labelled clauses it stood for, as `labels`."""
-    schema = {"title": pl.String, "polarity": pl.Int8, "labels": pl.UInt32}
-    return _with_stems(pl.read_csv(WORDINGS, separator="\t", quote_char=None, schema=schema), "title")
+    return _with_stems(common_wordings(), "title")
+
+
+@cache
+def _frames() -> pl.DataFrame:
+    """Each frame as a `title`, for terms of each `number`: a row for each `stem`, which is empty if it has none."""
+    frames = pl.read_csv(FRAMES, separator="\t", schema_overrides={"polarity": pl.Int8})
+    frames = frames.unpivot(index="polarity", variable_name="number", value_name="title")
+    found = stems(frames["title"])
+    return frames.with_columns(stem=found, stems=found.list.len()).explode("stem", empty_as_null=True).fill_null("")

@@ -6,12 +6,12 @@ from worthit.mine.meaning.pieces import plain_words
 from worthit.mine.text.parts_of_speech import parts_of_speech
 
 LONGEST = 10  # words
-STEM = 5  # letters
+STEM = 7  # letters
 # Words that a title may have though the reviewers chose others. The side and the meaning vouch for them.
 _FREE = """
 a an the is are was were be been it its this that to of for in on at with and or as by from do does did will would can
 could has have had very so really i my me we our you your they them s t m ve just also all but
-good great nice poor bad well poorly quickly after within gets get makes keeps feels enough even seem seems any
+good great nice poor bad well poorly quickly after within gets get makes keeps feels enough even seem seems any problems
 """.split()  # noqa: SIM905
 _SAME = {
     "no": "not",
@@ -27,16 +27,29 @@ _GENERAL = """
 works, perfect, love, like, happy, product, item, thing, unit, device, itself, purchase, recommend, fine, best,
 better, excellent, awesome, amazing, job, useful, son, daughter, wife, husband, mom, she, he, enjoy, little, much,
 perfectly, working, performs, now, far, exactly, expected, disappointed, annoying, frustrating, terrible, horrible,
-awful, waste, buyer, beware, no problems, no issues, no complaints, not recommend, not buy
+awful, waste, buyer, beware, no problems, no issues, no complaints, not recommend, not buy,
+granddaughter, grandson, mother, dad, friend, everyone, worst, ever, sucks, junk, garbage, trash, useless, mediocre,
+scam, scammed, fraud, total, complete, absolute, real, company, app, application, game, experience, helpful, wonderful,
+fantastic, satisfied, pleased, needs, only, still, one, most, find, found, such, overall
 """
 _OPENING = (
-    r"(?i)^(?:\W+|(?:and|but|however|so|also|otherwise|plus|then|yet|still|just|now|overall|pros?|cons?|that|the|a)\b)+"
+    r"(?i)^(?:.*\b(?:complaint|downside|drawback|problem|issue|gripe|con) (?:is|was) )?"
+    r"(?:\W+|(?:and|but|however|so|also|otherwise|plus|then|yet|still|just|now|overall|pros?|cons?|that|the|a|oh"
+    r"|unfortunately|sadly)\b)*"
+)
+_PADDING = (
+    r"(?i)\b(?:very|really|so+|super|extremely|incredibly|absolutely|totally|completely|definitely|pretty much|quite"
+    r"|just|also|actually|kind of|kinda|a (?:little bit|little|bit|tad)|my|our) "
 )
 _SHOUTED = r"\b[A-Z]{2,} [A-Z]{2,}|^[A-Z]\S*(?: [A-Z]\S*)+$"
 _LEANS_ON_MORE = (
-    r"(?i)\b(?:i|me|we|us|you|he|she|they|him|her|which|who|if|since|because)\b",  # a person, or the rest of a story
+    # a person, or the rest of a story
+    r"(?i)\b(?:i|me|we|us|you|he|she|your|they|them|their|him|his|her|which|who|if|since|because)\b",
+    r"(?i)^(?:without|seems|once|though|although|unless|how|why|what|where|than|not to)\b",
     r"(?i)^(?:after|before|when|while|until|as|for|to|in|with|of|according|even|or|please|are|is|was|have|had|do|would)\b",
     r"(?i)\b(?:is|are|was|not|the|a|to|of|does|has|very|so|too|than|poorly|quite)$",
+    r"(?i)fuck|shit|crap|suck|stupid|damn",
+    r"[^\x00-\u024f’]",  # another script, or an emoji
     r"[?@\d\"“”/.():;]",
 )
 _SAYING = ("JJ", "VB", "RB")  # Penn tags. Without one of these, a phrase only names something.
@@ -50,6 +63,12 @@ def stems(texts: pl.Series) -> pl.Series:
     return joined.str.extract_all(r"\S+").list.unique()
 
 
+def number_of(terms: pl.Series) -> pl.Series:
+    """Whether each is `singular` or `plural`, or null if it is no noun."""
+    tags = parts_of_speech(terms.str.extract(r"(\S+)$").fill_null(""))
+    return tags.replace_strict({"NN": "singular", "NNS": "plural"}, default=None, return_dtype=pl.String)
+
+
 def is_general(texts: pl.Series) -> pl.Series:
     general = stems(pl.Series([_GENERAL]))[0].to_list()
     return stems(texts).list.set_difference(general).list.len() == 0
@@ -58,7 +77,8 @@ def is_general(texts: pl.Series) -> pl.Series:
 def tidied(text: pl.Expr) -> pl.Expr:
     """ "And the LID LEAKS!!" becomes "lid leaks"."""
     text = text.str.replace_all(r"\s+", " ").str.replace(_OPENING, "").str.replace(r"\W+$", "")
-    text = text.str.replace(r"(?i)^(?:it|this)(?: is| was|['’]s)? ", "")
+    text = text.str.replace(r"(?i)^(?:its|(?:it|this|there)(?: is| was| are| were|['’]s)?) (?:an? )?", "")
+    text = text.str.replace_all(_PADDING, "")
     return pl.when(text.str.contains(_SHOUTED)).then(text.str.to_lowercase()).otherwise(text)
 
 

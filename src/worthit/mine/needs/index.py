@@ -1,0 +1,71 @@
+"""What is read once for all the needs that are asked of some reviews."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+
+import polars as pl
+
+from worthit.mine.meaning.remarks import RemarkReader, Remarks
+from worthit.mine.needs.subject import Subject
+from worthit.tables import Corpus, Mined
+
+SAMPLE = 12_000  # opinions, of whole reviews, that settle what a need is taken to mean
+AT_ONCE = 8000  # of the other reviews
+KEPT = 12  # such parts stay in memory for the next question: about 60 MB of sentences
+THREADS = 2
+
+
+class Index:
+    """The remarks of a sample of the reviews, and the sentences of the others. Nothing is read until it is needed."""
+
+    def __init__(self, corpus: Corpus, mined: Mined) -> None:
+        self._corpus, self._mined = corpus, mined
+        self._lock = threading.Lock()
+        self._sample: Remarks | None = None
+        self._kept: dict[int, pl.DataFrame] = {}
+
+    def prepare(self) -> None:
+        """Does now what the first question would."""
+        self._read_sample()
+        for number in range(min(len(self._parts), KEPT)):
+            self._sentences(number)
+
+    def matches(self, needs: Mapping[str, str]) -> Iterator[tuple[int, pl.DataFrame]]:
+        """For each part of the reviews: their number, and the remarks on each need, under its name as `need`."""
+        sample = self._read_sample()
+        asked = self._reader.without_nouns(pl.Series(list(needs.values())))
+        subjects = {name: Subject.of(text, sample) for name, text in zip(needs, asked, strict=True)}
+        cues = {name: subject.cues(sample) for name, subject in subjects.items() if self._parts}
+
+        def named(name: str, remarks: Remarks) -> pl.DataFrame:
+            return subjects[name].matches(remarks).with_columns(need=pl.lit(name))
+
+        def in_part(number: int) -> tuple[int, pl.DataFrame]:
+            sentences, opinions = self._sentences(number), self._parts[number]
+            found = [named(name, self._reader.remarks(sentences, opinions, cues[name])) for name in needs]
+            return opinions["review"].n_unique(), pl.concat(found)
+
+        yield sample.table["review"].n_unique(), pl.concat(named(name, sample) for name in needs)
+        with ThreadPoolExecutor(THREADS) as pool:
+            yield from pool.map(in_part, range(len(self._parts)))
+
+    def _read_sample(self) -> Remarks:
+        with self._lock:
+            if self._sample is None:
+                self._reader = RemarkReader(self._mined)
+                sizes = self._mined.opinions.group_by("review").len()
+                # The hash of the text picks the sample, so row order doesn't.
+                reviews = self._corpus.reviews.select("review", "digest", "review_id", "product_id")
+                reviews = reviews.join(sizes, on="review").sort("digest", "review_id", "product_id")
+                taken = (reviews["len"].cum_sum() - reviews["len"] < SAMPLE).sum()
+                sampled, others = reviews["review"][: int(taken)], reviews["review"][int(taken) :]
+                self._parts = self._reader.opinions_in(others, AT_ONCE) if len(others) else []
+                self._sample = Remarks.joined(list(self._reader.batches(sampled)))
+            return self._sample
+
+    def _sentences(self, number: int) -> pl.DataFrame:
+        sentences = self._kept[number] if number in self._kept else self._reader.sentences(self._parts[number])
+        if number < KEPT:
+            self._kept[number] = sentences
+        return sentences
