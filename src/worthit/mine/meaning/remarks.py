@@ -15,6 +15,8 @@ from worthit.tables import Mined, as_text
 
 AT_ONCE = 1000  # reviews; their vectors take about 15 MB
 _CONTEXT = 0.2  # how much of its clause's meaning a phrase keeps
+_CONTRADICTED = -0.5  # an opinion is dropped where the table leans this far to the other side
+_DENIAL = r"(?i)n['’]t|(?-u:\b(?:not?|never|without|doesnt|dont|didnt|isnt)\b)"  # it takes "doesn't leak" for a fault
 _USUAL_NOUN = 0.1  # a noun with this share of the times that the product is called anything stands for the product
 _SENTENCE = ["review", "sentence"]
 
@@ -111,5 +113,6 @@ def _with_sides(clauses: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
     named = pl.col("text").str.contains(pl.col("term"), literal=True)
     pairs = pairs.with_columns(named=named).filter(pl.col("named").fill_null(lean * polarity > 0) | pl.col("alone"))
     strongest = pairs.sort(pl.col("named").fill_null(False), "strength", "polarity", "feature", descending=True)
-    strongest = strongest.unique("row", keep="first")
+    is_doubted = (lean * polarity < _CONTRADICTED) & ~pl.col("text").str.contains(_DENIAL)
+    strongest = strongest.unique("row", keep="first").filter(~is_doubted)
     return strongest.select(*clauses.columns, "polarity", "strength", "feature", "term").sort("row")

@@ -63,7 +63,10 @@ def _merged(titled: pl.DataFrame, found: pl.DataFrame, reader: RemarkReader) -> 
     sizes = found.group_by("point").agg(col("review").n_unique())
     titled = titled.join(sizes, on="point").sort("hazard", "review", "point", descending=True)
     vectors, sides = reader.encode(titled["title"]).vectors, titled["polarity"].to_numpy()
-    same = (vectors @ vectors.T >= SAME_TITLE) & (sides[:, None] == sides)
+    kinds = sides * (1 + titled["hazard"].to_numpy())  # praise, complaint or hazard
+    same = (vectors @ vectors.T >= SAME_TITLE) & (kinds[:, None] == kinds)
+    same |= titled["title"].to_numpy()[:, None] == titled["title"].to_numpy()
+    same &= sides[:, None] == sides
     into = np.arange(len(titled))
     for row in range(len(titled)):
         into[row] = next((first for first in np.flatnonzero(same[row, :row]) if into[first] == first), row)

@@ -37,7 +37,7 @@ WEIGHTS = {
     "size": 0.4,  # the logarithm of the number of witnesses: a large group is a point, even if it is hard to name
     "alarming": 3.0,  # the chance that it tells of a hazard, if the point is one
 }
-ALARMING = 0.4  # the least such chance, for a point to be shown as a hazard
+ALARMING = 0.6  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
 LEAST_MERIT = 9.2  # a group that no title fits this well makes no one point
 
@@ -135,8 +135,9 @@ def _borne_out(used: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
     """The wordings of each point's side whose every word its witnesses use. An empty stem needs no witness."""
     empty = used.select("point", "polarity", stem=pl.lit(""), share=0.0).unique()
     found = pl.concat([used.filter(col("share") >= BORNE_OUT).select(empty.columns), empty])
-    found = found.join(wordings, on=["stem", "polarity"]).group_by(pl.exclude("stem", "share"))
-    return found.agg(pl.len(), covering=col("share").sort().sum()).filter(col("len") >= col("stems"))
+    found = found.join(wordings, on=["stem", "polarity"])
+    found = found.group_by(pl.exclude("stem", "share")).agg(pl.len(), covering=col("share").sort().sum())
+    return found.filter(col("len") >= col("stems"))
 
 
 def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
