@@ -20,6 +20,7 @@ from worthit.mine.tag.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 WIDTH, HIDDEN = 126, 78
 OWN_ROWS = 9000  # rarer words get no vector of their own, and so stay like the words that training never saw
 BATCH = 3500  # words
+DROPOUT = 0.13
 
 
 class Student(nn.Module):
@@ -44,7 +45,7 @@ class Student(nn.Module):
             vectors = F.embedding_bag(places.flatten(1).T, self.table(distinct).float(), mode="sum").clamp(-1, 1)
             vectors = vectors.view(*rows.shape[1:], -1)
             if self.training:  # one mask for a whole sentence is far cheaper to draw
-                vectors = vectors * F.dropout(torch.ones_like(vectors[0]), 0.08)
+                vectors = vectors * F.dropout(torch.ones_like(vectors[0]), DROPOUT)
             return self.lstm(vectors)[0].float()
 
     def forward(self, rows: Tensor) -> tuple[Tensor, Tensor]:
