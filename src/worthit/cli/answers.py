@@ -20,6 +20,7 @@ NEXT = """
 To try more, copy the sample to a folder:
   {copy}worthit explain {folder} --product "Lumora"
   worthit findings {folder} --product "Lumora"
+  worthit ask "comfortable on a long flight" {folder}
   worthit compare {folder} --product "Halden" --product "Pipit"
   worthit rank {folder} --weight battery=3 --price 0-150
   worthit rank {folder} -o report.html
