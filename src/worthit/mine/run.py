@@ -82,12 +82,12 @@ def mine(
             threads = jobs or tagger.slots
         pool = last.enter_context(ThreadPoolExecutor(threads))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        is_tagged = partial(cache.has, tagger.version)
+        share_kept = partial(cache.share_kept, tagger.version)
         # The pool starts tasks in order, so one that waits on an earlier one never waits for ever.
         sample, others = _split(corpus.reviews)
-        sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample, is_tagged)]
+        sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample, share_kept)]
         placing = pool.submit(learn)
-        later = (partial(tag, texts) for texts in _batches(corpus, others, is_tagged) if len(texts))
+        later = (partial(tag, texts) for texts in _batches(corpus, others, share_kept) if len(texts))
         batches: Iterator[Callable[[], _Batch]] = chain(later, (future.result for future in sampled))
         tasks = (partial(work, get_batch) for get_batch in batches)
         parts, skipped, done = [], [], 0
@@ -119,15 +119,13 @@ def _learned(
     return discover_features(ordered, products) if given is None else completed(given, ordered, products)
 
 
-def _batches(
-    corpus: Corpus, reviews: pl.DataFrame, is_tagged: Callable[[list[int]], list[bool]]
-) -> Iterator[pl.DataFrame]:
+def _batches(corpus: Corpus, reviews: pl.DataFrame, share_kept: Callable[[list[int]], float]) -> Iterator[pl.DataFrame]:
     """At least one, so that no reviews still give tables of the right shape."""
     for texts in corpus.texts.batches(reviews["review"]) if len(reviews) else [corpus.texts.get(reviews["review"])]:
         texts = texts.hstack(reviews[reviews["review"].search_sorted(texts["review"])].drop("review"))
-        tagged = pl.Series(is_tagged(texts["digest"].to_list()), dtype=pl.Boolean)
-        work = pl.col("length").cast(pl.Int64) // pl.when(tagged).then(QUICKER).otherwise(1)
-        part = (work.cum_sum() - work) * (work.sum() // BATCH + 1) // (work.sum() + 1)  # of equal work
+        length, cached = pl.col("length").cast(pl.Int64), share_kept(texts["digest"].to_list())
+        size = int(BATCH / (1 - cached + cached / QUICKER))
+        part = (length.cum_sum() - length) * (length.sum() // size + 1) // (length.sum() + 1)  # of equal size
         yield from texts.with_columns(part=part).partition_by("part") or [texts]
 
 

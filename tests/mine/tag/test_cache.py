@@ -80,7 +80,7 @@ def test_the_oldest_records_go_when_the_cap_is_reached(monkeypatch):
         for start in range(0, 3000, 100):
             store.put("v", range(start, start + 100), [bytes(1000)] * 100)
         assert store.get("v", [0, 2999]) == [b"", bytes(1000)]
-        assert store.has("v", [0, 2999]) == [False, True] and store.has("w", [2999]) == [False]
+        assert store.share_kept("v", [0, 2999]) == 0.5 and store.share_kept("w", [2999]) == 0
     assert cache_size() <= 2**20
 
 

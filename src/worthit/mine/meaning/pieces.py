@@ -37,17 +37,13 @@ class Pieces:
     def __init__(self, names: Sequence[str]) -> None:
         self._rows = {name: row for row, name in enumerate(names)}
         self._spelling = lru_cache(REMEMBERED)(self._spell)
-        self._names = pl.Enum(names)
+        # Made once, since Polars indexes all the names anew for each expression that is given them.
+        self._piece = pl.col("piece").cast(pl.Enum(names), strict=False).to_physical().cast(pl.UInt32)
 
     def find(self, texts: pl.Series) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         """The rows of all the texts end to end, and how many each text has."""
         words = words_and_pairs(texts)
-        whole, pairs = (
-            words.select(
-                "row", "word", piece=pl.col(name).cast(self._names, strict=False).to_physical().cast(pl.UInt32)
-            )
-            for name in ("word", "pair")
-        )
+        whole, pairs = (words.select("row", "word", piece=name).with_columns(self._piece) for name in ("word", "pair"))
         unknown = whole.filter(pl.col("piece").is_null()).drop("piece")
         spelled = [(word, row) for word in unknown["word"].unique() for row in self._spelling(word)]
         pieces = pl.DataFrame(spelled, {"word": pl.String, "piece": pl.UInt32}, orient="row")

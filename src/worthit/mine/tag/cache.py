@@ -11,6 +11,7 @@ from typing import Any
 from worthit.cache.folder import TAGS, clear_cache, limit_of, made_folder
 
 _FILE = "tags.sqlite"
+_SAMPLE = 200
 _SET_UP = """
     PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
     CREATE TABLE IF NOT EXISTS tags (key INTEGER UNIQUE, checksum INTEGER, record BLOB)
@@ -33,15 +34,14 @@ class Cache:
     def get(self, version: str, digests: Sequence[int]) -> list[bytes]:
         """A record that is missing or damaged comes back empty."""
         keys = _keys(version, digests)
-        rows = self._select("key, checksum, record", keys)
+        rows = self._select("tags.key, checksum, record", keys)
         found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
         return [found.get(key, b"") for key in keys]
 
-    def has(self, version: str, digests: Sequence[int]) -> list[bool]:
-        """It reads only the index, so a damaged record counts."""
-        keys = _keys(version, digests)
-        found = {key for (key,) in self._select("key", keys)}
-        return [key in found for key in keys]
+    def share_kept(self, version: str, digests: Sequence[int]) -> float:
+        """About what share of these have a record, from an even sample of them."""
+        keys = _keys(version, digests[:: len(digests) // _SAMPLE + 1])
+        return len(self._select("tags.key", keys)) / max(len(keys), 1)
 
     def put(self, version: str, digests: Sequence[int], records: Sequence[bytes]) -> None:
         rows = [(k, _checksum(k, r), r) for k, r in zip(_keys(version, digests), records, strict=True)]
@@ -68,7 +68,7 @@ class Cache:
     def _select(self, columns: str, keys: list[int]) -> list[Any]:
         with self._guarded():
             if self._db:
-                query = f"SELECT {columns} FROM tags WHERE key IN (SELECT value FROM json_each(?))"
+                query = f"SELECT {columns} FROM json_each(?) CROSS JOIN tags ON tags.key = value"  # in the order given
                 return self._db.execute(query, [str(keys)]).fetchall()
         return []
 
