@@ -1,5 +1,7 @@
 """Turns a table's cells into rows of reviews and of listings. Ratings, dates and prices wait for their whole column."""
 
+from itertools import chain
+
 import polars as pl
 
 from worthit.read import own_words
@@ -21,12 +23,9 @@ PROSE = ("title", "text", "translation", "pros", "cons")
 
 def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     """A column for each role, with blanks as null, and `product_id` settled; `by_name` if it is no id."""
-    prose = {column for role in PROSE for column in layout.roles.get(role, ())}
 
     def cell(column: str) -> pl.Expr:
         found = scalars.present(col(column))
-        if column not in prose:  # which is composed as it is cleaned
-            found = found.str.normalize("NFC")
         return found.str.replace(r"^'('*[=+\-@\t\r])", "${1}") if table.guarded else found
 
     def role_of(role: str) -> pl.Expr:
@@ -36,6 +35,8 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
 
     frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame
+    used = {*chain(*layout.roles.values()), *layout.extras, *layout.keys}
+    frame = frame.with_columns(clean.composed(frame[column]) for column in used)
     keys = [
         scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c))
         for c in layout.keys
@@ -50,17 +51,22 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         file=col(FILE),
         place=col(PLACE),
     )
-    frame = frame.with_columns(name=scalars.first(col("name")))
-    parent = scalars.identifier(col("parent_id"))
-    parent = pl.when(~parent.str.to_lowercase().is_in(scalars.NO_PARENT)).then(parent)
-    stated = pl.coalesce(scalars.identifier(col("product_id")), parent)
-    stated = pl.when(col("name").is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated)
-    unnamed = layout.roles.keys().isdisjoint(IDENTITIES)
-    stem = pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file"))
-    last = stem if unnamed else scalars.product_in(col("url"))
-    product = pl.coalesce(stated, "name", last)
-    skip = pl.coalesce("skip", pl.when(product.str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review")))
-    return frame.with_columns(product_id=product, by_name=stated.is_null(), parent_id=parent, skip=skip)
+    if layout.roles.keys().isdisjoint(IDENTITIES):
+        return _with_product(frame, pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file")))
+    return _with_product(frame, scalars.product_in(col("url")))
+
+
+def _with_product(frame: pl.DataFrame, last_resort: pl.Expr) -> pl.DataFrame:
+    """A row's product is its id, or else its parent's, or else its name."""
+    product, parent, name = col("product_id"), col("parent_id"), col("name")
+    frame = frame.with_columns(product_id=scalars.identifier(product), parent_id=scalars.identifier(parent))
+    has_parent = pl.when(~parent.str.to_lowercase().is_in(scalars.NO_PARENT))
+    frame = frame.with_columns(has_parent.then(parent), name=scalars.first(name))
+    stated = pl.coalesce(product, parent)
+    frame = frame.with_columns(pl.when(name.is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated))
+    frame = frame.with_columns(pl.coalesce(product, name, last_resort), by_name=product.is_null())
+    of_shop = pl.when(product.str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review"))
+    return frame.with_columns(pl.coalesce("skip", of_shop))
 
 
 def _is_data(table: Table, layout: Layout) -> pl.Expr:

@@ -57,7 +57,7 @@ DEBRIS = {
 }
 # A quick look for all of the above picks the few texts that need any work.
 DIRTY = (
-    rf"<[a-zA-Z/!]|\[/|\[\[V|\]\(|{ENTITY}|{BACKSLASHED}|{PERCENT_ESCAPE}|{MOJIBAKE}|{COMBINING}|{CONTROLS}"
+    rf"<[a-zA-Z/!]|\[/|\[\[V|\]\(|{ENTITY}|{BACKSLASHED}|{PERCENT_ESCAPE}|{MOJIBAKE}|{CONTROLS}"
     r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|(?i-u:more|less|full review)$"""
 )
 
@@ -81,7 +81,6 @@ def _one_round(texts: pl.Series) -> pl.Series:
     texts = _where(texts, MOJIBAKE, _unmangled)
     texts = _where(texts, "[Õí]", lambda found: found.str.replace_all(APOSTROPHE, "${1}${3}${5}’${2}${4}${6}"))
     texts = _where(texts, ENTITY, _unescaped)
-    texts = _where(texts, COMBINING, lambda found: found.str.normalize("NFC"))
     texts = _where(texts.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
     texts = _where(texts, BBCODE_END, _without_bbcode)
     text = pl.first()
@@ -141,6 +140,10 @@ def _without_html(texts: pl.Series) -> pl.Series:
 
 def _without_bbcode(texts: pl.Series) -> pl.Series:
     return texts.str.replace_all(BBCODE_BLOCK, "\n").str.replace_all(BBCODE_INLINE, "")
+
+
+def composed(cells: pl.Series) -> pl.Series:
+    return _where(cells, COMBINING, lambda found: found.str.normalize("NFC"))
 
 
 def squeezed(texts: pl.Series) -> pl.Series:
