@@ -20,7 +20,7 @@ from worthit.tables import PLACES, Corpus, Texts
 # Past any of these, it is quicker to read everything once, and the text stays out of memory.
 MOST_EXCERPTS = 12
 MOST_BYTES = 16_000_000  # of all the excerpts
-MOST_REVIEWS = 10_000
+MOST_REVIEWS = 6_000
 HEAD_LINES = 60  # a header is among a file's first lines
 
 col = pl.col
