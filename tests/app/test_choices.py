@@ -41,10 +41,10 @@ def test_a_typed_price_applies_with_a_drag_a_key_a_touch_or_a_download(tab):
     assert list(weights(tab)) == order
 
     tab.get_by_label("Lowest price").fill("10")
-    for _ in range(2):
-        tab.keyboard.press("Shift+Tab")
+    for _ in range(3):
+        tab.keyboard.press("Tab")
     expect(basis).to_contain_text("priced 10 to 50")
-    expect(settled(tab).locator("#weights input").last).to_be_focused()
+    expect(settled(tab).locator("#weights input").first).to_be_focused()
 
     highest.fill("90")
     tab.touchscreen.tap(start, middle)

@@ -56,7 +56,7 @@ def basis_of_one(ranking: Ranked) -> str:
     dates = (
         ranking.scores.tally.reviews.filter(product_id=ranking.products["product_id"][0])["date"].drop_nulls().sort()
     )
-    period = f" from {months(dates[0], dates[-1])}" if len(dates) else ""
+    period = f" ({months(dates[0], dates[-1])})" if len(dates) else ""
     return f"What is said in {count(ranking.summary.reviews, 'review')}{period}."
 
 

@@ -93,7 +93,9 @@ def test_the_report_and_an_upload(driver, store_app, tmp_path):
     driver.run("document.getElementById('files').hidden = false")
     driver.do(driver.element("#files") + "/value", text=str(reviews))
     driver.wait_for(".ranking .product", "Ant|Bee")
-    driver.do(driver.element("#ranking [data-key='exclude Ant']") + "/click")
-    driver.element(".gap")
     driver.do("refresh")
+    driver.wait_for(".ranking .product", "Ant|Bee")
+    # These browsers refuse to write their history more than about a hundred times in ten seconds.
+    driver.run("for (let n = 0; n < 250; n++) document.getElementById('search').dispatchEvent(new Event('input'))")
+    driver.do(driver.element("#ranking [data-key='exclude Ant']") + "/click")
     driver.wait_for(".gap", "Ant is left out")

@@ -24,7 +24,7 @@ from worthit.score.insight import discounts, trend
 
 # The report has three quotes on each side of a feature for the first and the much reviewed products, and else one.
 FIRST, MUCH_REVIEWED = 50, 30
-ON_A_FINDING = 3  # quotes in the report
+ON_A_FINDING = 2  # quotes in the report
 ANY_FEATURE = 8  # quotes on each side of the kind `all` in the report
 
 Key = tuple[str, ...]  # product, kind, name and side

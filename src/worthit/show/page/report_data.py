@@ -38,8 +38,13 @@ def report_data(ranking: Ranked) -> dict[str, Any]:
         "details": [(key, packed_details(entry)) for key, entry in details(ranking, ids).items()],
         "verdicts": all_verdicts(ranking, ids),
         "findings": [*zip(with_findings, findings, strict=True)],
-        "quotes": [*saved_quotes(ranking, ids, with_findings).items()],
+        "quotes": [(key, [*map(_drawn, quotes)]) for key, quotes in saved_quotes(ranking, ids, with_findings).items()],
     }
+
+
+def _drawn(quote: Row) -> Row:
+    """Quotes are most of a report's size, so each keeps only what the page draws."""
+    return {key: quote[key] for key in ("words", "caption", "product")}
 
 
 def _findings(ranking: Ranked, product_id: str) -> Row:

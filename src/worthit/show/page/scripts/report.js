@@ -44,6 +44,6 @@ page.source = {
 setOverview(JSON.parse(await unpacked("saved-overview")));
 fill(
   $("needs"),
-  page.data.needs.map((need) => h("li", h("strong", `“${need.about}”`), h("p", meaningOf(need)))),
+  page.data.needs.map((need) => h("li", h("strong", `“${need.about}”`), h("div", meaningOf(need)))),
 );
 await drawAt(state.scroll);

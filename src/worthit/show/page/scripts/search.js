@@ -38,7 +38,7 @@ function picker(input, choices, onpick) {
         "small",
         [
           product.name !== product.label && product.name,
-          product.price != null && product.cost,
+          product.price != null && `price ${product.cost}`,
           product.reviews && count(product.reviews, "review"),
         ]
           .filter(Boolean)

@@ -27,9 +27,21 @@ const lookUp = (record, key) => (Object.hasOwn(record, key) ? record[key] : unde
 /** With a `step`, Back returns to the state before. Without, the change joins the last step. */
 function record(next, step) {
   const isNewEntry = step && !state.repeatsLast;
-  if (isNewEntry) history.replaceState({ ...state, ...UNDER_WAY }, "");
+  if (isNewEntry) write("replaceState", { ...state, ...UNDER_WAY });
   state = step ? { ...next, step, repeatsLast: false } : next;
-  history[isNewEntry ? "pushState" : "replaceState"](state, "");
+  write(isNewEntry ? "pushState" : "replaceState", state);
+}
+
+let retry;
+
+/** Safari and Firefox refuse to write the history as often as a key that is held down asks them to. */
+function write(how, entry) {
+  try {
+    history[how](entry, "");
+  } catch {
+    clearTimeout(retry);
+    retry = setTimeout(() => record(state), 1000);
+  }
 }
 
 /** A change in what is looked at, which needs no new ranking. */

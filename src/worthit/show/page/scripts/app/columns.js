@@ -37,7 +37,11 @@ function mendNote(note) {
 function openColumns(study, first) {
   const files = study.files.filter(({ use }) => use !== "features");
   const stated = { ...study.options.columns }; // by "FILE:role", with what the form has changed
-  const fileLabel = ({ name, use }) => [name, study.problem ? name : `${name} (${USES[use]})`];
+  const isDistinct = new Set(files.map(({ name }) => baseName(name))).size === files.length;
+  const fileLabel = ({ name, use }) => [
+    name,
+    (isDistinct ? baseName(name) : name) + (study.problem ? "" : ` (${USES[use]})`),
+  ];
   offer(
     $("columns-file"),
     files.map(fileLabel),

@@ -13,6 +13,7 @@ function drawControls() {
   $("undo").ariaDisabled = String(!steps.length);
   fill($("undo-step"), steps.length > 0 && ` ${steps.at(-1).step}`);
   if (!page.data || choices?.study !== page.choices.study) return;
+  $("csv").value = page.data.sections.ranking ? "ranking.csv" : "findings.csv";
   drawFileNames(page.study);
   drawWeights(choices.view);
   drawFilters(choices.view);
@@ -61,8 +62,14 @@ page.source = {
 
 for (const link of $("downloads").children) {
   link.addEventListener("click", async () => {
+    if (link.ariaBusy) return;
     link.ariaBusy = "true";
-    await download(link.value).finally(() => (link.ariaBusy = null));
+    const timer = setTimeout(() => ($("writing").hidden = false), SLOW);
+    await download(link.value).finally(() => {
+      clearTimeout(timer);
+      link.ariaBusy = null;
+      $("writing").hidden = !$("downloads").querySelector("[aria-busy]");
+    });
   });
 }
 

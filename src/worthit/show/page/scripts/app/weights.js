@@ -2,6 +2,7 @@
 
 const TOP_WEIGHT = 5;
 const NEED_WEIGHT = 3; // until Python has answered
+const NARROW = 600; // pixels
 
 const scoresFeatures = (method) => "scoresFeatures" in $("method").querySelector(`[value="${method}"]`).dataset;
 const needOf = (about) => page.data.needs.find((need) => need.about === about);
@@ -38,11 +39,9 @@ function drawWeights(view) {
     if (row.need !== need || !need) fill(row.lastChild, need ? meaningOf(need) : "Reading the reviews for it…");
     row.need = need;
   });
-  $("need").placeholder = !usable
-    ? "A need takes a method that scores features"
-    : hasRivals
-      ? "What do you need? Say it in your own words"
-      : "Ask about it in your own words";
+  const question = hasRivals ? "What do you need?" : "What would you like to know?";
+  const hint = innerWidth > NARROW ? " Ask in your own words" : "";
+  $("need").placeholder = usable ? question + hint : "A need takes a method that scores features";
   for (const control of $("ask").elements) control.disabled = !usable;
 }
 
@@ -72,7 +71,7 @@ const needRow = (about) =>
     h("strong", `“${about}”`),
     slider(about),
     button(".bare", "✕", () => removeNeed(about), { title: "Remove", "aria-label": `Remove ${about}` }),
-    h("p"),
+    h("div"),
   );
 
 async function addNeed(typed) {
@@ -82,6 +81,7 @@ async function addNeed(typed) {
   const add = (view) => {
     view.needs = [...new Set([...view.needs, about])];
     delete view.weights[about];
+    if (page.data.unfiltered === 1) view.weights[about] = 0; // a question about one product must not move its score
   };
   $("need").value = "";
   await chooseView(`asking for “${cut(about, 24)}”`, add, {

@@ -52,10 +52,10 @@ function priceChart(priced, frontier) {
   ]);
   // Each pick's name has a line of its own above the chart, so none runs into another.
   const picked = priced.filter(({ id }) => picks.some(({ product }) => product === id));
-  const name = (product, line) =>
+  const name = (product, level) =>
     h(
       x(product.price) > 0.5 ? "span.name-tag.on-right" : "span.name-tag",
-      { style: `${placed(...at(product))};--line:${line}` },
+      { style: `${placed(...at(product))};--level:${level}` },
       h("span", cut(product.label, 28)),
     );
   return h(

@@ -11,7 +11,21 @@ function meaningOf({ name, positive, negative, phrases }) {
     phrases.length ? ". Taken to mean " : "",
     phrases.map(({ text }, place) => [place ? ", " : "", h("q", text)]),
     ".",
+    onlyProduct && quotesOnNeed(onlyProduct, name),
   ];
+}
+
+/** With no ranking to follow it, a need is answered by the clearest quote on each side. */
+function quotesOnNeed(product, name) {
+  const both = h("div.two");
+  const pages = Object.keys(OPINION_SIDES).map((side) => page.source.quotes(onFeature(product, name, side), 0));
+  Promise.all(pages).then((sides) =>
+    fill(
+      both,
+      sides.map(({ quotes: [first] }, at) => first && quoteBlock(first, at ? "Against" : "For")),
+    ),
+  );
+  return both;
 }
 
 /** For a row of the ranking: the product's reviews on each need. */

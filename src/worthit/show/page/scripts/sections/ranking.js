@@ -3,7 +3,7 @@
 const ROWS = 10;
 const ROWS_SET_APART = 3;
 
-const searched = () => matching(page.data.products, state.search);
+const searched = () => matching(page.data.products, page.printing ? "" : state.search);
 
 function drawRanking() {
   const { products, total, legend, groups, sections } = page.data;
@@ -84,6 +84,7 @@ function rankingRow(product, columns) {
   const { id, shown } = product;
   const topic = everything(id);
   const exclude = onFirstClick(({ target }) => page.source.exclude(product, target.closest("tr").sectionRowIndex));
+  const isNoNeed = ({ feature }) => !page.data.needs.some(({ name }) => name === feature); // it has its own remark
   const remark = ({ text, tone, feature }) =>
     cited(capital(text), onFeature(id, feature, tone === "good" ? "positive" : "negative"), `.${tone}`);
   return h(
@@ -93,7 +94,13 @@ function rankingRow(product, columns) {
       "th.name",
       { scope: "row" },
       productLink(id),
-      h("p.remarks", needRemarks(product), shown.features.map(remark), flagList(shown.flags), keepButton(product)),
+      h(
+        "p.remarks",
+        needRemarks(product),
+        shown.features.filter(isNoNeed).map(remark),
+        flagList(shown.flags),
+        keepButton(product),
+      ),
     ),
     h("td.score", scoreLine(scoreOf(product), scoreTopic(product), page.data.average, page.span)),
     columns.value && h("td.number", { "data-unit": "value" }, shown.value),

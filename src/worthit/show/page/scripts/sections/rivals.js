@@ -2,6 +2,7 @@
 // and a list of contests that can be narrowed to any one product.
 
 const CONTESTS = 8;
+const ON_PAPER = 40; // thousands of pairs that met once would fill eighty pages
 const EVERY_CONTENDER = { id: "", label: "All products" };
 
 const turned = ({ product, rival, wins, losses, ties }) => ({
@@ -59,7 +60,7 @@ function leagueTable(league) {
 }
 
 function drawContests(contests) {
-  const shown = contests.slice(0, rowsOf("contests", CONTESTS));
+  const shown = contests.slice(0, Math.min(rowsOf("contests", CONTESTS), page.printing ? ON_PAPER : Infinity));
   const most = Math.max(...shown.flatMap(({ wins, losses }) => [wins, losses]));
   const line = ({ product, rival, wins, losses }) =>
     h(
