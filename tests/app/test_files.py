@@ -43,10 +43,12 @@ def slow_reading(monkeypatch):
 def test_files_with_no_reviews_leave_the_ranking_and_one_with_an_odd_column_can_be_corrected(tab):
     alert = tab.get_by_role("alert")
     tab.get_by_label("Find a product").fill("cafe mini20")
-    for name, text in {"note.txt": "Remember to ring the shop.\nAsk about delivery.", "a.png": "\0\0\0\1PNG"}.items():
+    note = "I like the blue one, but I must ask Sam first.\nThe last batch was terrible and late.\n"
+    for name, text in {"a.png": "\0\0\0\1PNG", "note.txt": note}.items():
         tab.evaluate(DROP, {name: text})
         expect(alert).to_contain_text(name)
     expect(names(tab)).to_have_text(["Café Mini 20"])
+    expect(alert.get_by_role("button", name="Read it as reviews")).to_be_visible()
 
     tab.evaluate(DROP, {"survey.csv": "product_id,review,q7\nA,,good\nB,,bad\n"})
     expect(alert).to_contain_text("survey.csv")

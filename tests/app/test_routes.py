@@ -129,6 +129,12 @@ def test_a_folder_may_hold_strays_and_its_features_file_is_used(store_app):
     assert [feature["name"] for feature in store_app.ask(study, "overview").json()["features"]] == ["power"]
 
 
+def test_a_file_whose_text_column_is_blank_is_named_among_others(store_app):
+    study = store_app.study([("r.csv", REVIEWS), ("survey.csv", b"product_id,review,q7\nC,,good\n")])
+    assert study["notes"] == ["survey.csv: no row has review text. If some should, set it under Columns."]
+    assert study["doubt"] is None
+
+
 def test_a_files_columns_are_not_those_of_its_namesake_in_a_folder(store_app):
     rows = b"product_id,text,q\n%s,The lid is good.,Fine\n"
     study = store_app.study([("r.csv", rows % b"A"), ("old/r.csv", rows % b"B")], columns={"r.csv:title": "q"})

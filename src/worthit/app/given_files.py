@@ -80,7 +80,8 @@ class GivenFiles:
             for found, files in sorted(alike.items(), key=lambda item: -len(item[1]))
             if found
         ]
-        return {"files": [{"name": self._without_folder(n), "use": use} for n, use in uses.items()], "layouts": layouts}
+        files = [{"name": self._without_folder(name), "use": use} for name, use in uses.items()]
+        return {"files": files, "layouts": layouts, "doubt": _doubt(layouts)}
 
     def first_rows(self, name: str) -> Row:
         """`headers` and `rows`, or the `problem` that keeps the file from having any."""
@@ -110,6 +111,15 @@ class GivenFiles:
         if not self.folder:
             return text
         return text.replace(f"{self.folder}{os.sep}", "").replace(f"{ASIDE}{os.sep}", "")
+
+
+def _doubt(layouts: list[Row]) -> str | None:
+    """Lines of text with nothing beside them, and no heading that calls them reviews, may as well be a note."""
+    if layouts and all(
+        [*each["columns"]] == ["text"] and "review" not in each["columns"]["text"].lower() for each in layouts
+    ):
+        return f"{layouts[0]['files'][0]} holds only lines of text, with nothing to show that they are reviews."
+    return None
 
 
 def _use(columns: Mapping[str, str]) -> str:

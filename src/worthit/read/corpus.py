@@ -89,6 +89,7 @@ def _merged(intake: Intake, rows: pl.DataFrame, listings: pl.DataFrame, automati
     rows = duplicates.group_copies(rows, products, across_products=automatic)
     reviews, ratings = _count_once(rows, ledger)
     catalogue.note_doubts(listings, products, ledger)
+    _note_files_without_text(intake, rows)
     notes = ledger.close(set(intake.review_files))
     return Corpus(
         reviews, ratings, products, intake.texts, ledger.rows,
@@ -97,6 +98,16 @@ def _merged(intake: Intake, rows: pl.DataFrame, listings: pl.DataFrame, automati
         extras=duplicates.agreed_extras(rows, intake.extras, reviews),
         places=places_of(rows, ledger),
     )  # fmt: skip
+
+
+def _note_files_without_text(intake: Intake, rows: pl.DataFrame) -> None:
+    """Among files that have some, the ranking would look complete. A category may leave a file nothing on purpose."""
+    ledger = intake.ledger
+    with_text = {ledger.origins[file][0] for file in rows.filter("has_text")["file"].unique()}
+    for name in (ledger.names[file] for file in intake.review_files if with_text and not intake.selection):
+        if name not in with_text:
+            advice = "If some should, add --column FILE:text=NAME"
+            ledger.note("files with no text", f"{name}: no row has review text. {advice}")
 
 
 def _no_text(corpus: Corpus, files: list[str]) -> WorthitError:

@@ -85,7 +85,9 @@ def test_each_product_up_close_and_in_the_heat_map(report, weighted):
         assert [text for text in said if flat(text) not in why] == []
 
         scored = [
-            (name, praise, faults, score) for name, faults, _, praise, score in rows(tab, "#said tbody tr") if score
+            (name.removesuffix(" (shop)"), praise, faults, score)
+            for name, faults, _, praise, score in rows(tab, "#said tbody tr")
+            if score
         ]
         cells = tab.locator("#heat-body tbody tr", has_text=label).locator("td:not(.few) button").all()
         titles = [cell.get_attribute("title") for cell in cells]

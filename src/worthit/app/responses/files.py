@@ -41,6 +41,7 @@ class StudyStatus(Strict):
     done: int
     total: int | None
     problem: str | None = None
+    doubt: str | None = Field(default=None, description="Why the files may hold no reviews, though they were read.")
     files: tuple[FileUse, ...] = ()
     layouts: tuple[FileLayout, ...] = ()
     notes: tuple[str, ...] = ()

@@ -107,6 +107,7 @@ class FeatureColumn(Strict):
     importance: float
     average: float | None
     terms: list[str]
+    shop: bool = Field(description="It is the shop's part, and not the product's.")
     place: int = Field(description="In an order that no weight or filter changes.")
 
 

@@ -98,6 +98,7 @@ def _features(ranking: Ranked) -> list[Row]:
             "importance": round(share, PLACES),
             "average": averages[name] and round(averages[name], PLACES),
             "terms": terms[name],
+            "shop": name in ranking.shop_features,
             "place": list(terms).index(name),
         }
         for name, share in ranking.importance.items()

@@ -51,9 +51,12 @@ async function read(begin) {
       study = await ask(`studies/${study.id}`, null, { signal });
     }
     if (study.state === "failed") throw new Problem(study.problem);
-    await openStudy(study, signal);
+    const isNew = page.study && study.source !== page.study.source;
+    if (study.doubt && isNew)
+      complain(new Problem(study.doubt), { mend: ["Read it as reviews", () => openStudy(study, signal)] });
+    else await openStudy(study, signal);
   } catch (error) {
-    if (!signal.aborted) complain(error, { mend: study?.files.length && (() => openColumns(study)) });
+    if (!signal.aborted) complain(error, study?.files.length ? { mend: ["Columns", () => openColumns(study)] } : {});
   }
   if (signal.aborted) return;
   record({ ...state, reading: null });

@@ -51,10 +51,10 @@ async function download(name, product) {
 
 let complaint = {};
 
-/** `mend` opens the columns form, where that may help. `change` is the choice that was refused. */
-function complain(error, { mend, change } = {}) {
+/** `mend` is the label and the action of a button that may help. `change` is the choice that was refused. */
+function complain(error, { mend: [label, onclick] = [], change } = {}) {
   complaint = { change };
-  Object.assign($("problem-columns"), { hidden: !mend, onclick: mend });
+  Object.assign($("problem-mend"), { hidden: !label, textContent: label, onclick });
   fill($("problem-text"), error?.message);
   $("problem").hidden = !error;
 }

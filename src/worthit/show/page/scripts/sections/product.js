@@ -54,7 +54,7 @@ function drawDetails(product, details) {
 
 function saidOf(product) {
   const { id } = product;
-  const rows = page.data.features.map(({ name }, at) => ({ ...cellOf(product, at), name }));
+  const rows = page.data.features.map(({ name, shop }, at) => ({ ...cellOf(product, at), name, shop }));
   const said = sorted(
     rows.filter((row) => row.positive + row.negative),
     (row) => row.positive + row.negative,
@@ -69,10 +69,10 @@ function saidOf(product) {
     column("Praised"),
     column("Score", ".number"),
   ];
-  const line = ({ name, positive, negative, scored, text, versus }) =>
+  const line = ({ name, shop, positive, negative, scored, text, versus }) =>
     h(
       "tr",
-      h("th", { scope: "row" }, capital(name)),
+      h("th", { scope: "row" }, capital(name), shop && h("small", " (shop)")),
       h("td.number", cited(whole(negative), onFeature(id, name, "negative"), ".bad")),
       h("td.wide", balanceBar(negative, positive, most)),
       h("td", cited(whole(positive), onFeature(id, name, "positive"), ".good")),
