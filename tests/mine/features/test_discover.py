@@ -144,7 +144,7 @@ def test_nothing_is_implied_that_the_category_lacks(text, implied, is_feature):
     [
         ("30 it [dries] my hair fast\n8 hair [drying] is fast", "drying"),
         ("30 easy to [install]\n9 the [installation] was easy", "installation"),
-        ("9 it [looks] stylish\n9 it is stylish ~looks", "design"),
+        ("9 it [looks] stylish\n9 it is stylish ~looks", "looks"),
         ("9 it is simple to use ~ease", "ease of use"),
     ],
 )

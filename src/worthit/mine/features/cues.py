@@ -17,8 +17,20 @@ WORDS = 1500  # the commonest, which are tried
 USES = 5  # clauses that are read for each word that is near enough
 WORD_NEAR = 0.3  # the least cosine of a cue with its feature
 CLAUSE_NEAR = 0.25  # and of a clause that agrees, for which no other feature is nearer
-AGREE = 0.5  # the least share of a cue's clauses that agree
+AGREE = 0.7  # the least share of a cue's clauses that agree
 SPECIFIC = 0.35  # the least mean chance that they make a point, as those of "nice" seldom do
+_VERDICTS = (
+    "great",
+    "good",
+    "excellent",
+    "wonderful",
+    "amazing",
+    "perfect",
+    "nice",
+    "bad",
+    "terrible",
+    "disappointing",
+)
 # Parts of speech, as patterns of Penn tags.
 DESCRIBING = r"^(?:JJ|VB|RB|SYM)"
 DESCRIBING_OR_NAMING = r"^(?:JJ|VB|RB|SYM|NN)"
@@ -28,14 +40,8 @@ col = pl.col
 
 def find_cues(clauses: pl.Series, centres: Vector, parts: str, barred: set[str]) -> pl.DataFrame:
     """`cue`, the row of its `centre`, and the `count` of the clauses that hold it. Commonest first."""
-    uses = clauses.to_frame("clause").with_columns(
-        cue=col("clause").str.to_lowercase().str.extract_all(r"\p{L}{3,}\b|[$£€]")
-    )
-    words = (
-        uses.explode("cue", empty_as_null=False)
-        .group_by("cue")
-        .agg(col("clause").head(USES), count=pl.len().cast(pl.Int64))
-    )
+    uses = clauses.to_frame("clause").with_columns(cue=_words(col("clause"))).explode("cue", empty_as_null=False)
+    words = uses.group_by("cue").agg(col("clause").head(USES), count=pl.len().cast(pl.Int64))
     # An implied word among the cues would take all that implies it.
     words = words.filter(col("count") > 1, ~col("cue").is_in(barred.union(IMPLIED)))
     words = words.filter(parts_of_speech(words["cue"]).str.contains(parts)).sort(-col("count"), "cue").head(WORDS)
@@ -48,7 +54,17 @@ def find_cues(clauses: pl.Series, centres: Vector, parts: str, barred: set[str])
     return cues.filter(col("agrees") >= AGREE, col("specific") >= SPECIFIC).select("cue", "centre", "count")
 
 
+def count_cued(clauses: pl.Series, cues: pl.Series) -> int:
+    """How many of the clauses hold one of the cues."""
+    return int(pl.select(_words(pl.lit(clauses)).list.eval(pl.element().is_in(cues.implode())).list.any().sum()).item())
+
+
+def _words(clause: pl.Expr) -> pl.Expr:
+    return clause.str.to_lowercase().str.extract_all(r"\p{L}{3,}\b|[$£€]")
+
+
 def _nearest(vectors: Vector, centres: Vector, least: float) -> pl.Series:
-    """The row of each vector's nearest centre, or null if none is near enough."""
+    """The row of each vector's nearest centre, or null if none is near enough, or if a plain verdict is nearer."""
     near = (vectors @ centres.T).round(4)
-    return pl.Series(near.argmax(axis=1)).scatter(np.flatnonzero(near.max(axis=1) < least), None)
+    verdict = (vectors @ encoder().encode(pl.Series(_VERDICTS)).vectors.T).max(axis=1).round(4)
+    return pl.Series(near.argmax(axis=1)).scatter(np.flatnonzero(near.max(axis=1) < verdict.clip(least)), None)

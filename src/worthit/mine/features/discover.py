@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from worthit.mine.features.cues import CUES, DESCRIBING_OR_NAMING, find_cues
+from worthit.mine.features.cues import CUES, DESCRIBING_OR_NAMING, count_cued, find_cues
 from worthit.mine.features.grouping import group_topics, members, senses
 from worthit.mine.features.implied import CATCH_ALL, without_absent_features
 from worthit.mine.features.naming import names_of
@@ -16,7 +16,7 @@ from worthit.tables import Feature
 
 MOST = 25  # features
 SHARE = 0.01  # of the opinions on topics, which a feature must hold
-CATCH_ALL_SHARE = 0.2  # below this, "it works" is only a verdict on the whole, and other features say what it does
+CATCH_ALL_SHARE = 0.15  # below this, "it works" is only a verdict on the whole, and other features say what it does
 REVIEWS = 3  # that must speak of a feature, or else one in `_ONE_IN` of a few
 _ONE_IN = 10
 _MOST_CUED = 4  # times its own count, that cues add to a group: the "Fire" of a name makes no feature of fires
@@ -41,6 +41,11 @@ def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[F
     table = topics.table.with_columns(group=groups, typical=near[np.arange(len(groups)), groups])
     # A phrase with several senses lies between them, and is left to the cues in each of its clauses.
     table = table.with_columns(pl.when(col("implied") | (col("typical") >= _TYPICAL)).then("group"))
+
+    # What other features' cues will take of the catch-all's opinions is no part of it.
+    cues = cues.join(table.filter("catch_all"), left_on="centre", right_on="group", how="anti", maintain_order="left")
+    cued = count_cued(examples.filter(implied=CATCH_ALL)["clause"], cues["cue"])
+    table = table.with_columns(col("count") - cued * (col("catch_all") & col("implied")))
 
     features: dict[int, Feature] = {}
     for group in _chosen(table, cues, examples["digest"].n_unique()):

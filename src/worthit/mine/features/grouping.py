@@ -22,8 +22,9 @@ def senses(topics: Topics) -> Vector:
 
 
 def group_topics(topics: pl.DataFrame, vectors: Vector) -> NDArray[np.intp]:
-    """Each topic's group, numbered from 0. An implied word starts in one group with the term that is spelled so."""
-    starts = topics.select(pl.when("catch_all").then(pl.lit("")).otherwise("phrase").rank("dense") - 1).to_series()
+    """Each topic's group, numbered from 0. A word starts in one group with its plural, implied or not."""
+    singular = pl.col("phrase").str.replace("ies$", "y").str.strip_suffix("s")
+    starts = topics.select(pl.when("catch_all").then(pl.lit("")).otherwise(singular).rank("dense") - 1).to_series()
     groups, is_apart = starts.to_numpy().astype(np.intp), topics["catch_all"].to_numpy()
     for least in NEAR:
         weights = members(groups, topics["count"])

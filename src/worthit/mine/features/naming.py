@@ -8,7 +8,10 @@ from typing import Any
 from worthit.mine.text.terms import bases
 
 _IMPLIED_AS = {"ease": "ease of use", "performance": "effectiveness", "service": "customer service"}
-_WRITTEN_AS = dict.fromkeys(("look", "looks", "looked", "looking"), "design")
+_WRITTEN_AS = {
+    **dict.fromkeys(("look", "looks", "looked", "looking"), "looks"),
+    **dict.fromkeys(("work", "works", "worked", "working"), "effectiveness"),
+}
 _IMPLIED = 0.5  # what an implied word counts for, since reviewers didn't choose it
 _TYPICAL = 2  # the power of a phrase's cosine with its feature
 # What each form of a word counts for, by its Penn tag: "cooking" is a better name than "cooks".
@@ -21,10 +24,11 @@ def names_of(topics: Iterable[Mapping[str, Any]]) -> list[str]:
     words, forms = Counter[str](), Counter[str]()
     for topic in topics:
         phrase = topic["phrase"]
-        name = (_WRITTEN_AS | _IMPLIED_AS if topic["implied"] else _WRITTEN_AS).get(phrase, phrase)
+        renamed = _WRITTEN_AS | _IMPLIED_AS if topic["implied"] else _WRITTEN_AS
+        name = renamed.get(phrase, phrase)
         merit = topic["count"] * topic["typical"] ** _TYPICAL * (_IMPLIED if topic["implied"] else 1)
         tag = "VBG" if phrase.endswith("ing") else topic["tag"]
-        form = _FORMS.get(tag, _OTHER_FORM) if name == phrase and name.isalpha() else 1
+        form = _FORMS.get(tag, _OTHER_FORM) if name.isalpha() and phrase not in renamed else 1
         words[_stem(name)] += merit * min(form, 1) ** 0.5
         forms[name] += merit * form
     return sorted(forms, key=lambda name: (-words[_stem(name)], -forms[name], name))
