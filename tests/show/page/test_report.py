@@ -80,7 +80,7 @@ def test_every_count_has_a_quote(html):
 
 def test_a_much_reviewed_product_has_three_quotes_a_side_wherever_it_ranks(ranked, monkeypatch):
     monkeypatch.setattr("worthit.answer.quotes.topics.FIRST", 1)
-    ranking = ranked([("Top", 5, 4, 1), ("Few", 5, 6, 0.5), ("Many", 5, 30, 0.2)])
+    ranking = ranked([("Top", 5, 4, 1), ("Few", 5, 6, 0.5), ("Many", 5, 50, 0.2)])
     quotes = saved_quotes(ranking, ["P0", "P1", "P2"], ())
     assert [len(quotes[f"{key}\nfeature\nmotor\nnegative"]) for key in ("P1", "P2")] == [1, 3]
 

@@ -23,7 +23,7 @@ from worthit.answer.ranked import Ranked
 from worthit.score.insight import discounts, trend
 
 # The report has three quotes on each side of a feature for the first and the much reviewed products, and else one.
-FIRST, MUCH_REVIEWED = 50, 30
+FIRST, MUCH_REVIEWED = 50, 50
 ON_A_FINDING = 2  # quotes in the report
 ANY_FEATURE = 8  # quotes on each side of the kind `all` in the report
 
