@@ -21,6 +21,7 @@ import worthit
 from worthit import Ranking
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import as_shown
+from worthit.answer.listing.features import FIXES
 from worthit.answer.listing.labels import model_of
 from worthit.answer.quotes.finder import QuotePage
 from worthit.answer.quotes.topics import find_quotes
@@ -120,6 +121,8 @@ def close_ups(ranking: Ranking) -> Lines:
                 yield f"{key} has a step for {step['feature']} against its counts"
             if step["label"].startswith("Too few") and gain > 0:
                 yield f"{key} gains by a feature that its reviews don't speak of"
+        if product["worst"] not in (None, *(fix["feature"] for fix in entry["fixes"][:FIXES])):
+            yield f"{key} has a worst feature that isn't among the first to fix"
         if any(fix["complaints"] != cells[key, fix["feature"]]["negative"] for fix in entry["fixes"]):
             yield f"{key} has a fix with another count than its feature"
         for period in entry["trend"]:
@@ -181,7 +184,7 @@ def side_by_side(ranking: Ranking) -> Lines:
                 winner, loser = (row["first"], row["second"])[:: 1 if row["ahead"] == first else -1]
                 less_praise = winner["positive"] * loser["negative"] < loser["positive"] * winner["negative"]
                 higher = winner["scored"] and loser["scored"] and winner["score"] > loser["score"]
-                if not higher or ("feature" in row and less_praise) or 0.1 < (row["chance"] or 0) < 0.9:
+                if not higher or ("feature" in row and less_praise) or 10 < round(100 * (row["chance"] or 0)) < 90:
                     yield f"{first} against {second} has a verdict on {row.get('feature')} against its figures"
 
 

@@ -1,6 +1,12 @@
 import re
+from statistics import NormalDist
+
+import numpy as np
+import polars as pl
+import pytest
 
 import worthit
+from worthit.answer import comparison
 
 
 def test_a_clear_lead_is_called_and_a_tie_is_called_a_tie(shop):
@@ -38,3 +44,10 @@ def test_a_product_with_one_review_is_neither_ahead_nor_behind(ranked):
 def test_a_product_that_was_filtered_out_is_nobodys_rival(shop):
     assert shop.rank().rivals.height == 2
     assert shop.rank(exclude="k1").rivals.is_empty() and shop.rank(exclude="k1").explain("k3").rivals == []
+
+
+@pytest.mark.parametrize(("chance", "verdict"), [(0.894, "tie"), (0.896, "ahead")])
+def test_a_chance_that_is_shown_as_90_per_cent_is_no_tie(monkeypatch, chance, verdict):
+    monkeypatch.setattr(comparison, "lead_in_errors", lambda *_: np.array([[NormalDist().inv_cdf(chance)]]))
+    first, second = (pl.DataFrame({"score": [score], "scored": [True]}) for score in (0.8, 0.7))
+    assert comparison.VERDICTS[comparison.verdicts(first, second, "evidence").item()] == verdict

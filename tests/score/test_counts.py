@@ -49,3 +49,10 @@ def test_the_average_follows_the_weights():
     scores = shop.review("unknown", 1).rank(weights={"battery": 5})
     assert scores.average == pytest.approx(column(scores)["a"])
     assert scores.average < 0.4 < shop.rank().average
+
+
+def test_a_feature_that_six_fault_and_none_praise_doesnt_read_as_middling():
+    shop = Shop().review("loved", 1, 1, times=80).review("loved", ("sound", -0.3), times=6)
+    for product in "abcd":
+        shop.review(product, ("sound", 1), times=30).review(product, ("sound", -1), times=10)
+    assert shop.rank().features.filter(product_id="loved", feature="sound")["score"].item() < 0.4

@@ -60,3 +60,10 @@ def test_a_small_weight_on_an_unspoken_feature_leaves_the_place_and_gains_nothin
     plain, weighted = batteries(3).rank(), batteries(3).rank(weights={"battery": 0.25})
     assert not thin(weighted)
     assert column(weighted)["silent"] == pytest.approx(0.8 * column(plain)["silent"] + 0.2 * 0.5)
+
+
+def test_a_product_with_more_reviews_than_a_placed_one_isnt_said_to_have_too_few():
+    shop = shelf(good=(45, 5), fair=(30, 10), poor=(4, 16), new=(2, 0)).review("faint", 0.01, times=25)
+    reasons = column(shop.rank(), "thin_reason")
+    assert (reasons["poor"], reasons["new"]) == (None, "it has too few reviews")
+    assert reasons["faint"] == "its reviews say too little"

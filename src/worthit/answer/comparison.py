@@ -18,7 +18,7 @@ from worthit.score.contests import family_label
 from worthit.score.insight import chance_ahead
 from worthit.score.insight.head_to_head import lead_in_errors
 
-SURE = NormalDist().inv_cdf(0.9)  # standard errors; with a smaller chance than 90% of being ahead, it is a tie
+SURE = NormalDist().inv_cdf(0.895)  # standard errors; a chance of being ahead that is shown as under 90% is a tie
 UNKNOWN, TIE, AHEAD, BEHIND = range(4)
 VERDICTS = ("unknown", "tie", "ahead", "behind")
 

@@ -12,6 +12,7 @@ from worthit.answer.listing.rivals import records
 from worthit.answer.listing.standings import standings
 from worthit.answer.quotes.finder import Quotes
 from worthit.answer.summary import Summary, summary_of, unlinked_rivals
+from worthit.score.insight import costs
 from worthit.score.insight.head_to_head import stand_ins
 from worthit.score.order import Scores
 from worthit.tables import Corpus, Feature, Mined
@@ -82,7 +83,8 @@ class Ranked:
         """A row for each product, best first. `label` is its short name, or a marked guess and its id."""
         names = self.catalogue.select("product_id", "name_guess", "label", "brand", "variants")
         ranked = standings(self.scores)
-        for more in (names, standouts(self.feature_scores.filter(~pl.col("feature").is_in(self.shop_features)))):
+        features = self.feature_scores.with_columns(costs(self.scores))
+        for more in (names, standouts(features.filter(~pl.col("feature").is_in(self.shop_features)))):
             ranked = ranked.join(more, on="product_id", how="left", maintain_order="left")
         # Where no product has a name, the ids are what people know them by.
         ranked = ranked.with_columns(named=pl.col("name").is_not_null() | self.catalogue["name"].is_null().all())

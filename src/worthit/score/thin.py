@@ -19,8 +19,12 @@ def with_thin(products: pl.DataFrame, settings: Settings) -> pl.DataFrame:
 
     silent = pl.col("unknown_weight") >= settings.most_unknown_weight
     too_few_mentions = silent & ((well_known & ~silent).sum() >= settings.enough_products)
+    # Short, lukewarm or discounted reviews weigh little, so a product with fewer of them may well have a place.
+    outnumbers = pl.col("accounts") >= pl.col("accounts").filter(well_known).min()
     reason = (
-        pl.when(member & too_few_reviews)
+        pl.when(member & too_few_reviews & outnumbers)
+        .then(pl.lit("its reviews say too little"))
+        .when(member & too_few_reviews)
         .then(pl.lit("it has too few reviews"))
         .when(member & too_few_mentions)
         .then(pl.format("too few of its reviews speak of {}", pl.col("unknown_features").list.join(" or ")))

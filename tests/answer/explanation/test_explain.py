@@ -1,9 +1,11 @@
 import json
+import random
 import re
 
 import pytest
 
 import worthit
+from worthit.answer.explanation.steps import steps
 
 
 @pytest.mark.parametrize("method", ["evidence", "belief", "graph", "stars"])
@@ -53,3 +55,22 @@ def test_a_period_is_labelled_with_its_real_span(shop):
     rows = [row | {"date": days[at % 4]} for at, row in enumerate(shop.rows)]
     periods = worthit.rank(rows, opinions=shop.opinions).explain("k1").trend
     assert [row["label"] for row in periods] == ["Mar 2011 – Oct 2014", "Feb 2016 – Jun 2019"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_larger_part_is_never_printed_as_the_smaller(seed):
+    draw = random.Random(seed)
+    amounts = {name: draw.uniform(-0.03, 0.03) for name in "abcdef"}
+    parts = [{"label": name, "feature": name, "amount": amount} for name, amount in amounts.items()]
+    score = 0.5 + sum(amounts.values())
+    start, *printed, end = steps([{"label": "Even", "feature": None, "amount": 0.5}, *parts], score, "evidence")
+    sizes = [int(step["text"]) for step in printed]
+    assert sizes == sorted(sizes, reverse=True) and int(start["text"]) + sum(sizes) == int(end["text"])
+    assert all(abs(int(step["text"]) - 100 * amounts[step["feature"]]) < 1 for step in printed)
+
+
+def test_a_faulted_feature_isnt_quoted_for_its_praise_alone(ranked):
+    found = [worthit.Feature("motor", ("motor",), found=True)]
+    ranking = ranked([("A", 5, 20, 0.2)], sentence="My aunt visited on day {n}.", features=found)
+    assert ("P0", "motor", "negative") not in ranking.quotes.best(["P0"], clear=True)
+    assert ranking.explain().features[0]["complaints"]

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from worthit.answer.listing.labels import model_of, with_labels
+from worthit.answer.listing.labels import model_of, models_of, with_labels
 
 OTHERS = [f"{maker} Steel Cordless Kettle" for maker in ("Corvo", "Dunlin", "Egret")]
 
@@ -26,6 +26,8 @@ def labelled(names, ids=None):
         ("Aster Voyager V8+ 2 qt Kettle", "Aster Voyager V8+"),
         ("Aster Voyager VG15-2qt Kettle", "Aster Voyager VG15"),
         ("aster voyager%2dplus kettle %2d white", "Aster Voyager-plus Kettle"),
+        ("Aster Voyager 2 Cordless Kettle and Two Cups", "Aster Voyager 2"),
+        ("kt1200bw- voyager travel cordless kettle with two cups - white", "KT1200BW Voyager Travel"),
         ("Borel Wool Cosy for Tall Teapots", "Borel Wool Cosy for Tall Teapots"),
     ],
 )
@@ -72,9 +74,20 @@ def test_colours_of_one_model_are_one_model(titles, same):
     [
         (["uk_york_the_grand", "uk_york_river-inn"], ["The Grand", "River Inn"]),
         (["phone_1", "phone_2"], ["Phone 1", "Phone 2"]),
+        (["2021_bmw_x3", "2021_la_strada_gtx"], ["BMW X3", "La Strada GTX"]),
         (["only_one"], ["Only One"]),
         (["B00X1", "B00X2"], ["B00X1", "B00X2"]),
     ],
 )
 def test_ids_that_are_words_are_spelled_out(ids, labels):
     assert labelled([None] * len(ids), ids)["label"].to_list() == labels
+
+
+def test_a_line_that_follows_a_part_number_is_the_name():
+    titles = ["Aster KT1200B/A Voyager Mini Kettle, 1 qt", "Aster KT1300B Voyager, 2 qt", "Aster Voyager Plus"]
+    assert labelled(titles + OTHERS)["label"].to_list()[:2] == ["Aster Voyager Mini", "Aster Voyager KT1300B"]
+
+
+def test_a_listing_without_its_maker_is_the_same_model():
+    titles = ["Aster Voyager 2", "Voyager 2", "Aster Rapid 3", "Borel Rapid 3"]
+    assert models_of(labelled(titles).to_dicts()) == ["voyager 2", "voyager 2", "aster rapid 3", "borel rapid 3"]

@@ -30,7 +30,7 @@ def test_a_pick_has_a_name_and_enough_reviews(ranked):
     data = overview(ranked([(None, 500, 60, 1), ("New", 450, 9, 1), ("Known", 90, 30, 0.8), ("Poor", 80, 30, 0.2)]))
     assert [product["id"] for product in data["products"][:2]] == ["P0", "P2"]
     assert titles(data)["Best overall"] == "Known"
-    assert "among those with a name and enough reviews" in data["picks"][0]["why"][0]["text"]
+    assert "No product scores higher among those with a name." in data["picks"][0]["why"][0]["text"]
 
 
 def test_a_large_market_asks_for_more_reviews(ranked):
@@ -147,3 +147,10 @@ def test_nobody_is_picked_on_a_feature_that_its_reviews_dont_speak_of(shop):
     ranking = shop.rank(weights={"lid": 0.1})
     assert ranking.products["product_id"][0] == "k1"
     assert ranking.picks and "k1" not in [pick["id"] for pick in ranking.picks]
+    assert ranking.picks[0]["why"].startswith("No product scores higher among those with enough reviews on lid.")
+    assert "too few mentions of lid" in repr(ranking)
+
+
+def test_a_spare_place_never_goes_to_a_product_that_most_reviews_are_against(ranked):
+    picks = ranked([("A", None, 40, 0.6), ("B", None, 40, 0.45), ("C", None, 40, 0.1), ("D", None, 40, 0.1)]).picks
+    assert [pick["label"] for pick in picks] == ["A"]

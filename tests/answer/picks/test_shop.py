@@ -12,4 +12,5 @@ def test_the_shops_part_is_shown_but_is_no_best_or_worst_and_no_reason():
     assert ranking.shop_features == ["shipping"]
     assert ranking.feature_scores.filter(feature="shipping")["side"].sort().to_list() == ["faulted", "praised"]
     assert ranking.products.select("best", "worst").rows() == [("lid", None)] * 2
+    assert ranking.explain("B").fixes == []
     assert ranking.picks and not any("shipping" in str(pick) for pick in ranking.picks)

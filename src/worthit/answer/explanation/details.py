@@ -12,7 +12,6 @@ from worthit.answer.ranked import Ranked
 from worthit.score.insight import fixes, other_complaints, parts, trend
 from worthit.wording import count
 
-FIXES = 3  # that people are shown
 TERMS = 5  # complaints that fit no feature
 TREND_METHOD = "evidence"  # a trend is on this method's scale, whichever ranks the products
 TRENDS = {"rising": "and rising", "falling": "but falling", "steady": "steady over time"}
@@ -27,7 +26,7 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
     reasons = discounted.group_by("product_id", "reason").len("reviews")
     tables = {
         "parts": parts(scores, ids),
-        "fixes": fixes(scores, ids),
+        "fixes": fixes(scores, ids).filter(~col("feature").is_in(ranking.shop_features)),
         "stray_complaints": other_complaints(scores, ids).filter(pl.int_range(pl.len()).over("product_id") < TERMS),
         "trend": trend(scores, ids).drop("keys"),
         "discounts": reasons.sort("reviews", "reason", descending=[True, False]),

@@ -18,6 +18,7 @@ from worthit.score.methods.registry import method_named
 
 RIVALS = 5  # that get a line and quotes of their own
 SPARE = 3  # quotes held in reserve, for when the best is already used
+MAJORITY = {"praised": "positive", "faulted": "negative"}
 RELATIONS = {"tie": "Tied with", "ahead": "Scores above", "behind": "Scores below"}
 
 col = pl.col
@@ -52,6 +53,12 @@ class Explanation:
 def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
     quotes, product = ranking.quotes, product_row(ranking, product_id)
     best = quotes.best([product_id], count + SPARE, POOL, clear=True) if count else {}
+    rows = feature_rows(ranking, product_id)
+    for name, row in rows.items():
+        # To quote only the few on the other side would mislead more than a doubtful quote does.
+        key = (product_id, name, MAJORITY.get(row["side"], ""))
+        if count and row["side"] in MAJORITY and key not in best:
+            best[key] = quotes.about(*key, count=1).quotes
     quoted: set[tuple[str, str]] = set()
 
     def sides(topic: str) -> Row:
@@ -63,7 +70,7 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
             quoted.update((quote.text, side) for quote in found[key])
         return found
 
-    features = [row | sides(name) for name, row in feature_rows(ranking, product_id).items()]
+    features = [row | sides(name) for name, row in rows.items()]
     own = details(ranking, [product_id])[product_id]
     found = findings_of(ranking, product_id, None, count)
     own["stray_complaints"] = [

@@ -1,5 +1,6 @@
 """The steps that add up to a product's score, as people see them."""
 
+import math
 from itertools import accumulate, pairwise
 
 from worthit.answer.figures import Row, as_shown
@@ -34,10 +35,12 @@ def steps(parts: list[Row], score: float, method: str) -> list[Row]:
 
 
 def _rounded(parts: list[Row], score: float, method: str) -> list[Row]:
-    """Rounding the running total, and not each part, keeps the printed steps adding up to the printed score."""
-    decimals = method_named(method).decimals
-    running = [*accumulate(part["amount"] for part in parts[:-1]), score]
-    totals = [as_shown(total, method) for total in running]
+    """The printed steps add up to the printed score, and a larger part is never printed as the smaller."""
+    scale = method_named(method)
+    decimals, units = scale.decimals, 10**scale.decimals
+    first, last = (round(as_shown(end, method) * units) for end in (parts[0]["amount"], score))
+    amounts = _apportioned([part["amount"] * scale.factor * units for part in parts[1:]], last - first)
+    totals = [total / units for total in accumulate(amounts, initial=first)]
 
     def total(label: str, at: float) -> Row:
         return {"label": label, "feature": None, "start": at, "end": at, "text": f"{at:.{decimals}f}", "total": True}
@@ -49,3 +52,12 @@ def _rounded(parts: list[Row], score: float, method: str) -> list[Row]:
         if start != end
     ]
     return [total(parts[0]["label"], totals[0]), *changes, total("Score", totals[-1])]
+
+
+def _apportioned(amounts: list[float], total: int) -> list[int]:
+    """Whole numbers that add up to `total`, by the method of largest remainders."""
+    exact = [round(amount, 9) for amount in amounts]
+    whole = [math.floor(amount) for amount in exact]
+    by_remainder = sorted(range(len(exact)), key=lambda at: whole[at] - exact[at])
+    for_each, left_over = divmod(total - sum(whole), len(whole))
+    return [number + for_each + (at in by_remainder[:left_over]) for at, number in enumerate(whole)]

@@ -15,7 +15,9 @@ from worthit.score.methods.verdict import Z90
 from worthit.score.order import PLACES, Scores
 
 WIDE_LEAD = 0.25  # the lead over the other products that is drawn at full strength
-NOTABLE = 1 / 2  # of the complaints on a product's most faulted weak feature, for another to be its worst
+FIXES = 3  # the costliest complaints that people are shown; a product's worst feature is among them
+NOTABLE_COST = 1 / 2  # of what a product's costliest weak feature costs it, for another to be its worst
+NOTABLE_PRAISE = 1 / 3  # of the reviews for its most praised strong feature, for another to be its best
 VERSUS = {"better": "better than the others", "worse": "worse than the others"}
 
 col = pl.col
@@ -41,31 +43,40 @@ def feature_standings(scores: Scores) -> pl.DataFrame:
     by_score = pl.coalesce((col("score") - col("average")).round(PLACES), by_counts)
     agreed = ~col("few") & (by_counts * by_score > 0)
     outside_interval = (col("low") > col("average")) | (col("high") < col("average"))
-    beyond_chance = by_counts.abs() > Z90 * (col("others") * (1 - col("others")) / _MENTIONS).sqrt()
+    # The variance is taken between the two shares, since the others' alone is nearly 0 where they all agree.
+    between = (_SHARE + col("others")) / 2
+    beyond_chance = by_counts.abs() > Z90 * (between * (1 - between) / _MENTIONS).sqrt()
     direction = pl.when(by_score > 0).then(pl.lit("better")).otherwise(pl.lit("worse"))
     return table.with_columns(
         lead=pl.when(agreed).then((by_score / WIDE_LEAD).clip(-1, 1)).otherwise(0.0),
-        versus=pl.when(agreed & pl.coalesce(outside_interval, beyond_chance)).then(direction),
+        versus=pl.when(agreed & beyond_chance & outside_interval.fill_null(True)).then(direction),
     ).drop("others")
 
 
 def standouts(features: pl.DataFrame) -> pl.DataFrame:
     """Each product's `best` feature, which is praised, and its `worst`, which is faulted or trails the others.
 
-    A feature's lead over the category counts as well as its score, or every product's worst would be the same one.
-    But a small part, such as a port, is named only when it fails, and so scores low everywhere. It is the worst only
-    where it draws the most complaints of any weak feature, or a good share of those while it is below the average.
+    `features` are rows of `feature_standings`, each with the `cost` of its complaints. A feature's lead over the
+    category counts as well as its score, or every product's worst would be the same one. But a small part that few
+    name often has the highest or the lowest score, so the best must be often praised, and the worst costly.
     """
     by_counts = (col("positive") + 1) / (_MENTIONS + 2)
     merit = pl.coalesce(col("score") - col("average") + col("score") / 2, by_counts)
     weak = (col("side") == "faulted") | (col("versus").eq_missing("worse"))
-    share = pl.when(col("score") < col("average")).then(NOTABLE).otherwise(1)
-    worst = weak & (col("negative") >= share * (col("negative") * weak).max())
-    ordered = features.filter(~col("few")).sort(merit.round(PLACES), "feature")
-    return ordered.group_by("product_id").agg(
-        best=col("feature").filter(col("side") == "praised", ~weak).last(),
-        worst=col("feature").filter(worst).first(),
-        worst_side=col("side").filter(worst).first(),
+    strong = (col("side") == "praised") & ~weak
+    to_fix = col("cost").round(PLACES).rank("ordinal", descending=True).over("product_id") <= FIXES
+    cost_needed = pl.when(col("score") < col("average")).then(NOTABLE_COST).otherwise(1) * (col("cost") * weak).max()
+    best = strong & (col("positive") >= NOTABLE_PRAISE * (col("positive") * strong).max())
+    worst = weak & col("to_fix") & (col("cost") >= cost_needed)
+    known = features.filter(~col("few")).sort("feature").with_columns(to_fix=to_fix)
+    return (
+        known.sort(merit.round(PLACES), "feature")
+        .group_by("product_id")
+        .agg(
+            best=col("feature").filter(best).last(),
+            worst=col("feature").filter(worst).first(),
+            worst_side=col("side").filter(worst).first(),
+        )
     )
 
 

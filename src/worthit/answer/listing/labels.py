@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from urllib.parse import unquote
 
 import polars as pl
@@ -32,6 +33,8 @@ _CODE = re.compile(
 )
 # A colour, or the letters that end a model's code, as in WMC20005YD.
 _FINISH = re.compile(rf"\b(?:{_COLOUR})\b|(?<=\d{{3}})[a-z]{{1,4}}\b")
+_INITIALS = re.compile(r"(?!st|ft|mr)[^\Waeiouy]{2,4}")  # no vowel, and no usual abbreviation
+_OPENERS = {"an", "de", "el", "la", "le", "my", "st"}  # short words that open a name, and are no initials
 _SLUG = re.compile(r"(?=.*[a-z]{3})[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
 
 
@@ -53,6 +56,13 @@ def model_of(product: Mapping[str, str | None]) -> str:
     return " ".join(_FINISH.sub("", label.partition(" (")[0]).split()) or label
 
 
+def models_of(products: Sequence[Mapping[str, str | None]]) -> list[str]:
+    """The same for many, where a listing may leave its maker out: "Motorola Moto G7" is the "Moto G7"."""
+    models = list(map(model_of, products))
+    several_words = {model for model in models if " " in model}
+    return [rest if (rest := model.partition(" ")[2]) in several_words else model for model in models]
+
+
 def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
     titles = {key: _ESCAPED_MARK.sub(lambda mark: unquote(mark[0]), title) for key, title in titles.items()}
     makers: dict[str, Counter[str]] = defaultdict(Counter)  # for each word, the first words of the titles that have it
@@ -63,7 +73,9 @@ def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
         word for word, users in makers.items() if len(users) >= MAKERS and max(users.values()) < OWNED * users.total()
     }
     common = {word for word in describing if makers[word].total() >= COMMON * len(titles)}
-    names = {key: _short_name(title, describing, common) for key, title in titles.items()}
+    openings = {tuple(title.casefold().split()[:2]) for title in titles.values()}
+    lines = {opening for opening in openings if opening[1:] and opening[1].isalpha() and opening[1] not in describing}
+    names = {key: _short_name(title, describing, common, lines) for key, title in titles.items()}
     namesakes = defaultdict(list)
     for key, name in names.items():
         namesakes[name.casefold()].append(key)
@@ -74,24 +86,22 @@ def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
     return names
 
 
-def _short_name(title: str, describing: set[str], common: set[str]) -> str:
+def _short_name(title: str, describing: set[str], common: set[str], lines: set[tuple[str, ...]]) -> str:
     """The title up to where it starts to describe: "Halden Arc 2" for "Halden Arc 2 Headphones, 40 mm, Black"."""
     if len(title) <= SHORT:
         return title
     opening, *later = _DESCRIPTION.split(title)
     if len(opening) > LONGEST:
         opening = _PURPOSE.split(opening, 1)[0]
-    words = _up_to_code(opening.split())
+    words = _up_to_code(_line_first(opening.split(), lines, common))
     codes = [word for word in _DETAIL.findall(title)[1:] if _CODE.fullmatch(word)]
-    if re.search(r"\d", " ".join(words)):
-        while len(words) > 2 and words[-1].casefold() in common:
-            words.pop()
-    elif codes and _only_describes(words[1:], describing):
+    if codes and not re.search(r"\d", " ".join(words)) and _only_describes(words[1:], describing):
         words = [*words[:1], codes[0]]
     if len(words) < 2:  # a maker's name alone would say too little
         words = title.split() if len(title) <= LONGEST else [*words, *_first_phrase(later)]
+    words = _up_to_common(words, common)
     name = shorten(" ".join(words).removesuffix(" +").rstrip(" -&/"), LONGEST)  # the plus of "S8+" stays
-    return _capitalised(name) if title.islower() else name
+    return _capitalised(name.split()) if title.islower() else name
 
 
 def _first_phrase(parts: list[str]) -> list[str]:
@@ -106,6 +116,22 @@ def _only_describes(words: list[str], describing: set[str]) -> bool:
     return not words or len(found) > len(words) / 2
 
 
+def _line_first(words: list[str], lines: set[tuple[str, ...]], common: set[str]) -> list[str]:
+    """ "Apple MD531LL/A iPad Mini" becomes "Apple iPad Mini MD531LL/A", if another title opens with "Apple iPad"."""
+    if len(words) < 3 or not _CODE.fullmatch(words[1]) or (words[0].casefold(), words[2].casefold()) not in lines:
+        return words
+    maker, code, *rest = words
+    return [maker, *takewhile(lambda word: word.casefold() not in common, rest), code]
+
+
+def _up_to_common(words: list[str], common: set[str]) -> list[str]:
+    """After a model's number, a word that most titles have starts the description: "Xperia 1 Unlocked Phone"."""
+    for place in range(2, len(words)):
+        if words[place].casefold() in common and re.search(r"\d", " ".join(words[:place])):
+            return words[:place]
+    return words
+
+
 def _up_to_code(words: list[str]) -> list[str]:
     """A model's code ends its name, and is left out where the words before it are a name already."""
     for place, word in enumerate(words):
@@ -114,11 +140,15 @@ def _up_to_code(words: list[str]) -> list[str]:
     return words
 
 
-def _capitalised(name: str) -> str:
-    """For titles that a data set has put in lower case. Codes and a maker's initials ("GE") are in capitals."""
+def _capitalised(words: list[str]) -> str:
+    """For names that a data set has put in lower case. Codes and initials ("GE", "BMW") are in capitals."""
+
+    def is_initials(place: int, word: str) -> bool:
+        return bool(_INITIALS.fullmatch(word)) or (place == 0 and len(word) <= 2 and word not in _OPENERS)
+
     return " ".join(
-        word.upper() if _CODE.fullmatch(word) or (place == 0 and len(word) <= 2) else word.capitalize()
-        for place, word in enumerate(name.split())
+        word.upper() if _CODE.fullmatch(word) or is_initials(place, word) else word.capitalize()
+        for place, word in enumerate(words)
     )
 
 
@@ -152,4 +182,4 @@ def _spelled_out(ids: list[str]) -> dict[str, str]:
     shared = next((at for at, words in enumerate(zip(*names, strict=False)) if len(set(words)) > 1), 0)
     if not all(any(len(word) > 2 and word.isalpha() for word in name[shared:]) for name in names):
         shared = 0
-    return {key: " ".join(map(str.capitalize, name[shared:])) for key, name in zip(ids, names, strict=True)}
+    return {key: _capitalised(name[shared:]) for key, name in zip(ids, names, strict=True)}

@@ -84,4 +84,6 @@ def _flag_remarks(row: Mapping[str, Any]) -> list[Row]:
     said = {"thin": "few_reviews", "accessory": "accessory"}.get(row["apart"])
     flags = [flag for flag in row["flags"] if flag != said and (row["scored"] or flag != "frontier")]
     reasons = [{"text": row["apart_reason"], "tone": "warn"}] if row["apart"] else []
+    if row["unknown_features"] and not row["apart"]:
+        reasons = [{"text": f"too few mentions of {' or '.join(row['unknown_features'])}", "tone": "warn"}]
     return reasons + [{"text": FLAGS[flag], "tone": "plain" if flag == "frontier" else "warn"} for flag in flags]

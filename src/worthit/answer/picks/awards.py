@@ -7,7 +7,7 @@ import polars as pl
 
 from worthit.answer.captions import in_a_sentence
 from worthit.answer.figures import Row, as_shown, money, percent, points
-from worthit.answer.listing.labels import model_of
+from worthit.answer.listing.labels import models_of
 from worthit.answer.listing.standings import markets
 from worthit.answer.ranked import Ranked
 from worthit.score.accessories.rules import accessories
@@ -21,7 +21,6 @@ PLENTY = 30  # reviews, which are enough for a pick in any market
 LUCKY = 1 / 100  # of the most reviewed product's reviews; among hundreds, some with fewer score well by luck
 CLEAR = 5  # more reviews for a feature than against it, for a product to lead on it
 BEST, VALUE, BUDGET = "Best overall", "Best for the money", "Best cheap one"
-AMONG = " among those with a name and enough reviews"
 
 col = pl.col
 
@@ -84,7 +83,7 @@ def _adds_a_choice(product: Row, picked: list[Row]) -> bool:
 
     def repeats(other: Row) -> bool:
         same_score = product["points"] == other["points"] and product["price"] != other["price"]
-        return same_score or model_of(product) == model_of(other)
+        return same_score or product["model"] == other["model"]
 
     return len(picked) < PICKS and not any(map(repeats, picked))
 
@@ -98,22 +97,26 @@ class _Contest:
         products = ranking.products.filter("scored", col("apart").is_null())
         enough = col("reviews") >= (col("reviews").filter("named").max() * LUCKY).clip(upper_bound=PLENTY)
         unknown = ranking.feature_scores.filter("few", col("feature").is_in(ranking.asked_features))["product_id"]
-        known = ~col("flags").list.contains("few_reviews") & ~col("product_id").is_in(unknown.implode())
-        fit = col("named") & enough & known
-        columns = ("product_id", "label", "name", "score", "price", "currency", "market", "reviews")
-        rows = products.select(*columns, fit=fit).to_dicts()
-        self.rivals: list[Row] = [row | {"points": as_shown(row["score"], self.method)} for row in rows]
+        well_reviewed = enough & ~col("flags").list.contains("few_reviews")
+        spoken_of = ~col("product_id").is_in(unknown.implode())
+        columns = ("product_id", "label", "name", "named", "score", "price", "currency", "market")
+        fit, liked = col("named") & well_reviewed & spoken_of, col("positive") > col("negative")
+        rows = products.select(*columns, well_reviewed=well_reviewed, fit=fit, liked=liked).to_dicts()
+        self.rivals: list[Row] = [
+            row | {"points": as_shown(row["score"], self.method), "model": model}
+            for row, model in zip(rows, models_of(rows), strict=True)
+        ]
         self.rivals.sort(key=lambda row: (-row["points"], row["price"] is None, row["price"], -round(row["score"], 9)))
         self.fit = {row["product_id"]: row for row in self.rivals if row["fit"]}
         best_of_model: dict[str, Row] = {}
         for row in self.fit.values():
-            best_of_model.setdefault(model_of(row), row)
+            best_of_model.setdefault(row["model"], row)
         self.candidates = list(best_of_model.values())
 
     def best(self) -> Award:
         best = self.candidates[0]
         level = [row for row in self.fit.values() if row["points"] == best["points"] and row is not best]
-        among = AMONG if self.rivals[0]["points"] > best["points"] else ""
+        among = self._among([row for row in self.rivals if row["points"] > best["points"]])
         if self.ranking.products.height == 1:
             claim = "It has no rival here."
         elif any(_is_cheaper(best, row) for row in level):
@@ -163,7 +166,7 @@ class _Contest:
     def _cheap_claim(self, pick: Row) -> str:
         higher = [row for row in self.rivals if row["points"] > pick["points"] and row["market"] == pick["market"]]
         beaten_by = [row for row in higher if row["price"] <= pick["price"]]
-        among = " among those that can be picked" if beaten_by else ""
+        among = self._among(beaten_by)
         doubt = ", but it is below the average" if pick["points"] < self.average else ""
         return f"Nothing at {money(pick['price'], pick['currency'])} or less scores higher{among}{doubt}."
 
@@ -171,14 +174,26 @@ class _Contest:
         """For a ranking that is ordered by this feature."""
         leaders = self._scored_on(feature)
         if first := next((row for row in leaders if row["product_id"] in self.fit), None):
-            among = AMONG if leaders[0]["points"] > first["points"] else ""
+            among = " among those that can be picked" if leaders[0]["points"] > first["points"] else ""
             claim = f"No product scores higher on {feature}{among}."
             yield Award(self.fit[first["product_id"]], f"Best for {feature}", claim, feature)
 
+    def _among(self, higher: list[Row]) -> str:
+        """What the rivals that score `higher` than a pick lack, as the words that make its claim true."""
+        if any(row["fit"] for row in higher):  # another listing of a model whose best one costs more
+            return " among those that can be picked"
+        needs = ["a name"] if not all(row["named"] for row in higher) else []
+        if any(row["named"] and row["well_reviewed"] for row in higher):
+            asked = (in_a_sentence(self.ranking, name) for name in self.ranking.asked_features)
+            needs.append(f"enough reviews on {' and on '.join(asked)}")
+        elif not all(row["well_reviewed"] for row in higher):
+            needs.append("enough reviews")
+        return f" among those with {' and '.join(needs)}" if needs else ""
+
     def spares(self) -> Iterator[Award]:
         """For places that are left over: the runner-up, then good products that lead on what matters most."""
-        good = {row["product_id"]: row for row in self.candidates if row["points"] > self.average}
-        if len(good) > 1:
+        good = {row["product_id"]: row for row in self.candidates if row["points"] > self.average and row["liked"]}
+        if self.candidates[1:] and self.candidates[1]["product_id"] in good:
             yield Award(self.candidates[1], "Runner-up", "It is the next best pick.")
         own = [feature for feature in self.ranking.importance if feature not in self.ranking.shop_features]
         for feature in self.ranking.asked_features or own:

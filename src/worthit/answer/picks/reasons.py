@@ -12,7 +12,6 @@ from worthit.answer.ranked import Ranked
 from worthit.wording import count
 
 PRAISED = 2  # findings or features
-NOTABLE = 1 / 4  # of the commonest praise's reviews, for a product's best feature to be named before that one
 
 col = pl.col
 
@@ -54,7 +53,7 @@ def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
     asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]
     others = features.filter(~col("feature").is_in([*ranking.asked_features, *ranking.shop_features]))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
-    faulted = others.filter(col("feature").eq_missing(product["worst"]), col("negative") > 1).to_dicts()
+    faulted = others.filter(col("feature").eq_missing(product["worst"])).to_dicts()
     reasons = [] if brief else _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
     phrases = [Phrase(text=titles[0].claim), *_on_asked(ranking, asked), *reasons]
     return Pick(
@@ -69,10 +68,10 @@ def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
 
 
 def _most_praised(features: pl.DataFrame, product: Row, led: str | None) -> pl.DataFrame:
-    """The feature that it leads on, then the one that sets it apart, then the commonest."""
+    """The feature that it leads on, then its best, then the commonest."""
     praised = features.filter(col("side") == "praised", col("feature").ne_missing(product["worst"]))
-    sets_apart = col("feature").eq_missing(product["best"]) & (col("positive") >= NOTABLE * col("positive").max())
-    return praised.sort(col("feature").ne_missing(led), ~sets_apart, -col("positive"), "feature")
+    first = (col("feature").ne_missing(name) for name in (led, product["best"]))
+    return praised.sort(*first, -col("positive"), "feature")
 
 
 def _on_asked(ranking: Ranked, features: list[Row]) -> list[Phrase]:
@@ -103,7 +102,7 @@ def _on_findings(ranking: Ranked, product: Row) -> list[Phrase]:
     if sides["positive"].is_empty():
         return []
     read = count(found.reviews.height, "review")
-    part = f"{read} of its {product['reviews']:,}" if found.reviews["date"].has_nulls() else f"its latest {read}"
+    part = f"a sample of {read}" if found.reviews["date"].has_nulls() else f"its latest {read}"
     phrases = [Phrase(text=f" Of its {read}, " if found.reviews.height == product["reviews"] else f" Of {part}, ")]
     for side, findings in sides.items():
         for place, (text, reviews) in enumerate(findings.select("text", "reviews").iter_rows()):

@@ -15,6 +15,13 @@ from worthit.score.trend import drift
 LEAST_COMPLAINTS = 2  # one may be a misreading
 
 
+def costs(scores: Scores) -> pl.Series:
+    """For each row of `scores.features`, what its complaints cost the product. It is null where they are too few."""
+    enough = ~pl.col("few") & (pl.col("negative") >= LEAST_COMPLAINTS)
+    amounts = pl.Series(_costs(scores.tally)[scores.chosen].ravel())
+    return scores.features.select(cost=pl.when(enough).then(amounts)).to_series()
+
+
 @one_or_many
 def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     """The features whose complaints cost a product most, whether or not its rivals share them.
@@ -40,14 +47,14 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
             # Methods that don't score features leave the plain share of reviews in favour.
             pl.col("score").fill_null(pl.col("positive") / (pl.col("positive") + pl.col("negative")).clip(1)),
             importance=np.tile(list(scores.importance.values()), len(scores.chosen)),
-            priority=_costs(tally)[scores.chosen].ravel(),
+            priority=costs(scores),
         )
         .with_columns(
             rivals=pl.when(of_others(shown.cast(pl.Int64)) > 0).then(
                 of_others(exact(shown * pl.col("score"))) / of_others(shown.cast(pl.Int64))
             )
         )
-        .filter(asked, ~pl.col("few"), pl.col("negative") >= LEAST_COMPLAINTS)
+        .filter(asked, pl.col("priority").is_not_null())
         .join(trends, on=["product_id", "feature"], how="left")
         .sort(-pl.col("priority").round(PLACES), "feature")
         .select(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from worthit.answer.comparison import VERDICTS, feature_by_feature, head_to_head, verdicts
-from worthit.answer.explanation.details import FIXES
 from worthit.answer.figures import Row
+from worthit.answer.listing.features import FIXES
 from worthit.answer.ranked import Ranked
 
 PLACES = 8

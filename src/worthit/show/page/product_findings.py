@@ -1,11 +1,11 @@
 """One product's findings, packed for the page's scripts. They hold no review's id, and their quotes come as a topic."""
 
-from worthit.answer.explanation.details import FIXES
 from worthit.answer.figures import Row
 from worthit.answer.findings.costs import fix_first
 from worthit.answer.findings.findings import Finding, Findings, sections
 from worthit.answer.findings.spread import spread
 from worthit.answer.findings.wording import share_text
+from worthit.answer.listing.features import FIXES
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
 

@@ -1,9 +1,9 @@
 """An explanation, drawn for the terminal."""
 
 from worthit.answer.explanation import steps
-from worthit.answer.explanation.details import FIXES
 from worthit.answer.explanation.explain import RIVALS, Explanation
 from worthit.answer.figures import Row, percent
+from worthit.answer.listing.features import FIXES
 from worthit.show.terminal.findings import list_findings
 from worthit.show.terminal.sheet import BAD, GOOD, QUIET, TONES, Line, Sheet
 from worthit.wording import count

@@ -91,8 +91,8 @@ class Settings:
     mention_importance: float = 0.01  # for each mention, so that features differ even where nobody disagrees
 
     # Holding a feature's score to its counts.
-    count_margin: float = 0.15  # from even, for unanimous reviews; more overrules strength and reliability; tuned
-    even_reviews: float = 10.0  # evenly split, they soften that margin where there are few
+    count_margin: float = 0.2  # from even, for unanimous reviews; more overrules strength and reliability; tuned
+    even_reviews: float = 4.0  # evenly split, they soften that margin where there are few
     least_margin: float = 0.01  # so that no score rounds to 50 when its counts take a side
     tie_margin: float = 0.04  # the most that equal counts may lie from even
 
