@@ -28,6 +28,7 @@ def labelled(names, ids=None):
         ("aster voyager%2dplus kettle %2d white", "Aster Voyager-plus Kettle"),
         ("Aster Voyager 2 Cordless Kettle and Two Cups", "Aster Voyager 2"),
         ("kt1200bw- voyager travel cordless kettle with two cups - white", "KT1200BW Voyager Travel"),
+        ("kt1200bw 2 qt steel cordless kettle with two cups - white", "KT1200BW Steel Cordless Kettle"),
         ("Borel Wool Cosy for Tall Teapots", "Borel Wool Cosy for Tall Teapots"),
     ],
 )
@@ -50,7 +51,7 @@ def test_listings_are_told_apart_by_words_that_mean_something_alone():
 
 def test_a_makers_own_line_stays_in_the_name_though_others_mention_it():
     own = [f"Aster Voyager mini KT120{number}B (Steel, Cordless)" for number in range(9)]
-    others = ["Corvo Lid for the Voyager mini", "Dunlin Filter for the Voyager mini"]
+    others = [f"{maker} Lid for the Voyager mini" for maker in ("Corvo", "Dunlin", "Egret", "Finch", "Grebe")]
     assert labelled(own + others)["label"][0] == "Aster Voyager mini (KT1200B)"
 
 
@@ -85,9 +86,20 @@ def test_ids_that_are_words_are_spelled_out(ids, labels):
 
 def test_a_line_that_follows_a_part_number_is_the_name():
     titles = ["Aster KT1200B/A Voyager Mini Kettle, 1 qt", "Aster KT1300B Voyager, 2 qt", "Aster Voyager Plus"]
+    titles += ["Aster Voyager Max", "Aster Voyager Go"]
     assert labelled(titles + OTHERS)["label"].to_list()[:2] == ["Aster Voyager Mini", "Aster Voyager KT1300B"]
 
 
 def test_a_listing_without_its_maker_is_the_same_model():
     titles = ["Aster Voyager 2", "Voyager 2", "Aster Rapid 3", "Borel Rapid 3"]
     assert models_of(labelled(titles).to_dicts()) == ["voyager 2", "voyager 2", "aster rapid 3", "borel rapid 3"]
+
+
+def test_names_that_differ_only_in_the_categorys_noun_are_told_apart():
+    labels = labelled(["Aster Voyager 2 qt Kettle", "Aster Voyager Kettle, 3 qt", *OTHERS])["label"].to_list()
+    assert labels[:2] == ["Aster Voyager (2 qt)", "Aster Voyager Kettle (3 qt)"]
+
+
+def test_a_line_stays_in_the_name_though_only_description_follows_it():
+    titles = ["Aster Voyager Steel Cordless KT1200B (Red)", "Aster Voyager Go", "Aster Voyager Max"]
+    assert labelled(titles + OTHERS)["label"][0] == "Aster Voyager Steel Cordless"

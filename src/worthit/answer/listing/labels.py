@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from urllib.parse import unquote
 
@@ -13,6 +13,7 @@ from worthit.wording import shorten
 SHORT, LONGEST = 24, 44  # characters: a title up to the first is kept whole, and a name is cut at the second
 MAKERS = 3  # a word that this many makers use describes a product, and doesn't name it
 OWNED = 0.75  # unless one of them has this share of its titles: others write "iPad" too
+LINE = 3  # titles that open with the same two words, for those to name a line of products
 COMMON = 0.25  # a word that this share of the titles has says nothing of any one product
 DETAILS = 3  # the most words that are added to tell two products of one name apart
 
@@ -69,16 +70,16 @@ def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
     for title in map(str.casefold, titles.values()):
         for word in set(re.findall(r"[^\W\d]{3,}", title)):
             makers[word][title.split()[0]] += 1
+    lines = _lines(titles.values())
     describing = {
         word for word, users in makers.items() if len(users) >= MAKERS and max(users.values()) < OWNED * users.total()
     }
+    describing -= {line for _, line in lines}
     common = {word for word in describing if makers[word].total() >= COMMON * len(titles)}
-    openings = {tuple(title.casefold().split()[:2]) for title in titles.values()}
-    lines = {opening for opening in openings if opening[1:] and opening[1].isalpha() and opening[1] not in describing}
     names = {key: _short_name(title, describing, common, lines) for key, title in titles.items()}
     namesakes = defaultdict(list)
     for key, name in names.items():
-        namesakes[name.casefold()].append(key)
+        namesakes[tuple(word for word in name.casefold().split() if word not in common)].append(key)
     for keys in namesakes.values():
         if len(keys) > 1:
             for key, details in _differences({key: titles[key] for key in keys}).items():
@@ -86,7 +87,15 @@ def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
     return names
 
 
-def _short_name(title: str, describing: set[str], common: set[str], lines: set[tuple[str, ...]]) -> str:
+def _lines(titles: Iterable[str]) -> set[tuple[str, str]]:
+    """Each maker and word that open several titles, where few other makers open with that word: "Apple iPad"."""
+    openings = (title.casefold().split()[:2] for title in titles)
+    pairs = Counter((words[0], words[1]) for words in openings if words[1:] and words[1].isalpha())
+    seconds = Counter(second for _, second in pairs.elements())
+    return {pair for pair, uses in pairs.items() if uses >= LINE and uses >= OWNED * seconds[pair[1]]}
+
+
+def _short_name(title: str, describing: set[str], common: set[str], lines: set[tuple[str, str]]) -> str:
     """The title up to where it starts to describe: "Halden Arc 2" for "Halden Arc 2 Headphones, 40 mm, Black"."""
     if len(title) <= SHORT:
         return title
@@ -95,7 +104,8 @@ def _short_name(title: str, describing: set[str], common: set[str], lines: set[t
         opening = _PURPOSE.split(opening, 1)[0]
     words = _up_to_code(_line_first(opening.split(), lines, common))
     codes = [word for word in _DETAIL.findall(title)[1:] if _CODE.fullmatch(word)]
-    if codes and not re.search(r"\d", " ".join(words)) and _only_describes(words[1:], describing):
+    is_a_name = re.search(r"\d", " ".join(words)) or tuple(map(str.casefold, words[:2])) in lines
+    if codes and not is_a_name and _only_describes(words[1:], describing):
         words = [*words[:1], codes[0]]
     if len(words) < 2:  # a maker's name alone would say too little
         words = title.split() if len(title) <= LONGEST else [*words, *_first_phrase(later)]
@@ -116,8 +126,8 @@ def _only_describes(words: list[str], describing: set[str]) -> bool:
     return not words or len(found) > len(words) / 2
 
 
-def _line_first(words: list[str], lines: set[tuple[str, ...]], common: set[str]) -> list[str]:
-    """ "Apple MD531LL/A iPad Mini" becomes "Apple iPad Mini MD531LL/A", if another title opens with "Apple iPad"."""
+def _line_first(words: list[str], lines: set[tuple[str, str]], common: set[str]) -> list[str]:
+    """ "Apple MD531LL/A iPad Mini" becomes "Apple iPad Mini MD531LL/A", if other titles open with "Apple iPad"."""
     if len(words) < 3 or not _CODE.fullmatch(words[1]) or (words[0].casefold(), words[2].casefold()) not in lines:
         return words
     maker, code, *rest = words
@@ -126,8 +136,9 @@ def _line_first(words: list[str], lines: set[tuple[str, ...]], common: set[str])
 
 def _up_to_common(words: list[str], common: set[str]) -> list[str]:
     """After a model's number, a word that most titles have starts the description: "Xperia 1 Unlocked Phone"."""
+    is_common = [word.casefold() in common for word in words]
     for place in range(2, len(words)):
-        if words[place].casefold() in common and re.search(r"\d", " ".join(words[:place])):
+        if is_common[place] and not is_common[place - 1] and re.search(r"\d", " ".join(words[:place])):
             return words[:place]
     return words
 

@@ -83,7 +83,7 @@ def _adds_a_choice(product: Row, picked: list[Row]) -> bool:
 
     def repeats(other: Row) -> bool:
         same_score = product["points"] == other["points"] and product["price"] != other["price"]
-        return same_score or product["model"] == other["model"]
+        return bool(same_score or product["model"] == other["model"])
 
     return len(picked) < PICKS and not any(map(repeats, picked))
 

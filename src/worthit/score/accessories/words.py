@@ -19,6 +19,7 @@ SERVICES = """
     restaurant clinic school course"""
 SERVICE_SHARE = 0.06  # of the words judged; reviews of goods speak of the maker's service less than this
 TOPICS = 12
+RARE_TOPIC = 0.01  # of the words judged in other products; a small category's topics include rarer ones
 FAIR_AMOUNT = 20  # words judged; past this, a product counts little more toward what is usual, however much is said
 OWN_WORD_RATE, OWN_WORD_COUNT = 4, 3  # times the usual rate, and mentions, for a word to be the product's own
 
@@ -50,7 +51,8 @@ def are_services(words: pl.DataFrame, noun: str) -> bool:
 def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
     """For each product: its mentions of the category's `noun` and of a usual `topic`, and their rates over the usual.
 
-    `own` lists the words that it draws far more than others do, commonest first, and `own_share` is that one's share.
+    `own` lists the words that it draws far more than others do, commonest first, and `own_share` is the largest
+    share of one that is no usual topic: a kettle whose lid is all that people write of is still a kettle.
     """
     word, count, total = pl.col("word"), pl.col("count"), pl.col("total")
     share, known = count / (total + FAIR_AMOUNT), total / (total + FAIR_AMOUNT)
@@ -74,8 +76,10 @@ def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
 
     of_noun = mentions(shares.filter(word == noun), words).rename({"count": "noun", "rate": "noun_rate"})
     of_topics = mentions(topics, words.join(own, on=["product", "word"], how="anti"))
+    usual_elsewhere = word.is_in(topics["word"].implode()) & (elsewhere > RARE_TOPIC)
     owned = own.group_by("product").agg(
-        own=word.cast(pl.String).sort_by(-count.cast(pl.Int64), word.cast(pl.String)), own_share=(count / total).max()
+        own=word.cast(pl.String).sort_by(-count.cast(pl.Int64), word.cast(pl.String)),
+        own_share=(count / total).filter(~usual_elsewhere).max(),
     )
     return of_noun.join(of_topics.rename({"count": "topic", "rate": "topic_rate"}), on="product").join(
         owned, on="product", how="left"
