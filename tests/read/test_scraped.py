@@ -227,3 +227,31 @@ def test_cons_that_say_there_are_none_are_dropped(rows):
     real = ["Didn't see any savings", "No lid with this kettle", "I can't find the switch", "Everything was awful"]
     found = rows([{"pros": "Quick", "cons": cell} for cell in none + real])
     assert [r["text"] for r in found] == ["Pros: Quick"] * 6 + [f"Pros: Quick\nCons: {cell}" for cell in real]
+
+
+@pytest.mark.parametrize("column", ["model_number", "cottage_code"])
+def test_the_record_that_reviews_are_nested_in_is_their_product(column, write, rows):
+    nested = [{column: f"k{p}", "reviews": eight(lambda n, _: {"rating": 4})[4 * p :][:4]} for p in (0, 1)]
+    assert [r["product_id"] for r in rows(write("r.json", nested))] == ["k0"] * 4 + ["k1"] * 4
+
+
+def test_a_feeds_items_are_the_reviews_and_its_own_description_is_not(write, rows):
+    item = "<item><description>I like cup {0}.</description><pubDate>2024-03-1{0}</pubDate><rating>4</rating></item>"
+    head = "<title>Brio Tea</title><description>All of the reviews for Brio Tea.</description>"
+    found = rows(write("r.xml", f"<rss><channel>{head}{item.format(1)}{item.format(2)}</channel></rss>"))
+    assert [(r["text"], r["date"].day, r["name"]) for r in found] == [
+        (f"I like cup {n}.", 10 + n, "Brio Tea") for n in (1, 2)
+    ]
+
+
+@pytest.mark.parametrize("other", [lambda n: {"score": 1.6e9 + n}, lambda n: {"rating_range": n % 3 + 1}])
+def test_a_sort_key_or_a_band_leaves_the_rating_alone(other, rows):
+    assert [r["rating"] for r in rows(eight(lambda n, p: {"rating": 4 + p, **other(n)}))] == [4] * 4 + [5] * 4
+
+
+def test_votes_against_are_not_helpful_votes(rows):
+    assert {r["helpful_votes"] for r in rows(eight(lambda n, p: {"helpful_no": 1, "helpful_ayes": 6}))} == {6}
+
+
+def test_trustpilots_stamp_is_not_the_customers(rows):
+    assert rows([{"text": "Never again!March 3, 2025Unprompted review"}])[0]["text"] == "Never again!"

@@ -65,7 +65,8 @@ _PLACEHOLDERS = [
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
 PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
-STAMP = rf"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *|{PROMOTION}"  # the site's, around the review
+_TRUSTPILOT = r"(?:[A-Z][a-z]+ \d\d?, \d{4}\s*)?Unprompted review$"
+STAMP = rf"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *|{PROMOTION}|{_TRUSTPILOT}"  # the site's words
 TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:\(Original\)(?<after>.*))?$"
 # What people write under "Cons" when they have none, and under "Pros" likewise: a lead, a denial, and its tail.
 _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
@@ -101,7 +102,7 @@ EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same
 CUES = [
     r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )",
     r"(?i-u)(?:pros|cons|dislikes) ?[:-]",
-    r"by Google|a promotion",
+    r"by Google|a promotion|Unprompted review",
 ]
 SHORT_CHARS = 100
 OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]

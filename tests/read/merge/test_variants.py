@@ -28,6 +28,8 @@ APART = {
     "a long brand": shared(
         ["Good"], ("Van Brio Urn", "Van Brio Iron"), parent_id=lambda n: "7", brand=lambda n: "Van Brio"
     ),
+    "an unstated long brand": shared(["Good"], ("Van Brio Urn", "Van Brio Iron"), parent_id=lambda n: "7"),
+    "only a colour": shared(["Good"], ("Van Brio Urn, black", "Van Brio Iron, black"), parent_id=lambda n: "7"),
     "a word for a parent": shared(["Good"], parent=lambda n: "Kettles"),
 }
 
@@ -36,6 +38,12 @@ APART = {
 def test_weak_evidence_merges_nothing_and_loses_no_review(case):
     corpus = read([APART[case]])
     assert (corpus.products["product_id"].to_list(), corpus.skipped) == (["a", "b"], {})
+
+
+@pytest.mark.parametrize("options", [("red", "blue"), ("Small", "Large"), ("1L", "2L"), ("Mint", "Lemon"), ("", "Pro")])
+def test_a_parents_listings_that_part_at_an_option_are_one_product(options):
+    names = [f"Brio Wash {option}" for option in options]
+    assert read([shared(["Good"], names, parent_id=lambda n: "7")]).products.height == 1
 
 
 def test_one_text_from_five_people_merges_nothing():

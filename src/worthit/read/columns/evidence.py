@@ -94,6 +94,11 @@ def _is_average(clues: Clues, column: Column) -> bool:
     return rounded and column.distinct > 1 and repeats >= BEYOND_CHANCE
 
 
+def _scale(clues: Clues, column: Column, found: Strength) -> Strength:
+    """Nothing is rated out of 1 or 2, so a column with such values is another rating."""
+    return NONE if column.share(r"[012](\.0)?") else found
+
+
 def _date(clues: Clues, column: Column, found: Strength) -> Strength:
     if not found and (not clues.fits("date", column) or column.words & (synonyms.ID_WORDS | synonyms.PRIVATE)):
         return NONE
@@ -147,6 +152,7 @@ REVIEW_CHECKS = SHARED_CHECKS | {
     "text": _text,
     "title": _title,
     "rating": _rating,
+    "scale": _scale,
     "date": _date,
     "review_id": _review_id,
     "author": _author,

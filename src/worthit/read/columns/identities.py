@@ -14,7 +14,7 @@ def product_id(clues: Clues, column: Column, found: Strength) -> Strength:
     if found:
         is_town = "location" in column.words and any(c.key in ("locationtype", "locationcity") for c in clues.columns)
         return NONE if is_town or column.looks_like(shapes.OPTIONS) else found
-    if not column.own or column.words & synonyms.NOT["product_id"] or not column.is_full:
+    if column.words & synonyms.NOT["product_id"] or not column.is_full:
         return NONE
     if not clues.groups_reviews(column):  # many products may have a review or two each
         is_some_id = column.words & synonyms.ID_WORDS and not synonyms.is_known(column.label) and not column.is_facet

@@ -12,6 +12,7 @@ def _any_of(words: str) -> str:
 NUMBER = r"\d+(?:[.,]\d+)?"
 STARS = rf"(?i:(?:[^\W\d]+:? )?{NUMBER} ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
 TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own stars seldom do
+PROGRAMS_SCORE = r"(?:-?0[.,]\d+[1-9]\d*|\d{4,}(?:\.\d+)?)"  # a confidence of 0.98, or a site's sort key
 DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
 DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
@@ -37,6 +38,7 @@ FIRST_NAME = _any_of(
 PERSON = rf"{FIRST_NAME}(?: [^\W\d]+\.?)?|[A-Z][a-z]+ [A-Z]\.|[A-Z]\. [A-Z][A-Za-z]+|@\w+|{STAND_IN}"
 
 COLOUR = _any_of("black white gr[ae]y silver gold red blue green yellow orange pink purple brown beige navy")
+FLAVOUR = _any_of("vanilla chocolate strawberry berry banana caramel mint lemon coconut lavender original unscented")
 OPTIONS = r"(?i:.{0,40}\b(?:colou?r|size|style|flavou?r)\b.{0,8}:.*)"
 SIZE = _any_of("x*[sml] small medium large x+_large")
 PLACE = _any_of(
@@ -51,8 +53,7 @@ FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|[a-z]{
 # Under a role's own name, some values must match these.
 UNDER_LISTED_NAME = {
     **dict.fromkeys(("text", "pros", "cons"), WORDS),
-    # A "score" of 0.98 is some program's confidence.
-    "rating": rf"(?is)(?!-?0[.,]\d+[1-9]\d*$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
+    "rating": rf"(?is)(?!{PROGRAMS_SCORE}$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).{0,20}(\d|one|helpful).{0,50}",
     # Yotpo's "reviewer_type" says who bought; a hotel's says "Couple".
     "verified": rf"{FLAG}|(?i:.*(?:verif|certif|confirm|purchase|buyer).*)",

@@ -52,15 +52,15 @@ REVIEW_NAMES = {
         publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
         creationdate submissiontime submissiondate submittedat datesubmitted dateposted postdate posteddate postedat
         postedon posted reviewedat reviewedon reviewedin timestamp datetime datetimeutc time ctime at published datum
-        fecha dateadded yearmonth updatedat dateupdated updated""",
+        fecha pubdate dateadded yearmonth updatedat dateupdated updated""",
     "review_id": "reviewid idreview rid recommendationid commentid id",
     "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
         authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
         certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview authortype""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
-        positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful votesup upvotes
-        thumbsupcount thumbsup votesuseful useful usefulcount likes likescount likecount foundhelpful votesum
+        positivefeedbackcount totalposfeedbackcount positivefeedback helpfulnessnumerator helpful helpfulyes votesup
+        upvotes thumbsupcount thumbsup votesuseful useful usefulcount likes likescount likecount foundhelpful votesum
         upvotecount helpfulness votes vote""",
     "badges": "badges authorbadges badgecount badgescount countbadges",
     "reviewer_rank": "authorrank authorranking",
@@ -68,7 +68,7 @@ REVIEW_NAMES = {
         receivedforfree sponsored freeproduct""",
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
         productexternalid producthandle productslug handle locationid gmapid offeringid pid packagename bundleid
-        commentpostid productnummer productnr productno gtin ean upc isbn mpn""",
+        commentpostid productnummer productnr productno gtin ean upc isbn mpn modelcount partcount""",
     "name": "productname producttitle productdisplayname productreviewedname product modelname model",
     "url": "producturl productlink productpageurl",
 }
@@ -153,7 +153,7 @@ NOT = {
     "cons": REPLIES,
     "product_id": REPLIES | LABELS | BOOKKEEPING | PRIVATE | _set("author review category department rating currency"),
     "verified": _set("email"),
-    "helpful_votes": _set("not un non total author denominator"),
+    "helpful_votes": _set("no not un non unhelpful down total author denominator"),
     "price": _set(
         "original old was shipping delivery fee tax discount saving savings range range2 per max rating level"
     ),

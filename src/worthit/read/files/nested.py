@@ -164,7 +164,7 @@ def _fit(level: Level) -> int:
     """How much a level looks like reviews, by its names."""
     roles = _roles(level, synonyms.OF_REVIEW) & synonyms.REVIEW_NAMES.keys()
     texts = {
-        synonyms.key(name)
+        synonyms.key(name.rpartition(".")[2])
         for column, cells in level.columns.items()
         for name in [column.removeprefix(level.path)]
         if any(synonyms.rank(synonyms.OF_REVIEW[role], name) is not None for role in ("text", "pros")) and any(cells)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import polars as pl
 
+from worthit.read.columns import shapes
 from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_USER
 from worthit.read.merge.duplicates import DISTINCTIVE_CHARS
@@ -15,6 +16,7 @@ col = pl.col
 SHARED_REVIEWS = 5
 MOST_NAMES = 0.7
 HEADING = r"[A-Z][a-z](?:[^\W\d_]|[ &,>])+"  # "Kitchen & Dining", which is no id
+OPTION = rf"\b(?:{shapes.COLOUR}|{shapes.SIZE}|{shapes.FLAVOUR})\b"
 
 
 def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger: Ledger) -> pl.DataFrame:
@@ -54,11 +56,7 @@ def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     rows = listings.drop_nulls("parent_id").filter(col("authority") == col("authority").max().over("product_id"))
     rows = rows.sort("name", nulls_last=True).unique(["product_id", "parent_id"], keep="first", maintain_order=True)
     families = rows.filter(col("parent_id").is_duplicated(), ~col("parent_id").is_in(listings["product_id"].implode()))
-    # A brand counts as one word, however many it has.
-    joined = col("brand").str.replace_all(" ", "") + col("name").str.strip_prefix(col("brand"))
-    families = families.with_columns(
-        name=pl.when(col("name").str.starts_with(col("brand"))).then(joined).otherwise("name")
-    )
+    families = families.with_columns(name=_with_one_word_brand(col("name")))
     families = families.group_by("parent_id").agg(col("name").drop_nulls(), col("authority").max() == FROM_USER)
     categories = sorted(parent for parent, names, by_user in families.rows() if _is_category(parent, names, by_user))
     if categories:
@@ -68,6 +66,16 @@ def _parents(listings: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
             "they seem a category. To merge some, give them one's id as parent_id in the CSV from `worthit products`",
         )
     return rows.filter(~col("parent_id").is_in(categories)).select(a="product_id", b="parent_id")
+
+
+def _with_one_word_brand(name: pl.Expr) -> pl.Expr:
+    """Where no brand is given, it is the first two words if the listings then part at a word that is no option."""
+    opening = name.str.extract_groups(r"^(?<brand>\w+(?: &)? \w+) (?<kind>\pL{3,})\b").struct
+    is_kind = ~opening["kind"].str.contains(OPTION).fill_null(True)
+    are_kinds = (is_kind.all() & (opening["kind"].str.to_lowercase().n_unique() > 1)).over("parent_id")
+    brand = pl.coalesce("brand", pl.when(are_kinds, col("authority") < FROM_USER).then(opening["brand"]))
+    joined = brand.str.replace_all(r"\W", "") + name.str.strip_prefix(brand)
+    return pl.when(name.str.starts_with(brand)).then(joined).otherwise(name)
 
 
 def _is_category(parent: str, names: list[str], by_user: bool) -> bool:
@@ -103,8 +111,8 @@ def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
 
 
 def _plainly_differ(name: str | None, other: str | None) -> bool:
-    """ "Brio Kettle, red" may be "Brio Kettle, 2 litres", but is neither "Tarn Kettle, red" nor "Brio Toaster"."""
-    ours, theirs = (re.findall(r"\w+", (text or "").lower()) for text in (name, other))
+    """ "Brio Kettle, red" may be "Brio Kettle, 2 litres", but is neither "Tarn Kettle" nor "Brio Toaster, red"."""
+    ours, theirs = (re.findall(r"\w+", re.sub(OPTION, "", text or "").lower()) for text in (name, other))
     if not ours or not theirs:
         return False
     same_lead = ours[0] in theirs or theirs[0] in ours
