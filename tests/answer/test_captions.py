@@ -1,7 +1,15 @@
-from worthit.answer.captions import basis
+import polars as pl
+
+from worthit.answer.captions import basis, title
 
 
 def test_products_that_are_set_apart_are_not_said_to_be_ranked(ranked):
     known = [("A", 5, 40, 0.9), ("B", 5, 40, 0.3)]
     assert basis(ranked(known)).startswith("2 products ranked from")
     assert basis(ranked([*known, ("New", 5, 1, 1)])).startswith("2 of 3 products ranked from")
+
+
+def test_the_title_takes_the_noun_that_the_names_bear_out(ranked):
+    ranking = ranked([("Aster Scale", 5, 9, 1), ("Borel Scale", 5, 2, 0)])
+    ranking.products = ranking.products.with_columns(called=pl.col("product_id").replace({"P0": "app", "P1": "scale"}))
+    assert title(ranking) == "The best scale, by the reviews"

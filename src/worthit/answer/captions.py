@@ -11,6 +11,7 @@ from worthit.score.methods.registry import method_named
 from worthit.wording import count
 
 VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one", "gift", "place", "experience")
+NOUNS = 3  # the commonest, which are looked for in the names
 INTERVAL = "A range is where a score lies with 90% chance."
 COUNTS = "Where there is too little for a score, the reviews for and against stand in its place."
 
@@ -23,9 +24,14 @@ def title(ranking: Ranked) -> str:
         return "The best brand, by its reviews"
     nouns = ranking.products.drop_nulls("called").filter(~col("called").is_in(VAGUE))
     nouns = nouns.group_by("called").agg(col("reviews").sum()).sort("reviews", "called", descending=[True, False])
-    if nouns.height and nouns["reviews"][0] > ranking.summary.reviews / 3:
-        return f"The best {nouns['called'][0]}, by the reviews"
-    return "What’s worth buying, by the reviews"
+    # The products' names settle it where they can, since reviewers of headphones also judge "the app".
+    names = ranking.products["name"].str.to_lowercase()
+    in_names = (
+        noun for noun in nouns["called"].head(NOUNS) if names.str.contains(noun, literal=True).sum() > len(names) / 2
+    )
+    agreed = nouns.filter(col("reviews") > ranking.summary.reviews / 3)["called"]
+    noun = next(in_names, None) or next(iter(agreed), None)
+    return f"The best {noun}, by the reviews" if noun else "What’s worth buying, by the reviews"
 
 
 def in_a_sentence(ranking: Ranked, feature: str) -> str:
