@@ -1,7 +1,8 @@
-"""Scores findings against model-labelled reviews: python -m benchmarks.findings FOLDER [REVIEWS...]
+"""Scores findings and needs against model-labelled reviews: python -m benchmarks.findings FOLDER [REVIEWS...]
 
 `points/` holds the points that each review makes, by the hash of its text. The first run looks for those reviews in
 REVIEWS, and keeps them in FOLDER. Give that folder to the build's `--tests`, so that they aren't trained on.
+`questions.tsv` asks for those points in a roundabout way. `hazards.tsv` has reports of hazards, and near misses.
 """
 
 import re
@@ -13,6 +14,8 @@ from statistics import mean
 import polars as pl
 
 import worthit
+from worthit.mine.meaning.encoder import encoder
+from worthit.mine.points.grouping import HAZARD, SUSPECT
 
 LABELS = Path(__file__).with_name("points")
 PAIRED = {"complaint": (10, 12), "praise": (5, 8)}  # the commonest labelled points, and the findings they may pair with
@@ -31,7 +34,7 @@ def gather(sources: list[str], folder: Path) -> None:
         found.drop("hash").write_ndjson(folder / path.name)
 
 
-def f1(one: set[str], other: set[str]) -> float:
+def f1(one: set, other: set) -> float:
     return 2 * len(one & other) / (len(one) + len(other))
 
 
@@ -45,19 +48,51 @@ def paired(labelled: list[set[str]], found: list[set[str]]) -> list[tuple[set[st
     return [(reviews, found[partners[i]] if i in partners else set()) for i, reviews in enumerate(labelled)]
 
 
-def report(name: str, pairs: dict[str, list[tuple[set[str], set[str]]]]) -> None:
+def report(name: str, pairs: dict[str, list[tuple[set[str], set[str]]]], needs: dict[str, list[float]]) -> None:
     every = [pair for side in pairs.values() for pair in side]
     pure = sum(len(labelled & found) for labelled, found in every) / sum(len(found) for _, found in every)
-    print(f"{name:12}", *(f"{side} {mean(f1(*p) for p in pairs[side]):.2f}" for side in PAIRED), f"pure {pure:.2f}")
+    figures = {side: mean(f1(*pair) for pair in pairs[side]) for side in PAIRED} | {"pure": pure}
+    figures |= {f"need by {wording}": mean(scores) for wording, scores in needs.items()}
+    print(f"{name:12}", *(f"{figure} {value:.2f} " for figure, value in figures.items()))
+
+
+def need_scores(ranking: worthit.Ranking, labels: pl.DataFrame, name: str) -> dict[str, list[float]]:
+    """The F1 of the reviews found for each point, each with its side, by the point's own words and by its question."""
+    making: dict[str, set[tuple[str, int]]] = {}
+    for side, polarity in (("complaint", -1), ("praise", 1)):
+        for review, point in labels.select("hash", side).explode(side, empty_as_null=False).rows():
+            making.setdefault(point, set()).add((review, polarity))
+    scores: dict[str, list[float]] = {"point": [], "question": []}
+    for row in read_table("questions.tsv").filter(set=name).iter_rows(named=True):
+        labelled = making[row["point"]] | making.get(row["opposite"], set())
+        for wording, found in scores.items():
+            study = ranking.study.with_need(worthit.Feature("need", about=row[wording]))
+            matches = study.mined.needs.join(study.corpus.reviews, on="review")
+            found.append(f1(labelled, set(matches.select("review_id", "polarity").rows())))
+    return scores
+
+
+def read_table(name: str) -> pl.DataFrame:
+    return pl.read_csv(LABELS / name, separator="\t", quote_char=None)
+
+
+def report_hazards() -> None:
+    written = read_table("hazards.tsv")
+    chances = encoder().encode(written["text"]).traits["hazard"]
+    for role, least in (("start", HAZARD), ("join", SUSPECT)):
+        hazards, others = ((chances.filter(written["hazard"] == kind) > least).mean() for kind in (True, False))
+        print(f"may {role} a hazard: {hazards:.0%} of the reports, {others:.0%} of the near misses")
 
 
 def main(folder: Path, sources: list[str]) -> None:
     if sources:
         gather(sources, folder)
     every: dict[str, list] = {side: [] for side in PAIRED}
+    every_need: dict[str, list[float]] = {}
     for path in sorted(LABELS.glob("*.jsonl")):
         reviews = hashed(pl.read_ndjson(folder / path.name)).unique("hash")
-        findings = worthit.rank(reviews.rename({"hash": "review_id"}).with_columns(product_id=pl.lit("p"))).findings()
+        ranking = worthit.rank(reviews.rename({"hash": "review_id"}).with_columns(product_id=pl.lit("p")))
+        findings = ranking.findings()
         labels, pairs = pl.read_ndjson(path, infer_schema_length=None).join(reviews, on="hash", how="semi"), {}
         for side, (points, allowed) in PAIRED.items():
             labelled = labels.explode(side, empty_as_null=False).group_by(side).agg("hash", pl.len())
@@ -65,8 +100,11 @@ def main(folder: Path, sources: list[str]) -> None:
             found = [set(finding.review_ids) for finding in findings.findings if finding.side == side]
             pairs[side] = paired([set(hashes) for hashes in commonest], found[:allowed])
             every[side] += pairs[side]
-        report(path.stem, pairs)
-    report("all", every)
+        needs = need_scores(ranking, labels, path.stem)
+        every_need = {wording: every_need.get(wording, []) + scores for wording, scores in needs.items()}
+        report(path.stem, pairs, needs)
+    report("all", every, every_need)
+    report_hazards()
 
 
 if __name__ == "__main__":

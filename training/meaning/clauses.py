@@ -11,7 +11,7 @@ from training.data.labels import Labelled
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
 
 HAZARDS = Path(__file__).with_name("hazards.txt")
-WRITTEN_REPEATS, REAL_REPEATS = 16, 3  # of each of those, and of each labelled hazard
+WRITTEN_REPEATS, REAL_REPEATS = 8, 1  # of each of those, and of each labelled hazard
 SHORT = 60  # characters
 CARRIES, IDLE = 0.45, 0.15  # cosines of a phrase with its clause's point: it makes the point, or has no part in it
 SENTENCES = 2700  # of each category
@@ -84,12 +84,12 @@ def hazard_examples(labelled: pl.DataFrame) -> pl.DataFrame:
 
 
 def bare_terms(sentences: Sequence[Labelled]) -> pl.DataFrame:
-    """A part or a name alone makes no point, though it mostly stands in clauses that do."""
+    """A part or a name alone makes no point and reports no hazard, though it stands in clauses that do."""
     points = {clause.point for sentence in sentences for clause in sentence.clauses}
     marks = ((s.text[start:end], code) for s in sentences for clause in s.clauses for start, end, code in clause.marks)
     terms = sorted({words.lower() for words, code in marks if len(code.lstrip("*")) == 1} - points)
     texts = [f"the {term}" if place % 2 else term for place, term in enumerate(terms)]
-    return pl.DataFrame({"text": texts}).with_columns(specific=pl.lit(0, pl.Float32))
+    return pl.DataFrame({"text": texts}).with_columns(specific=pl.lit(0, pl.Float32), hazard=pl.lit(0, pl.Float32))
 
 
 def labelled_phrases(labelled: pl.DataFrame, encode: Callable[[pl.Series], np.ndarray]) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """The meaning table as a network that can be trained. `worthit.mine.meaning.encoder` runs what it saves."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -42,13 +43,14 @@ class Network(nn.Module):
         self.shared = nn.Linear(known.shape[1], DIMENSIONS, bias=False)
         self.own = nn.Parameter(torch.zeros(len(known), DIMENSIONS))
         self.subject = nn.Sequential(nn.Linear(DIMENSIONS, HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, DIMENSIONS))
+        self.point = deepcopy(self.subject)
         self.traits = nn.Sequential(
             nn.Linear(DIMENSIONS, TRAITS_HIDDEN), nn.ReLU(), nn.Linear(TRAITS_HIDDEN, len(TRAITS))
         )
         self.used = self.used_own = torch.empty(0)
 
-    def forward(self, *texts: tuple[np.ndarray, np.ndarray]) -> tuple[torch.Tensor, torch.Tensor]:
-        """Vectors, and logits of the traits. Only the rows that are used get a gradient, as `used_own`."""
+    def forward(self, *texts: tuple[np.ndarray, np.ndarray]) -> torch.Tensor:
+        """The sums of their rows, of length 1. Only the rows that are used get a gradient, as `used_own`."""
         rows, sizes = (torch.from_numpy(np.concatenate(parts)) for parts in zip(*texts, strict=True))
         starts = sizes.cumsum(0) - sizes
         kept = (torch.rand(len(rows)) >= DROPOUT * self.training).float()
@@ -56,12 +58,17 @@ class Network(nn.Module):
         self.used_own = self.own.detach()[self.used].requires_grad_()
         known = functional.embedding_bag(rows, self.known, starts, mode="sum", per_sample_weights=kept)
         own = functional.embedding_bag(places, self.used_own, starts, mode="sum", per_sample_weights=kept)
-        bags = functional.normalize(self.shared(known) + own, eps=1e-3)
-        return functional.normalize(bags + self.subject(bags)), self.traits(bags)
+        return functional.normalize(self.shared(known) + own, eps=1e-3)
+
+    def subjects(self, bags: torch.Tensor) -> torch.Tensor:
+        return functional.normalize(bags + self.subject(bags))
+
+    def points(self, bags: torch.Tensor) -> torch.Tensor:
+        return functional.normalize(bags + self.point(bags))
 
     @torch.no_grad()
     def vectors(self, texts: Spelled) -> np.ndarray:
-        return self((texts.rows, texts.sizes))[0].numpy()
+        return self.subjects(self((texts.rows, texts.sizes))).numpy()
 
     @torch.no_grad()
     def save(self, names: Sequence[str], path: Path) -> None:
@@ -70,7 +77,7 @@ class Network(nn.Module):
         table = np.round(table * 127 / np.quantile(np.abs(table).max(1), UNCLIPPED)).clip(-127, 127).astype(np.int8)
         layers = {
             f"{name}{n}": weights.numpy()
-            for name in ("subject", "traits")
+            for name in ("subject", "point", "traits")
             for n, weights in enumerate(getattr(self, name).parameters())
         }
         text = np.frombuffer("\n".join(names).encode(), np.uint8)

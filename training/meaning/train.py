@@ -12,7 +12,7 @@ from training.meaning.network import DIMENSIONS, Network, Spelled
 from worthit.mine.meaning.encoder import TRAITS
 from worthit.mine.meaning.pieces import Pieces
 
-RARE = {"shop": 2.0, "hazard": 3.0}  # how much more a clause that has one of these traits counts
+RARE = {"shop": 1.5, "hazard": 1.5}  # how much more a clause that has one of these traits counts
 POOLED = 0.7  # the weight of a point's questions, and of its clauses, beside its wording
 ASKED = 2.0  # the further weight of its questions in its subject
 
@@ -20,7 +20,7 @@ ASKED = 2.0  # the further weight of its questions in its subject
 @dataclass(frozen=True)
 class Settings:
     imitation_passes: int = 4
-    passes: int = 6
+    passes: int = 5
     batch: int = 256
     rate: float = 2e-3
     own_rate: float = 0.04
@@ -28,8 +28,9 @@ class Settings:
     label_temperature: float = 0.07  # how like two points must be to count as one
     # The weights of the other losses, beside those of matching a clause with its point and with other clauses.
     imitation: float = 1.0
-    questions: float = 1.0
-    traits: float = 2.0
+    subjects: float = 0.7
+    questions: float = 1.2
+    traits: float = 2.5
 
 
 class Optimiser:
@@ -77,8 +78,9 @@ def imitate(known: np.ndarray, lesson: Imitation, settings: Settings) -> Network
     ]
     optimiser = Optimiser(network.eval(), len(batches), settings)
     for rows in batches:
-        optimiser.step(loss := lesson.loss(network(lesson.texts.take(rows))[0], rows))
+        optimiser.step(loss := lesson.loss(network.subjects(network(lesson.texts.take(rows))), rows))
     print(f"meaning: cosine with the teacher {1 - loss.item():.3f}", flush=True)
+    network.point.load_state_dict(network.subject.state_dict())
     return network
 
 
@@ -112,23 +114,23 @@ def learn_points(
             rng.integers(len(labelled), size=2 * settings.batch),
             rng.integers(len(lesson.targets), size=settings.batch // 2),
         )
-        vectors, logits = network(
+        bags = network(
             clauses.take(rows), points.take(rows), asks.take(rows), lesson.texts.take(copied), everything.take(judged)
         )
-        clause, point, ask, copy, others = vectors.split([len(rows)] * 3 + [len(copied), len(judged)])
-        alike, opposite = meanings[rows] @ meanings[rows].T, sides[rows, None] * sides[rows] < 0
-        itself = torch.eye(len(rows), dtype=torch.bool)
+        clause, point, ask, copy, others = bags.split([len(rows)] * 3 + [len(copied), len(judged)])
         pointless = others[traits[judged, TRAITS.index("specific")] == 0][: settings.batch // 2]
-        said, related = torch.cat([clause, pointless]), subjects[rows] @ subjects[rows].T
+        said, opposite = torch.cat([clause, pointless]), sides[rows, None] * sides[rows] < 0
+        alike, related = meanings[rows] @ meanings[rows].T, subjects[rows] @ subjects[rows].T
+        on_subject, worded, asked = map(network.subjects, (said, point, ask))
         neither = torch.zeros_like(opposite)  # praise and complaint both answer a question
         optimiser.step(
-            _contrast(clause @ point.T, alike, opposite, settings)
-            + _contrast(point @ said.T, alike, opposite, settings)
-            + _contrast(clause @ said.T, alike, opposite | itself, settings)
-            + settings.questions * _contrast(ask @ said.T, related, neither, settings)
-            + settings.questions / 2 * _contrast(ask @ point.T, related, neither, settings)
-            + settings.imitation * lesson.loss(copy, copied)
-            + settings.traits * _trait_loss(logits[-len(judged) :], traits[judged])
+            _point_loss(network.points(said), network.points(point), alike, opposite, settings)
+            + settings.subjects * _point_loss(on_subject, worded, alike, opposite, settings)
+            + settings.questions * _contrast(asked @ on_subject.T, related, neither, settings)
+            + settings.questions / 2 * _contrast(asked @ worded.T, related, neither, settings)
+            + settings.imitation
+            * (lesson.loss(network.subjects(copy), copied) + lesson.loss(network.points(copy), copied))
+            + settings.traits * _trait_loss(network.traits(others), traits[judged])
         )
     network.eval()
 
@@ -165,6 +167,18 @@ def _batches(categories: pl.Series, size: int, rng: np.random.Generator) -> Iter
         halves += np.array_split(rows, max(1, round(2 * len(rows) / size)))
     order = rng.permutation(len(halves))
     return (np.concatenate([halves[n] for n in order[at : at + 2]]) for at in range(0, len(order), 2))
+
+
+def _point_loss(
+    said: torch.Tensor, points: torch.Tensor, alike: torch.Tensor, opposite: torch.Tensor, settings: Settings
+) -> torch.Tensor:
+    """Draws clauses to their points and to one another. `said` has a clause for each point, then some with none."""
+    clauses, itself = said[: len(points)], torch.eye(len(points), dtype=torch.bool)
+    return (
+        _contrast(clauses @ points.T, alike, opposite, settings)
+        + _contrast(points @ said.T, alike, opposite, settings)
+        + _contrast(clauses @ said.T, alike, opposite | itself, settings)
+    )
 
 
 def _contrast(near: torch.Tensor, alike: torch.Tensor, ignored: torch.Tensor, settings: Settings) -> torch.Tensor:

@@ -1,3 +1,4 @@
+import json
 from dataclasses import asdict
 from datetime import date, timedelta
 
@@ -100,3 +101,13 @@ def test_both_miners_give_findings(miner):
     texts = ["The battery life is terrible.", "Awful battery life.", "Poor battery life.", "The battery life is bad."]
     reviews = [{"product_id": "phone", "text": f"{texts[n % 4]} Order {n}."} for n in range(8)]
     assert about(worthit.rank(reviews, miner=miner).findings(), "battery").reviews >= 6
+
+
+def test_a_part_that_no_common_wording_has_is_named_in_a_frame(tmp_path):
+    texts = ["I see too many sigils lately", "Why are there too many sigils", "Honestly too many sigils for me"] * 2
+    reviews = [{"review_id": f"r{n}", "product_id": "p", "text": f"{text}. Day {n}."} for n, text in enumerate(texts)]
+    opinions = ({"polarity": "negative", "term": "sigils", "sentence": f"{text}."} for text in texts)
+    lines = (json.dumps({"review_id": f"r{n}", "opinions": [opinion]}) for n, opinion in enumerate(opinions))
+    (tmp_path / "opinions.jsonl").write_text("\n".join(lines))
+    (finding,) = worthit.rank(reviews, opinions=tmp_path / "opinions.jsonl").findings().findings
+    assert finding.text == "Too many sigils"

@@ -42,3 +42,15 @@ def test_the_usual_noun_is_read_as_the_product():
     found = reader(*[("Great air fryer", (None, "air fryer", 1))] * 3, ("Great gift", (None, "gift", 1)))
     vectors = found.encode(pl.Series(["Great Air Fryer", "Great product"])).vectors
     assert found.nouns == ["air fryer"] and vectors[0] @ vectors[1] > 0.999
+
+
+def test_praise_that_denies_a_fault_is_kept_and_a_plainly_misread_opinion_is_not():
+    said = ("It doesn't leak", (None, None, 1)), ("I love it, it is perfect", (None, None, -1))
+    assert sides(*said) == {"It doesn't leak": 1}
+
+
+def test_only_remarks_that_hold_a_pattern_are_read():
+    found = reader(("Light and quiet, but the cord is short", (None, None, 1)), ("Very sturdy", (None, None, 1)))
+    opinions = found.opinions_in(pl.Series([0, 1], dtype=pl.UInt32))
+    remarks = found.remarks(found.sentences(opinions), opinions, "quiet")
+    assert remarks.table["text"].to_list() == ["Light and quiet", "quiet"]

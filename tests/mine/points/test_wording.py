@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from worthit.mine.points.wording import is_statement, stems, tidied
+from worthit.mine.points.wording import is_general, is_statement, stems, tidied
 
 
 def test_a_denied_word_is_another_stem():
@@ -9,12 +9,21 @@ def test_a_denied_word_is_another_stem():
     assert list(map(sorted, found)) == [["not-shut", "off"], ["off", "shut"], []]
 
 
-def test_tidying():
-    assert pl.select(tidied(pl.lit("And the LID LEAKS!!"))).item() == "lid leaks"
+@pytest.mark.parametrize(
+    "text", ["And the LID LEAKS!!", "My only complaint is that the lid really leaks", "Unfortunately, my lid leaks."]
+)
+def test_tidying(text):
+    assert pl.select(tidied(pl.lit(text))).item() == "lid leaks"
+
+
+def test_a_verdict_is_general_whoever_gives_it():
+    found = is_general(pl.Series(["Granddaughter loves it", "A complete scam", "Cats love it"]))
+    assert found.to_list() == [True, True, False]
 
 
 @pytest.mark.parametrize(
-    "text", ["I dropped it", "after the screen locks", "zipper is", "battery life", "call 5550100 now"]
+    "text",
+    ["I dropped it", "after the screen locks", "once it overheats", "zipper is", "battery life", "call 5550100 now"],
 )
 def test_what_cannot_stand_as_a_title(text):
     assert is_statement(pl.Series([text, "zipper is flimsy"])).to_list() == [False, True]

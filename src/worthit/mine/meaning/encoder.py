@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,8 @@ from worthit.mine.meaning.pieces import Pieces
 from worthit.mine.meaning.vectors import Vector, unit
 
 TABLE = Path(__file__).with_name("table.npz")
+# What vectors are near for. "The lid leaks" and "the lid is stiff" are near by subject, and less so by point.
+Likeness = Literal["subject", "point"]
 # The chances that the table gives for each clause, beside its vector.
 TRAITS = (
     "praise",
@@ -25,7 +28,7 @@ TRAITS = (
 
 @dataclass(frozen=True)
 class Meaning:
-    """Of some texts, in order. Vectors have length 1, or 0 with no known word, and are near for the same subject."""
+    """Of some texts, in order. Vectors have length 1, or 0 with no known word."""
 
     vectors: Vector
     traits: pl.DataFrame
@@ -40,10 +43,10 @@ class Encoder:
         self._names = self._weights["names"].tobytes().decode().split("\n")
         self._pieces = Pieces(self._names)
 
-    def encode(self, texts: pl.Series) -> Meaning:
+    def encode(self, texts: pl.Series, by: Likeness = "subject") -> Meaning:
         rows, sizes = self._pieces.find(texts)
         bags = unit(self._sums(rows, sizes))
-        vectors = unit(bags + self._network(bags, "subject")) * (sizes > 0)[:, None]
+        vectors = unit(bags + self._network(bags, by)) * (sizes > 0)[:, None]
         chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
         return Meaning(vectors, pl.DataFrame(chances, schema=list(TRAITS), orient="row"))
 

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
-from worthit.mine.meaning.encoder import Meaning, encoder
+from worthit.mine.meaning.encoder import Likeness, Meaning, encoder
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.text.sentences import LONGEST
 from worthit.tables import Mined, as_text
@@ -47,11 +47,12 @@ class Remarks:
 class RemarkReader:
     """Reads the remarks of any of a corpus's reviews. Sides come from the mined opinions, however they were found."""
 
-    def __init__(self, mined: Mined) -> None:
+    def __init__(self, mined: Mined, by: Likeness = "point") -> None:
+        self._by = by
         self._quote, self._opinions, self.nouns = mined.quote, mined.opinions, _product_nouns(mined.opinions["called"])
 
     def encode(self, texts: pl.Series) -> Meaning:
-        return encoder().encode(self.without_nouns(texts))
+        return encoder().encode(self.without_nouns(texts), self._by)
 
     def without_nouns(self, texts: pl.Series) -> pl.Series:
         """The product's own noun becomes "product": to the table, "great hair dryer" would be about drying hair."""
@@ -60,14 +61,13 @@ class RemarkReader:
 
     def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
         """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""
-        for opinions in self.opinions_in(reviews, AT_ONCE):
+        for part in in_parts(reviews, AT_ONCE) or [reviews]:
+            opinions = self.opinions_in(part)
             yield self.remarks(self.sentences(opinions), opinions)
 
-    def opinions_in(self, reviews: pl.Series, at_once: int) -> list[pl.DataFrame]:
-        """In parts of so many reviews, whose text lies close together."""
-        opinions = self._opinions.filter(pl.col("review").is_in(reviews.implode()))
-        batch = ((pl.col("review").rank("dense") - 1) // at_once).alias("batch")
-        return opinions.with_columns(batch).partition_by("batch", include_key=False) or [opinions]
+    def opinions_in(self, reviews: pl.Series) -> pl.DataFrame:
+        around = self._opinions.filter(pl.col("review").is_between(reviews.min() or 0, reviews.max() or 0))  # is quick
+        return around.filter(pl.col("review").is_in(reviews.implode()))
 
     def sentences(self, opinions: pl.DataFrame) -> pl.DataFrame:
         """The `review`, `sentence` and `text` of each sentence that holds one of these."""
@@ -92,6 +92,12 @@ class RemarkReader:
         )
         in_context = unit(own.vectors + _CONTEXT * meaning.vectors[phrases["row"]])
         return Remarks(table.drop("row", "alone"), np.concatenate([meaning.vectors[clauses["row"]], in_context]))
+
+
+def in_parts(reviews: pl.Series, size: int) -> list[pl.Series]:
+    """In the order of their keys, so that each part's text lies close together."""
+    ordered = reviews.sort()
+    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
 def _product_nouns(called: pl.Series) -> list[str]:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 
-from worthit.mine.meaning.remarks import RemarkReader, Remarks
+from worthit.mine.meaning.remarks import RemarkReader, Remarks, in_parts
 from worthit.mine.needs.subject import Subject
 from worthit.tables import Corpus, Mined
 
@@ -42,9 +42,9 @@ class Index:
             return subjects[name].matches(remarks).with_columns(need=pl.lit(name))
 
         def in_part(number: int) -> tuple[int, pl.DataFrame]:
-            sentences, opinions = self._sentences(number), self._parts[number]
+            sentences, opinions = self._sentences(number), self._reader.opinions_in(self._parts[number])
             found = [named(name, self._reader.remarks(sentences, opinions, cues[name])) for name in needs]
-            return opinions["review"].n_unique(), pl.concat(found)
+            return len(self._parts[number]), pl.concat(found)
 
         yield sample.table["review"].n_unique(), pl.concat(named(name, sample) for name in needs)
         with ThreadPoolExecutor(THREADS) as pool:
@@ -53,19 +53,21 @@ class Index:
     def _read_sample(self) -> Remarks:
         with self._lock:
             if self._sample is None:
-                self._reader = RemarkReader(self._mined)
+                self._reader = RemarkReader(self._mined, "subject")
                 sizes = self._mined.opinions.group_by("review").len()
                 # The hash of the text picks the sample, so row order doesn't.
                 reviews = self._corpus.reviews.select("review", "digest", "review_id", "product_id")
                 reviews = reviews.join(sizes, on="review").sort("digest", "review_id", "product_id")
                 taken = (reviews["len"].cum_sum() - reviews["len"] < SAMPLE).sum()
                 sampled, others = reviews["review"][: int(taken)], reviews["review"][int(taken) :]
-                self._parts = self._reader.opinions_in(others, AT_ONCE) if len(others) else []
+                self._parts = in_parts(others, AT_ONCE)
                 self._sample = Remarks.joined(list(self._reader.batches(sampled)))
             return self._sample
 
     def _sentences(self, number: int) -> pl.DataFrame:
-        sentences = self._kept[number] if number in self._kept else self._reader.sentences(self._parts[number])
+        if number in self._kept:
+            return self._kept[number]
+        sentences = self._reader.sentences(self._reader.opinions_in(self._parts[number]))
         if number < KEPT:
             self._kept[number] = sentences
         return sentences
