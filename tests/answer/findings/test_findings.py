@@ -104,10 +104,10 @@ def test_both_miners_give_findings(miner):
 
 
 def test_a_part_that_no_common_wording_has_is_named_in_a_frame(tmp_path):
-    texts = ["I see too many sigils lately", "Why are there too many sigils", "Honestly too many sigils for me"] * 2
+    texts = ["I find the toggles too small", "Why are the toggles too small", "To me the toggles feel too small"] * 2
     reviews = [{"review_id": f"r{n}", "product_id": "p", "text": f"{text}. Day {n}."} for n, text in enumerate(texts)]
-    opinions = ({"polarity": "negative", "term": "sigils", "sentence": f"{text}."} for text in texts)
+    opinions = ({"polarity": "negative", "term": "toggles", "sentence": f"{text}."} for text in texts)
     lines = (json.dumps({"review_id": f"r{n}", "opinions": [opinion]}) for n, opinion in enumerate(opinions))
     (tmp_path / "opinions.jsonl").write_text("\n".join(lines))
     (finding,) = worthit.rank(reviews, opinions=tmp_path / "opinions.jsonl").findings().findings
-    assert finding.text == "Too many sigils"
+    assert finding.text == "Toggles are too small"

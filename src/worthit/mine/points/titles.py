@@ -37,7 +37,7 @@ WEIGHTS = {
     "size": 0.4,  # the logarithm of the number of witnesses: a large group is a point, even if it is hard to name
     "alarming": 3.0,  # the chance that it tells of a hazard, if the point is one
 }
-ALARMING = 0.6  # the least such chance, for a point to be shown as a hazard
+ALARMING = 0.5  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
 LEAST_MERIT = 9.2  # a group that no title fits this well makes no one point
 
