@@ -10,7 +10,8 @@ def test_a_denied_word_is_another_stem():
 
 
 @pytest.mark.parametrize(
-    "text", ["And the LID LEAKS!!", "My only complaint is that the lid really leaks", "Unfortunately, my lid leaks."]
+    "text",
+    ["And the LID LEAKS!!", "My only complaint is that the lid really leaks", "Unfortunately, my lid leaks now."],
 )
 def test_tidying(text):
     assert pl.select(tidied(pl.lit(text))).item() == "lid leaks"

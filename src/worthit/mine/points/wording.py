@@ -44,12 +44,13 @@ _PADDING = (
 _SHOUTED = r"\b[A-Z]{2,} [A-Z]{2,}|^[A-Z]\S*(?: [A-Z]\S*)+$"
 _LEANS_ON_MORE = (
     # a person, or the rest of a story
-    r"(?i)\b(?:i|me|we|us|you|he|she|your|they|them|their|him|his|her|which|who|if|since|because)\b",
-    r"(?i)^(?:without|seems|once|though|although|unless|how|why|what|where|than|not to)\b",
+    r"(?i)\b(?:i|me|we|us|you|he|she|your|they|them|their|him|his|her|mine|which|who|if|since|because)\b",
+    r"(?i)^(?:inasmuch|without|seems|once|though|although|unless|how|why|what|where|than|not to)\b",
     r"(?i)^(?:after|before|when|while|until|as|for|to|in|with|of|according|even|or|please|are|is|was|have|had|do|would)\b",
     r"(?i)\b(?:is|are|was|not|the|a|to|of|does|has|very|so|too|than|poorly|quite)$",
     r"(?i)fuck|shit|crap|suck|stupid|damn",
     r"[^\x00-\u024f’]",  # another script, or an emoji
+    r"(?i)\blater$",
     r"[?@\d\"“”/.():;]",
 )
 _SAYING = ("JJ", "VB", "RB")  # Penn tags. Without one of these, a phrase only names something.
@@ -76,7 +77,11 @@ def is_general(texts: pl.Series) -> pl.Series:
 
 def tidied(text: pl.Expr) -> pl.Expr:
     """ "And the LID LEAKS!!" becomes "lid leaks"."""
-    text = text.str.replace_all(r"\s+", " ").str.replace(_OPENING, "").str.replace(r"\W+$", "")
+    text = (
+        text.str.replace_all(r"\s+", " ")
+        .str.replace(_OPENING, "")
+        .str.replace(r"(?i)(?: (?:now|lately|though|as well))?\W*$", "")
+    )
     text = text.str.replace(r"(?i)^(?:its|(?:it|this|there)(?: is| was| are| were|['’]s)?) (?:an? )?", "")
     text = text.str.replace_all(_PADDING, "")
     return pl.when(text.str.contains(_SHOUTED)).then(text.str.to_lowercase()).otherwise(text)
