@@ -5,6 +5,7 @@ import pytest
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.pieces import Pieces
+from worthit.mine.points.grouping import LIKELY
 
 
 def encode(*texts):
@@ -36,7 +37,7 @@ def test_the_same_subject_is_nearer_than_the_same_words(text, same, other):
 )
 def test_traits(trait, has, lacks):
     chances = encode(has, lacks).traits[trait]
-    assert chances[0] > 0.5 > chances[1]
+    assert chances[0] > LIKELY > chances[1]
 
 
 def test_a_text_means_the_same_whatever_it_is_sent_with():

@@ -12,7 +12,7 @@ from worthit.mine.points.linkage import centroid_linkage
 
 SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square
 LIKELY, POSSIBLE = 0.35, 0.2  # the least chance of making any point: for a remark to start one, and to join one
-HAZARD, SUSPECT = 0.5, 0.2  # the least chance of being one: for a complaint to start a hazard, and to join one
+HAZARD, SUSPECT = 0.7, 0.2  # the least chance of being one: for a complaint to start a hazard, and to join one
 TOWARD_HAZARD = 0.15  # what that chance adds to its fit there
 LINKED = 0.53  # the least cosine between the centres of two groups of remarks that make one point
 HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points

@@ -67,7 +67,9 @@ def stems(texts: pl.Series) -> pl.Series:
 def number_of(terms: pl.Series) -> pl.Series:
     """Whether each is `singular` or `plural`, or null if it is no noun."""
     tags = parts_of_speech(terms.str.extract(r"(\S+)$").fill_null(""))
-    return tags.replace_strict({"NN": "singular", "NNS": "plural"}, default=None, return_dtype=pl.String)
+    is_plural = (tags == "NNS") | terms.str.contains("[^sui]s$")  # a word that the tags lack comes as a singular
+    number = pl.when(is_plural).then(pl.lit("plural")).otherwise(pl.lit("singular"))
+    return pl.select(pl.when(tags.str.starts_with("NN")).then(number)).to_series()
 
 
 def is_general(texts: pl.Series) -> pl.Series:
