@@ -21,7 +21,7 @@ def pack(value: Any) -> bytes:
         if isinstance(item, pl.DataFrame):
             start = frames.tell()
             # The newer layout of strings would bring along the buffers that they were cut from, with review text.
-            item.write_ipc(frames, compression="lz4", compat_level=pl.CompatLevel.oldest())
+            item.write_ipc(frames, compression="zstd", compat_level=pl.CompatLevel.oldest())
             return ["frame", start, frames.tell()]
         if isinstance(item, pl.Series):
             return ["series", described(item.to_frame())]

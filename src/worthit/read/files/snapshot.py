@@ -15,7 +15,7 @@ from typing import IO, Any, cast
 
 from worthit.read.files.sources import InputFile, find
 
-MOST_BYTES = 10**9  # a larger copy would be a burden on the temporary folder
+MOST_BYTES = 3 * 10**8  # with more, reading the text again while the scores are held would take too much memory
 MOST_PARQUET_BYTES = 10**8  # a copy has no path, so Polars would need all of it in memory
 _BLOCK_BYTES = 2**20
 
