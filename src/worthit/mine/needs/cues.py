@@ -5,10 +5,9 @@ import polars as pl
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.vectors import Vector
 
-CUES = 120  # words that are tried
+CUES = 200  # words that are tried
 WHOLE = 4  # letters. A word no longer than this must stand whole, and a longer one may go on: "scratch" in "scratches".
-RARE = 4  # remarks of the sample. A word in no more than these is cheap to look for.
-WORTHWHILE = 0.08  # any other must be the best cue to a match in this share of the remarks that hold it
+RARE = 4  # remarks of the sample. A word in no more than these is cheap to look for; any other must find a match.
 
 col = pl.col
 
@@ -19,8 +18,8 @@ def cues_for(subject: Vector, sample: pl.Series, is_match: pl.Series) -> str:
     found = pl.DataFrame({"word": sample.str.to_lowercase().str.extract_all(_any_of(words)), "is_match": is_match})
     found = found.with_row_index("remark").explode("word", empty_as_null=False).cast({"word": pl.Enum(words)})
     finds = col("is_match") & (col("word").to_physical() == col("word").to_physical().min().over("remark"))
-    uses = found.with_columns(finds=finds).group_by("word").agg(pl.len(), col("finds").mean())
-    idle = set(uses.filter(col("len") > RARE, col("finds") < WORTHWHILE)["word"])
+    uses = found.with_columns(finds=finds).group_by("word").agg(pl.len(), col("finds").any())
+    idle = set(uses.filter(col("len") > RARE, ~col("finds"))["word"])
     return "(?i)" + _any_of([word for word in words if word not in idle] or words)
 
 
