@@ -255,3 +255,30 @@ def test_votes_against_are_not_helpful_votes(rows):
 
 def test_trustpilots_stamp_is_not_the_customers(rows):
     assert rows([{"text": "Never again!March 3, 2025Unprompted review"}])[0]["text"] == "Never again!"
+
+
+@pytest.mark.parametrize(("time", "expected"), [("15:52:35", None), ("00:00:00", date(2025, 6, 2))])
+def test_the_second_in_which_all_rows_were_saved_is_no_date(time, expected, rows):
+    assert {r["date"] for r in rows(eight(lambda n, p: {"created_at": f"2025-06-02 {time}"}))} == {expected}
+
+
+def test_a_buttons_title_and_a_count_of_votes_are_not_the_customers_words(write, rows):
+    reviews = eight(lambda n, p: {"more": {"title": "Show more"}, "rating": 4})
+    found = rows(write("r.json", [*reviews, {"text": "12 people found this helpful"}]))
+    assert [r["title"] for r in found] == [""] * 8
+
+
+@pytest.mark.parametrize(("title", "is_noted"), [("Brio Kettle", True), ("Good kettle", False)])
+def test_headlines_that_may_be_names_are_noted(title, is_noted):
+    notes = read([eight(lambda n, p: {"title": f"{title} {n}"})]).notes
+    assert any("--column name=" in note for note in notes) == is_noted
+
+
+@pytest.mark.parametrize("column", ["roomInfo", "booked"])
+def test_what_was_booked_is_not_the_text_beside_pros_and_cons(column, rows):
+    found = rows([{column: f"Garden view suite {n}", "liked": "The pool", "rating": 4} for n in range(4)])
+    assert {r["text"] for r in found} == {"Pros: The pool"}
+
+
+def test_a_space_after_a_closing_quote_is_no_text(write, rows):
+    assert [r["text"] for r in rows(write("r.csv", 'sku,text\na,"" \na,"Boils fast" \n'))] == ["Boils fast"]

@@ -61,6 +61,7 @@ _PLACEHOLDERS = [
     rf"{_WRITER} (?:only|just) left a rating|rating only",
     rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
     rf"{_WRITING} not {_GIVEN}",
+    r"\w+ (?:people|person) found this (?:review )?helpful",
     r"deleted\]|removed\]",
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
@@ -106,7 +107,7 @@ CUES = [
 ]
 SHORT_CHARS = 100
 OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
-SHORT_CUES = ["review", "comment", "text", "feedback", "content", "automated", "deleted", "removed", "rating"]
+SHORT_CUES = ["review", "comment", "text", "feedback", "content", "automated", "deleted", "removed", "rating", "found"]
 
 
 def is_mark(key: str) -> bool:

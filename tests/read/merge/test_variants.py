@@ -72,3 +72,9 @@ def test_a_files_copy_and_worthits_own_count_once(first, write, tmp_path):
 def test_pages_that_share_a_common_word_are_no_copies(write):
     pages = [write(f"page{n}.csv", f"sku,text\nk1,Good\nk1,Boils in {n} minutes\n") for n in (1, 2)]
     assert read(pages).reviews.height == 4
+
+
+def test_a_copy_doesnt_hide_text_under_an_unknown_name(write):
+    content = "sku,stars,words\na,5,I love how bright it is\na,1,My switch broke in a week\n"
+    corpus = read([write(name, content) for name in ("r.csv", "r (1).csv")])
+    assert (corpus.reviews.height, corpus.skipped) == (2, {"duplicate": 2})

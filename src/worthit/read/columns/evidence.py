@@ -19,6 +19,8 @@ def _text(clues: Clues, column: Column, found: Strength) -> Strength:
         return LISTED
     if not found and not (clues.fits("text", column) and not column.repeats and not column.words & synonyms.PRIVATE):
         return NONE
+    if not found and (column.is_facet or clues.has("pros", "cons")) and not tone.is_opinion(column):
+        return NONE  # "Garden View Family Room"
     sure = found == LISTED and "review" in column.key
     if not sure and (_is_reply(column) or _describes_the_product(clues, column)):
         return NONE
@@ -50,6 +52,8 @@ def _describes_the_product(clues: Clues, column: Column) -> bool:
 
 
 def _title(clues: Clues, column: Column, found: Strength) -> Strength:
+    if "." in column.label and column.distinct == 1 and column.repeats:  # a part of the page: "moreButton.title"
+        return NONE
     if found or not column.own:
         return found
     if column.key == "name":  # as in schema.org, where the author has a field of their own
@@ -102,6 +106,8 @@ def _scale(clues: Clues, column: Column, found: Strength) -> Strength:
 def _date(clues: Clues, column: Column, found: Strength) -> Strength:
     if not found and (not clues.fits("date", column) or column.words & (synonyms.ID_WORDS | synonyms.PRIVATE)):
         return NONE
+    if column.distinct == 1 and column.share(shapes.TO_THE_SECOND) and any(text.distinct > 2 for text in clues.prose):
+        return NONE  # several people don't write in the same second: it is when the rows were saved
     one_day = len({re.sub(r"[T ]\d\d?:.*", "", value) for value in column.values}) == 1  # that of the download
     if found and (one_day or not column.share(r".*\d.*\d.*\d.*")):  # or "a month ago"
         return POSSIBLE

@@ -5,7 +5,7 @@ from collections import Counter
 
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
-from worthit.read.columns.samples import Column
+from worthit.read.columns.samples import BEYOND_CHANCE, Column
 from worthit.wording import ONLY_STARS
 
 
@@ -103,6 +103,12 @@ def _titles_the_product(clues: Clues, column: Column, product: Column | None) ->
     is_shared = column.variety <= 0.35 and clues.groups_reviews(column)
     tells_apart = column.distinct >= max(2, 0.8 * product.distinct) if product else is_shared
     return tells_apart and not tone.is_opinion(column) and not column.share(ONLY_STARS) and column.share(".*!") < 0.2
+
+
+def may_name_products(clues: Clues, title: Column) -> bool:
+    """A critic reviews each product once, under its name. Of customers' headlines, many would give a verdict."""
+    has_verdicts = tone.share(title, tone.PRAISE, tone.COMPLAINT) >= 0.1
+    return title.distinct >= BEYOND_CHANCE and not has_verdicts and any(map(tone.is_english, clues.prose))
 
 
 def parent_id(clues: Clues, column: Column, found: Strength) -> Strength:

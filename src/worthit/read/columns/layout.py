@@ -13,6 +13,7 @@ from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, as
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
 from worthit.read.columns.evidence import may_be_customers_words
 from worthit.read.columns.extras import extra_columns
+from worthit.read.columns.identities import may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
 from worthit.read.files.sources import NoReviews
@@ -217,6 +218,8 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
             doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column {flag}=")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
+    if (title := found.first("title")) and not clues.product and may_name_products(clues, title):
+        doubts.append(f"{title.name!r} was read as the headline. If it names the product, add --column name=NAME")
     read = [column for role in ("text", "title", "pros", "cons") for column in found.roles.get(role, ())]
     for column in free:
         if not rating and "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:

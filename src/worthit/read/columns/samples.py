@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from worthit.read.columns import shapes, synonyms
-from worthit.read.files.parts import Table
+from worthit.read.files.parts import FILE, Table
 from worthit.read.values.scalars import BLANKS, STAND_IN
 
 SAMPLE_ROWS, RUNS = 300, 10
@@ -142,6 +142,8 @@ class Column:
 def columns_of(table: Table) -> list[Column]:
     """The sample is runs of rows from all through the table, since neighbours show what repeats within a product."""
     whole = table.frame.select(table.header)
+    if table.header and table.frame[FILE].n_unique() > 1:  # beside a file's copy, every column would seem to repeat
+        whole = whole.unique(maintain_order=True)
     whole = sample = whole.filter(pl.any_horizontal(pl.all() != "")) if table.header else whole
     if whole.height > SAMPLE_ROWS:
         step = (whole.height - SAMPLE_ROWS // RUNS) // (RUNS - 1)

@@ -15,6 +15,7 @@ TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own
 PROGRAMS_SCORE = r"(?:-?0[.,]\d+[1-9]\d*|\d{4,}(?:\.\d+)?)"  # a confidence of 0.98, or a site's sort key
 DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
 DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
+TO_THE_SECOND = r".*\d:(?!00:00)\d\d:\d\d.*"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 VERDICT = _any_of("positive negative neutral mixed pos neg")
 MONEY = r"[A-Z]{0,2}[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥₹]"

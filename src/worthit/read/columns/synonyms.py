@@ -69,7 +69,7 @@ REVIEW_NAMES = {
     "product_id": """productid asin productasin productsku sku productidsku productcode productkey productcount
         productexternalid producthandle productslug handle locationid gmapid offeringid pid packagename bundleid
         commentpostid productnummer productnr productno gtin ean upc isbn mpn modelcount partcount""",
-    "name": "productname producttitle productdisplayname productreviewedname product modelname model",
+    "name": "productname producttitle productdisplayname productreviewedname pname product modelname model",
     "url": "producturl productlink productpageurl",
 }
 # These may ride along with reviews, with or without "product" before them.

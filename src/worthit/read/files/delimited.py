@@ -225,7 +225,7 @@ class _Irregular:
         if self._fits(plain) and (self.separator == "\t" or width == 1):
             return plain, 1
         if self._fits(plain) and not row:
-            return [cell.removeprefix('"').removesuffix('"') for cell in plain], 1
+            return [cell.rstrip().removeprefix('"').removesuffix('"') for cell in plain], 1
         if span == 1 and 1 < len(row) < width:
             if joined := self._joined(at, row):
                 return joined
