@@ -25,6 +25,7 @@ NEIGHBOURS = 10  # remarks that a need is moved toward
 VAGUE = 0.15  # what a remark that makes no point loses of its closeness
 # Plain words lie nearer to what is said of them than a roundabout question does, so the cut-off follows the best.
 BEST, SHARE_OF_BEST = 5, 0.59
+FEW_REMARKS = 2000  # among more, the closest lie closer by chance, so more of them count as the best
 WEAKEST_FIT = 0.35  # of a remark at the cut-off; one that is as close as the best has 1
 RELATED = 0.4  # the least cosine for a feature to be offered as the nearest in meaning
 
@@ -45,7 +46,8 @@ class Subject:
         nearest = np.argsort(-_closeness(sample, asked), kind="stable")[:NEIGHBOURS]
         usual = sample.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         vector = unit(asked + sample.vectors[nearest].mean(axis=0) - usual)
-        return cls(vector, SHARE_OF_BEST * _mean_of_best(_closeness(sample, vector), BEST))
+        best = BEST * max(len(sample.table) // FEW_REMARKS, 1)
+        return cls(vector, SHARE_OF_BEST * _mean_of_best(_closeness(sample, vector), best))
 
     def matches(self, remarks: Remarks) -> pl.DataFrame:
         """The rows of the remarks that speak of it, each with its `fit`."""
