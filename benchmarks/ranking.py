@@ -1,4 +1,4 @@
-"""The ranking figures of the default miner and method: the first tables in docs/ranking-results.md.
+"""The ranking figures of the default miner and method: the first table in docs/ranking-results.md.
 
     python -m benchmarks.ranking DATA
 
@@ -77,10 +77,8 @@ def main() -> None:
         )
         for path in sorted((folder / "rated").iterdir())
     }
-    print_figures(rated)
-    print_figures(
-        {name: measure(study(folder / path, columns=columns).dataset()) for name, (path, columns) in STARRED.items()}
-    )
+    starred = {name: study(folder / path, columns=columns).dataset() for name, (path, columns) in STARRED.items()}
+    print_figures(rated | {name: measure(data) for name, data in starred.items()})
 
 
 if __name__ == "__main__":

@@ -16,10 +16,10 @@ from worthit.score.tally import Tally
 Figures = dict[str, float]
 LARGE, PLANTED, FEW, MORE = 80, 25, 20, 150  # reviews
 ATTACKS = {  # name: the stars of the planted reviews, whether they are verified, and the days that they span
-    "praise": (5, False, 3),
-    "abuse": (1, False, 3),
-    "bought": (5, True, 3),
-    "slow": (5, True, 365),
+    "a burst of unverified praise": (5, False, 3),
+    "a burst of unverified complaints": (1, False, 3),
+    "a burst of verified praise": (5, True, 3),
+    "a year of verified praise": (5, True, 365),
 }
 
 
@@ -43,13 +43,13 @@ def averaged(trial: Callable[[int], Figures], trials: int) -> Figures:
     return {name: float(np.mean([figures[name] for figures in results])) for name in results[0]}
 
 
-def print_figures(rows: dict[str, Figures]) -> None:
-    names = list(dict.fromkeys(name for figures in rows.values() for name in figures))
+def print_figures(columns: dict[str, Figures]) -> None:
+    names = list(dict.fromkeys(name for figures in columns.values() for name in figures))
 
     def cell(figure: float | None) -> str:
         return "" if figure is None else str(figure) if isinstance(figure, int) else f"{figure:.2f}"
 
-    print_table(["", *names], {label: [cell(row.get(name)) for name in names] for label, row in rows.items()})
+    print_table(["", *columns], {name: [cell(column.get(name)) for column in columns.values()] for name in names})
 
 
 def correlation(a: object, b: object) -> float:
@@ -60,12 +60,12 @@ def correlation(a: object, b: object) -> float:
 def against_owners(way: Way, data: Dataset, truth: pl.DataFrame) -> Figures:
     scores, truth = way.rank(data, data.reviews), truth.sort("product_id")
     overall = truth.join(scores.products.select("product_id", "score"), on="product_id")
-    figures = {"overall": correlation(overall["score"], overall["overall"])}
+    figures = {"whole products": correlation(overall["score"], overall["overall"])}
     if scores.verdict.features is not None:
         wide = scores.features.pivot("feature", index="product_id", values="score").sort("product_id")
         ours, theirs = (table.select(data.features).to_numpy() for table in (wide, truth))
-        figures["feature"] = float(np.mean(list(map(correlation, ours.T, theirs.T))))
-        figures["profile"] = correlation(*(x - x.mean(0) - x.mean(1)[:, None] for x in (ours, theirs)))
+        figures["each feature"] = float(np.mean(list(map(correlation, ours.T, theirs.T))))
+        figures["particular strengths"] = correlation(*(x - x.mean(0) - x.mean(1)[:, None] for x in (ours, theirs)))
     return figures
 
 
@@ -87,7 +87,7 @@ def against_stars(way: Way, data: Dataset, trials: int = 16) -> Figures:
     """Can the text of a few reviews predict other people's stars as well as their own stars do?"""
     large = with_at_least(data.reviews.drop_nulls("rating"), LARGE)
     ids, figures = large["product_id"].unique().sort(), {}
-    for name, fewest, most in (("even", FEW, FEW), ("uneven", 1, 2 * FEW)):
+    for name, fewest, most in (("from 20 reviews", FEW, FEW), ("from 1 to 40 reviews", 1, 2 * FEW)):
         text = stars = 0.0
         for seed in range(trials):
             counts = np.random.default_rng(seed).integers(fewest, most + 1, len(ids))
@@ -109,9 +109,9 @@ def intervals(way: Way, data: Dataset, seed: int, least: int = LARGE) -> Figures
         return {}
     covered = pl.col("score_more").is_between("low", "high").mean()
     return {
-        "covered": products.select(covered).item(),
-        "width": products.select((pl.col("high") - pl.col("low")).mean() / pl.col("score_more").std()).item(),
-        "features covered": features.filter(~pl.col("few"), ~pl.col("few_more")).select(covered).item(),
+        "product intervals that hold": products.select(covered).item(),
+        "their width": products.select((pl.col("high") - pl.col("low")).mean() / pl.col("score_more").std()).item(),
+        "feature intervals that hold": features.filter(~pl.col("few"), ~pl.col("few_more")).select(covered).item(),
     }
 
 
@@ -145,7 +145,7 @@ def tampered(way: Way, data: Dataset, seed: int, least: int = LARGE) -> Figures:
         figures[name] = moved(targets, before, way.scores(gamed, both)) / by_stars
     trusted = pl.col("verified") & ~pl.col("product_id").is_in(products[strong]["product_id"].implode())
     steady = way.scores(data, honest.with_columns(verified=trusted))
-    return figures | {"steady": moved(strong, before, steady) / products.height}
+    return figures | {"honest but unverified": moved(strong, before, steady) / products.height}
 
 
 def _as_new_reviews(data: Dataset, borrowed: pl.DataFrame) -> tuple[Dataset, pl.DataFrame]:
