@@ -18,7 +18,7 @@ from worthit.mine.products.matcher import Names
 from worthit.mine.resolve.clauses import examples_in
 from worthit.mine.resolve.placing import Placing
 from worthit.mine.resolve.run import Found, resolve
-from worthit.mine.tag.batch import Tagged, tag_reviews
+from worthit.mine.tag.batch import Tagged, tag_reviews, tags_version
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.registry import load_tagger
 from worthit.mine.tag.splits import with_quotes
@@ -82,7 +82,7 @@ def mine(
             threads = jobs or tagger.slots
         pool = last.enter_context(ThreadPoolExecutor(threads))
         stack.callback(pool.shutdown, wait=False, cancel_futures=True)
-        share_kept = partial(cache.share_kept, tagger.version)
+        share_kept = partial(cache.share_kept, tags_version(tagger))
         # The pool starts tasks in order, so one that waits on an earlier one never waits for ever.
         sample, others = _split(corpus.reviews)
         sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample, share_kept)]

@@ -40,6 +40,13 @@ def test_one_miner_never_gets_anothers_tags(tagged):
     assert tagged == [60]
 
 
+def test_tags_are_not_kept_past_a_change_in_how_sentences_are_cut(tagged, monkeypatch):
+    opinions()
+    monkeypatch.setattr("worthit.mine.tag.batch.splitter_version", lambda: "newer")
+    opinions()
+    assert tagged == [60, 60]
+
+
 def test_the_cache_is_private_and_holds_no_text(cache, monkeypatch):
     monkeypatch.setenv("WORTHIT_CACHE", str(cache / "new"))
     opinions()

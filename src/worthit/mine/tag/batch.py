@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from worthit.mine.tag.cache import Cache
 from worthit.mine.tag.encoding import Sizes, decode, encode
 from worthit.mine.tag.record import SENTENCE_FIELDS, WORD_FIELDS, Tagger, unpack
-from worthit.mine.tag.splits import sentences_of
+from worthit.mine.tag.splits import sentences_of, splitter_version
 from worthit.mine.text.sentences import split_words
 
 
@@ -51,12 +51,12 @@ def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
     reviews = sentences.group_by("review", maintain_order=True).agg(sentences=pl.len(), words=pl.col("size").sum())
     digests = reviews.join(texts, on="review", maintain_order="left")["digest"].to_list()
     sizes = Sizes(reviews["sentences"].to_numpy(), reviews["words"].to_numpy())
-    records = cache.get(tagger.version, digests)
+    records = cache.get(tags_version(tagger), digests)
     missing = np.array([len(record) for record in records]) != sizes.bytes
     if missing.any():
         fresh = encode(tagger.tag(sentences["words"].filter(np.repeat(missing, sizes.sentences))), sizes.of(missing))
         places = np.flatnonzero(missing)
-        cache.put(tagger.version, [digests[place] for place in places], fresh)
+        cache.put(tags_version(tagger), [digests[place] for place in places], fresh)
         for place, record in zip(places, fresh, strict=True):
             records[place] = record
     tags = decode(records, sizes)
@@ -65,6 +65,11 @@ def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
         sentences["words"].explode(empty_as_null=False),
         unpack(WORD_FIELDS, tags.words),
     )
+
+
+def tags_version(tagger: Tagger) -> str:
+    """Tags lie end to end, so they fit only the sentences that they were made for."""
+    return f"{tagger.version} {splitter_version()}"
 
 
 def _edges(lengths: NDArray[np.integer]) -> NDArray[np.int64]:

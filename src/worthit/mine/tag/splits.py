@@ -21,10 +21,10 @@ _SPAN = np.dtype([("start", "<u4"), ("size", "<u2"), ("heading", "i1")])  # in b
 
 def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
     """What `split_sentences` gives. `texts` are in the order of their keys, and have `digest` too."""
-    records = cache.get(_version(), texts["digest"].to_list())
+    records = cache.get(splitter_version(), texts["digest"].to_list())
     counts = np.array([len(record) // _SPAN.itemsize for record in records], np.int64)
     fresh = split_sentences(missing := texts.filter(counts == 0))
-    cache.put(_version(), *_records(missing, fresh))
+    cache.put(splitter_version(), *_records(missing, fresh))
     spans, rows = np.frombuffer(b"".join(records), _SPAN), np.repeat(np.arange(len(texts)), counts)
     kept = texts.select("review", whole=_whole())[rows].select(
         "review",
@@ -66,5 +66,6 @@ def _records(texts: pl.DataFrame, sentences: pl.DataFrame) -> tuple[list[int], l
 
 
 @once
-def _version() -> str:
-    return f"{digest_of([Path(splitter.__file__), Path(__file__)])} {libraries()}"
+def splitter_version() -> str:
+    library = [name for name in libraries() if name.startswith("sentencex")]
+    return f"{digest_of([Path(splitter.__file__), Path(__file__)])} {library}"
