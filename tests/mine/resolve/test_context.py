@@ -14,8 +14,8 @@ def test_doubtful_praise_among_complaints_is_left_out():
     assert fits([(1, 0.4), (-1, 0.9), (-1, 0.3)]) == [False, True, True]
 
 
-def test_a_clear_fault_stands_in_a_happy_review():
-    assert all(fits([(1, 1.0)] * 9 + [(-1, 0.75)]))
+def test_clear_praise_and_any_complaint_stand_against_their_review():
+    assert all(fits([(1, 1.0)] * 9 + [(-1, 0.3)], [(-1, 1.0)] * 9 + [(1, 0.75)]))
 
 
 def test_one_review_has_no_say_in_another():

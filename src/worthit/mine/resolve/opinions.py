@@ -10,6 +10,7 @@ from worthit.mine.tag.record import IMPLIED, STRONG, SURE, Kind, Stance
 from worthit.mine.text.terms import Terms
 
 _SIGNS = np.array([0, 1, -1, 0], np.int8)  # by Stance
+_LEAST_LEAN = 0.15  # where the chances of praise and fault are closer than this, the answer is "not sure"
 _LIST_ITEM = 7  # the most words in an item that takes its sign from "Pros:" or "Cons:"
 _BY_RULE = SURE_ENOUGH  # how sure an opinion is when a heading or the user's own word gives it
 _NEGATION = r"(?:\b(?:not|no|never|hardly|barely|cannot|(?:is|was|does|do|did|are|wo|ca)n'?t)\W+(?:\w+\W+){0,3})"
@@ -24,7 +25,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.D
     first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
     stance = tagged.marks["stance"]
     lean = _mean(_SIGNS[stance] * tagged.marks["sure"].astype(np.int8), first, stop) / SURE
-    lean[_mean(stance == Stance.NONE, first, stop) > 0.5] = 0
+    lean[(_mean(stance == Stance.NONE, first, stop) > 0.5) | (np.abs(lean) < _LEAST_LEAN)] = 0
     rows = tagged.rows[first]
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
     spans = _under_headings(spans.hstack(tagged.sentences.select("heading", "size", "text")[rows]))
