@@ -95,6 +95,11 @@ def train_student(material: Material, teacher: Teacher, sizes: Sizes, work: Path
     taught = Answers.joined([leaning_on_stars(sampled, stars), doubted]).without(set(labels.texts))  # a label wins
     final = Answers.joined([labels, taught, spliced(Answers.joined([sampled, doubted]), sizes.made // 2, rng)])
     learning.train(student, speller, final, sizes.final_passes, 5e-3, work / "student-final.pt")
+
+    # The short labels call more remarks neutral than the full ones do, so the last pass leaves them out.
+    short = {example.text for example in material.doubted if "degree" not in example.labels}
+    settling = Answers.joined([final.without(short), from_labels(material.written)])
+    learning.train(student, speller, settling, 1, 2e-3, work / "student-settled.pt")
     return student, vocabulary
 
 
