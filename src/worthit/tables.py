@@ -87,6 +87,7 @@ COMPARISONS = pl.Schema(
         "preference": pl.String(),  # the reviewed product's side: better, worse, equal or null
         "superlative": pl.Boolean(),
         "implied": pl.Boolean(),  # it takes a side with no word of comparison: "I am going back to the KB90"
+        "unsure": pl.Boolean(),  # its preference may well be misread, so it is neither counted nor quoted
         "feature": pl.String(),
     }
 )

@@ -103,3 +103,10 @@ def test_each_review_is_counted_once_and_every_count_has_its_quotes(rank, seed):
     assert pairs.select(pl.sum_horizontal("wins", "losses", "ties").sum()).item() == len(said)
     for first, second, *counts, _ in pairs.rows():
         assert [ranking.quotes.between(first, second, side).total for side in ("better", "worse", "equal")] == counts
+
+
+def test_an_unsure_preference_is_listed_but_neither_counted_nor_quoted(rank):
+    ranking = rank([("flo", LARK | {"unsure": True}, "worse"), ("flo", LARK, "better")])
+    both = ranking.compare("flo", "lark-16")
+    assert (both.wins, both.losses, len(both.quotes)) == (1, 0, 1)
+    assert ranking.comparisons["unsure"].to_list() == [True, False]

@@ -48,7 +48,7 @@ class Shop:
             feature, signed = said if isinstance(said, tuple) else (None, said)
             said = {"feature": feature, "term": feature, "polarity": 1 if signed > 0 else -1, "strength": abs(signed)}
         if "preference" in said:
-            self.comparisons.append({**where, "superlative": False, **said})
+            self.comparisons.append({**where, "superlative": False, "unsure": False, **said})
         else:
             self.opinions.append({**where, "polarity": 1, "strength": 1.0, **said})
 

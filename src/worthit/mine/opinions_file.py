@@ -38,6 +38,7 @@ _COMPARISON = pl.Struct(
         "preference": pl.String(),
         "superlative": pl.Boolean(),
         "implied": pl.Boolean(),
+        "unsure": pl.Boolean(),
         "feature": pl.String(),
     }
     | _SENTENCE
@@ -290,7 +291,7 @@ def _comparisons(path: Path, rows: pl.DataFrame, listings: dict[str, str]) -> pl
     rival = pl.col("other_product_id").replace(listings)
     several = pl.col("other_listings").list.eval(pl.element().replace(listings)).list.unique().list.sort()
     return rows.with_columns(
-        word, rival, several, pl.col("superlative", "implied").fill_null(False), _feature()
+        word, rival, several, pl.col("superlative", "implied", "unsure").fill_null(False), _feature()
     ).select(COMPARISONS.names())
 
 

@@ -33,7 +33,7 @@ def models(tally: Tally) -> pl.DataFrame:
 
 @once
 def counted_comparisons(tally: Tally) -> pl.DataFrame:
-    """Those that take a side on a known rival, with the reviewed `product`, its `model`, and the `rival`.
+    """Those that surely take a side on a known rival, with the reviewed `product`, its `model`, and the `rival`.
 
     A rival is a model's key, or a family's label. A product with one listing is its own model.
     """
@@ -47,8 +47,9 @@ def counted_comparisons(tally: Tally) -> pl.DataFrame:
     against_stars = ((preference == "worse") & (stars >= GOOD_STARS)) | (
         (preference == "better") & (stars <= BAD_STARS)
     )
+    stated = tally.comparisons.drop_nulls("preference").filter(~pl.col("unsure"))
     return (
-        tally.beside(tally.comparisons.drop_nulls("preference"), "product", "product_id", "rating")
+        tally.beside(stated, "product", "product_id", "rating")
         .with_columns(
             model=model_of("product_id"),
             rival=pl.coalesce(model_of("other_product_id"), family_label(pl.col("other_family"))),

@@ -17,7 +17,7 @@ NAMES = Names(pl.DataFrame([{"product_id": key, "name": name} for key, name in T
 STANCES = {"lid": Stance.NEGATIVE, "motor": Stance.POSITIVE}
 
 
-def resolved(text, sides=(), degree=Degree.NONE):
+def resolved(text, sides=(), degree=Degree.NONE, sure=SURE):
     """The lid is always faulted and the motor praised. `sides` are those of the names, in order."""
     words = pl.select(split_words(pl.lit(text))).item()
     marks, sides = {field: np.zeros(len(words), np.uint8) for field in WORD_FIELDS}, iter(sides)
@@ -26,6 +26,7 @@ def resolved(text, sides=(), degree=Degree.NONE):
             marks["kind"][place], marks["stance"][place], marks["sure"][place] = Kind.TERM, STANCES[word], SURE
         elif word in ("KB90", "V300", "zMix"):
             marks["kind"][place], marks["side"][place] = Kind.NAME, next(sides, Side.NONE)
+            marks["sure"][place] = sure
     sentence = {"review": 0, "sentence": 0, "text": text, "heading": 0, "size": len(words), "degree": int(degree)}
     sentences = pl.DataFrame([sentence | {"tone": 0, "tone_sure": 0, "strength": STRONG}])
     return resolve(Tagged(sentences, words, marks), pl.Series(["v3"]), NAMES, Placing([]), word_lists=False)
@@ -75,3 +76,10 @@ def test_a_family_is_a_rival_with_no_product_id():
     assert found.select("other_product_id", "other_family", "other_listings", "preference", "implied").rows() == [
         (None, "Pomme zMix", ["z1", "z2"], "worse", True)
     ]
+
+
+@pytest.mark.parametrize(("sure", "unsure"), [(SURE, False), (SURE // 2, True)])
+@pytest.mark.parametrize("sides", [[Side.NONE, Side.LOSES], [Side.WINS, Side.NONE]])
+def test_a_side_that_the_tagger_doubts_is_listed_as_unsure(sides, sure, unsure):
+    found = resolved("The V300 beats the KB90.", sides, Degree.COMPARATIVE, sure).comparisons
+    assert found.select("preference", "unsure").rows() == [("better", unsure)]

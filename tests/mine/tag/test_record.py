@@ -22,4 +22,4 @@ def test_code_that_gives_other_tags_has_another_revision():
         Speller([*FIXED_ROWS, "the", ".", "terrible", "boil"]).spell(sentences),
     )
     results = repr([part.tolist() for part in (tags.words, tags.sentences, *spelled)])
-    assert (REVISION, sha256(results.encode()).hexdigest()[:12]) == (2, "c0b5af034b12")
+    assert (REVISION, sha256(results.encode()).hexdigest()[:12]) == (3, "c0b5af034b12")

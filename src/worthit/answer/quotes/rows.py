@@ -24,6 +24,7 @@ def comparison_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
         "preference",
         "superlative",
         "implied",
+        "unsure",
         "feature",
     )
     return _with_sentences(scores.tally.comparisons, columns, scores, mined)

@@ -5,6 +5,8 @@ import polars as pl
 from worthit.mine.tag.batch import Tagged
 from worthit.mine.tag.record import Degree, Side, Stance
 
+SURE_OF_SIDE = 0.9  # below this chance, a third of the sides are misread
+
 _BY_RIVAL = {Side.WINS: "worse", Side.LOSES: "better", Side.EQUAL: "equal"}
 _BY_OWN = {Side.WINS: "better", Side.LOSES: "worse", Side.EQUAL: "equal"}
 _BY_TONE = {Stance.POSITIVE: "better", Stance.NEGATIVE: "worse"}
@@ -20,13 +22,15 @@ _LIKENESS = (
 def find_comparisons(tagged: Tagged, mentions: pl.DataFrame) -> pl.DataFrame:
     """A row for each rival that a sentence compares with: `row`, and the columns of `COMPARISONS` that say how."""
     sentences = tagged.sentences.select("degree", "tone", "text").with_row_index("row")
-    own = mentions.filter("own").group_by("row").agg(own_side=pl.col("side").max())
+    side = pl.col("side")
+    sure = pl.when(side != Side.NONE).then("sure").when(pl.col("own_side") != Side.NONE).then("own_sure")
+    own = mentions.filter("own").group_by("row").agg(own_side=side.max(), own_sure=pl.col("sure").get(side.arg_max()))
     compares, linked = pl.col("degree") != Degree.NONE, pl.col("linked")
     return (
         sentences.join(_rivals(mentions), on="row", how="left")
         .with_columns(linked.fill_null(False))
         # An implied preference ("going back to X") counts only where X is known to be a product.
-        .filter(compares | (linked & (pl.col("side") != Side.NONE)))
+        .filter(compares | (linked & (side != Side.NONE)))
         .filter(linked | ~linked.any().over("row"))
         .join(own, on="row", how="left")
         .select(
@@ -38,6 +42,7 @@ def find_comparisons(tagged: Tagged, mentions: pl.DataFrame) -> pl.DataFrame:
             preference=pl.when(~(linked & _is_unclear())).then(_preference()),
             superlative=(pl.col("degree") == Degree.SUPERLATIVE) & ~linked,
             implied=~compares,
+            unsure=linked & (sure < SURE_OF_SIDE).fill_null(False),
         )
     )
 

@@ -6,7 +6,7 @@ import polars as pl
 from worthit.mine.products.matcher import Names
 from worthit.mine.resolve.opinions import runs
 from worthit.mine.tag.batch import Tagged
-from worthit.mine.tag.record import Degree, Kind, Side
+from worthit.mine.tag.record import SURE, Degree, Kind, Side
 
 _LINK = ("product_id", "family", "listings")
 
@@ -14,8 +14,8 @@ _LINK = ("product_id", "family", "listings")
 def find_mentions(tagged: Tagged, names: Names, reviewed: pl.Series) -> pl.DataFrame:
     """Every name in a sentence: `row`, `first` (its word), `start` (its character), `name`, `side` and `linked`.
 
-    A linked one has the columns that `Names.find` gives it, and is `own` if it is the reviewed product's.
-    `reviewed` is the product id of each sentence.
+    `sure` is the chance of its side. A linked one has the columns that `Names.find` gives it, and is `own` if it is
+    the reviewed product's. `reviewed` is the product id of each sentence.
     """
     is_name = tagged.marks["kind"] == Kind.NAME
     tagged_names = runs(is_name.view(np.uint8), tagged.rows).drop("value")
@@ -33,13 +33,14 @@ def find_mentions(tagged: Tagged, names: Names, reviewed: pl.Series) -> pl.DataF
     in_a_link = np.zeros(len(is_name), bool)
     in_a_link[at[words["linked"].to_numpy()]] = True
     sides = (
-        words.with_columns(side=tagged.marks["side"][at], is_name=is_name[at], in_a_link=in_a_link[at])
+        words.with_columns(is_name=is_name[at], in_a_link=in_a_link[at])
+        .with_columns(side=tagged.marks["side"][at], sure=tagged.marks["sure"][at] / SURE)
         .filter(pl.col("linked") | ~pl.col("in_a_link").any().over("mention"))
         # The side is surest on a word that the tagger itself took for a name.
         .sort("is_name", pl.col("side") != Side.NONE, "at", descending=[True, True, False])
         .unique("mention", keep="first")
     )
-    mentions = spans[sides["mention"]].with_columns(sides["side"])
+    mentions = spans[sides["mention"]].hstack(sides.select("side", "sure"))
     return (
         mentions.hstack(_in_characters(tagged, mentions))
         .with_columns(name=tagged.text(mentions["first"].to_numpy(), mentions["stop"].to_numpy()))

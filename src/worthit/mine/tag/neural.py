@@ -13,7 +13,9 @@ from worthit.mine.tag.record import (
     STRONG,
     SURE,
     WORD_FIELDS,
+    Kind,
     Packed,
+    Side,
     Stance,
     Tags,
     pack,
@@ -72,9 +74,11 @@ class NeuralTagger:
         names = ["kind", "stance", "side", "implied", "tone", "degree", "strength"]
         kind, stance, side, implied, tone, degree, strength = self._session.run(names, {"rows": rows})
         polarity, sure = _stance(stance)
-        words = pack(
-            WORD_FIELDS, kind=_best(kind), stance=polarity, side=_best(side), implied=_best(implied), sure=sure
-        )
+        kinds, sides = _best(kind), _best(side)
+        is_judged = (kinds != Kind.NAME) & ((polarity == Stance.POSITIVE) | (polarity == Stance.NEGATIVE))
+        compared = np.flatnonzero((sides != Side.NONE) & ~is_judged)
+        sure[compared] = np.ceil(_chances(side[:, compared]).max(axis=0) * SURE)
+        words = pack(WORD_FIELDS, kind=kinds, stance=polarity, side=sides, implied=_best(implied), sure=sure)
         polarity, sure = _tone(tone)
         weight = np.ceil(STRONG / (1 + np.exp(-strength[0])))
         return words, pack(SENTENCE_FIELDS, tone=polarity, degree=_best(degree), tone_sure=sure, strength=weight)

@@ -55,6 +55,7 @@ IMPLIED = (
 )
 
 # Each field's width in bits. `sure` and `strength` run from 0 to their largest value, which stands for 1.
+# A word's `sure` is of its stance, but of its side where it takes one and is a name, or is neither praised nor faulted.
 WORD_FIELDS = {"kind": 2, "stance": 2, "side": 2, "implied": 5, "sure": 5}
 SENTENCE_FIELDS = {"tone": 2, "degree": 2, "tone_sure": 5, "strength": 7}
 SURE, STRONG = 2 ** WORD_FIELDS["sure"] - 1, 2 ** SENTENCE_FIELDS["strength"] - 1
@@ -62,7 +63,7 @@ SURE, STRONG = 2 ** WORD_FIELDS["sure"] - 1, 2 ** SENTENCE_FIELDS["strength"] - 
 Packed = NDArray[np.uint16]
 
 # Raise this when a change of code gives the same text other tags. A test notices if that is forgotten.
-REVISION = 2
+REVISION = 3
 
 
 @dataclass(frozen=True)

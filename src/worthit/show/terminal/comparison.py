@@ -72,7 +72,7 @@ def _tried_both(sheet: Sheet, both: Comparison) -> None:
     letters = {key: letter for letter, listings in zip("AB", both.listings, strict=True) for key in listings}
     sides = {"better": ("for A", both.wins), "worse": ("for B", both.losses), "equal": ("for neither", both.ties)}
     if not any(reviews for _, reviews in sides.values()):
-        sheet.line("No review of one compares it with the other.", lead="  ")
+        sheet.line("No review of one clearly compares it with the other.", lead="  ")
     for side, (words, reviews) in sides.items():
         if reviews:
             sheet.line(f"{count(reviews, 'review')} {words}", lead="  ")
