@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
@@ -46,15 +45,14 @@ class Dataset:
         opinions = self.opinions.with_columns(feature=feature.cast(pl.Categorical))
         needs = self.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature")
         comparisons = self.comparisons.with_columns(feature=feature)
-        return self._retallied(opinions=opinions, comparisons=comparisons, needs=needs, features=names)
+        other = replace(self, opinions=opinions, comparisons=comparisons, needs=needs, features=names)
+        vars(other)["tally"] = self.tally.with_features(opinions, needs, names)
+        return other
 
     def with_needs(self, needs: pl.DataFrame, names: list[str]) -> "Dataset":
-        """With these opinions on needs in place of its own. `names` are those of all the features."""
-        return self._retallied(needs=needs.join(self.reviews, on="review", how="semi"), features=names)
-
-    def _retallied(self, **changes: Any) -> "Dataset":
-        other = replace(self, **changes)
-        vars(other)["tally"] = self.tally.with_features(other.opinions, other.needs, other.features)
+        """With these opinions on needs in place of its own. `names` are its features and then any new ones."""
+        other = replace(self, needs=needs.join(self.reviews, on="review", how="semi"), features=names)
+        vars(other)["tally"] = self.tally.with_needs(other.needs, names)
         return other
 
 

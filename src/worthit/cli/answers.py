@@ -177,7 +177,9 @@ def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
     else:
         from worthit.show.ranking_file import ranking_bytes
 
-        output.write(ranking_bytes(ranking, str(output.format), top), ranking.study.corpus.files)
+        with progress() as report:
+            chunks = ranking_bytes(ranking, str(output.format), top, report)
+        output.write(chunks, ranking.study.corpus.files)
 
 
 def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:

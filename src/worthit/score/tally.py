@@ -75,11 +75,17 @@ class Tally:
     @cached_property
     def mentions(self) -> pl.DataFrame:
         """A vote for each review and feature that it speaks of. Opinions on no feature take the last number."""
-        return self._mentions(pl.concat([self.opinions, self.needs]) if self.needs.height else self.opinions)
+        mined = self.mentions_without_needs
+        if self.needs.is_empty():
+            return mined
+        by_terms = self.opinions.filter(pl.col("feature").is_in(self.needs["feature"].unique().implode()))
+        if by_terms.height:  # a need may have terms too, and a review still has one vote on it
+            mined = mined.filter(~pl.col("feature").is_in(np.flatnonzero(self.is_need).tolist()))
+        return pl.concat([mined, self._mentions(pl.concat([by_terms, self.needs]))])
 
     @cached_property
     def mentions_without_needs(self) -> pl.DataFrame:
-        return self._mentions(self.opinions) if self.needs.height else self.mentions
+        return self._mentions(self.opinions)
 
     @property
     def is_need(self) -> NDArray[np.bool_]:
@@ -104,6 +110,16 @@ class Tally:
         other.needs = self._without_repeats(needs)
         for worked_out in ("mentions", "mentions_without_needs"):
             vars(other).pop(worked_out, None)
+        return other
+
+    def with_needs(self, needs: pl.DataFrame, features: Sequence[str]) -> "Tally":
+        """The tally with other needs. Any new `features` come after its own, so it keeps the votes on those."""
+        other = self.with_features(self.opinions.clear(), needs, features)
+        no_feature = pl.col("feature").replace(len(self.features), len(features))
+        other.opinions, other.mentions_without_needs = (
+            self.opinions,
+            self.mentions_without_needs.with_columns(no_feature),
+        )
         return other
 
     def _without_repeats(self, table: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """A product's points with their counts, which every answer that speaks of findings starts from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,11 +56,13 @@ def counted(ranking: Ranked, product_id: str | None, latest: int | None = None) 
     reviews = reviews_of(ranking, pl.lit(True) if product_id is None else col("product_id") == product_id)
     if latest and reviews.height > latest:
         reviews = reviews.filter(col("date").fill_null(pl.date(1, 1, 1)).rank("ordinal", descending=True) <= latest)
-    done, key = ranking.scores.tally.feature_memo, (counted, reviews["review"].to_numpy().tobytes())
-    if key not in done:
-        done[key] = _count(find_points(_reader(ranking), reviews["review"]), reviews)
-    found: Counted = done[key]
-    return found
+    return _counted(ranking, [reviews])[0]
+
+
+def counted_each(ranking: Ranked, product_ids: Sequence[str]) -> list[Counted]:
+    """What `counted` gives for each, in far less time. All their remarks are in memory at once."""
+    reviews = reviews_of(ranking, col("product_id").is_in(product_ids)).partition_by("product_id", as_dict=True)
+    return _counted(ranking, [reviews[key,] for key in product_ids])
 
 
 def for_picks(ranking: Ranked, product_id: str) -> Counted:
@@ -68,7 +70,21 @@ def for_picks(ranking: Ranked, product_id: str) -> Counted:
 
 
 def quoted(ranking: Ranked, found: Counted, count: int | None) -> dict[int, list[Quote]]:
-    """Up to `count` for each point: the best fitting first, with whole sentences of a good length and no repeats."""
+    return quoted_each(ranking, [found], count)[0]
+
+
+def quoted_each(ranking: Ranked, each: Sequence[Counted], count: int | None) -> list[dict[int, list[Quote]]]:
+    """Up to `count` for each point of each, in one pass over the text."""
+    quotes: list[dict[int, list[Quote]]] = [{} for _ in each]
+    if each and count != 0:
+        rows = pl.concat(_to_quote(found, count).with_columns(owner=owner) for owner, found in enumerate(each))
+        for owner, point, quote in zip(rows["owner"], rows["point"], ranking.quotes.of_rows(rows), strict=True):
+            quotes[owner].setdefault(point, []).append(quote)
+    return quotes
+
+
+def _to_quote(found: Counted, count: int | None) -> pl.DataFrame:
+    """The best fitting first, with whole sentences of a good length and no repeats."""
     place = pl.int_range(pl.len()).over("point")
     is_shortlisted = place < (pl.len().over("point") / 2).clip(2, SHORTLIST)
     rows = found.made.sort(~(is_shortlisted & col("sentence_length").is_between(*QUOTABLE)), maintain_order=True)
@@ -76,11 +92,17 @@ def quoted(ranking: Ranked, found: Counted, count: int | None) -> dict[int, list
     rows = rows.sort(place >= SHORTLIST, repeats, maintain_order=True)
     rows = rows if count is None else rows.filter(place < count)
     side = col("side").replace({"praise": "positive", "complaint": "negative"})
-    rows = rows.join(found.table.select("point", side), on="point", maintain_order="left").with_columns(term="text")
-    quotes: dict[int, list[Quote]] = {}
-    for point, quote in zip(rows["point"], ranking.quotes.of_rows(rows), strict=True):
-        quotes.setdefault(point, []).append(quote)
-    return quotes
+    return rows.join(found.table.select("point", side), on="point", maintain_order="left").with_columns(term="text")
+
+
+def _counted(ranking: Ranked, products: Sequence[pl.DataFrame]) -> list[Counted]:
+    """From each product's reviews."""
+    done = ranking.scores.tally.feature_memo
+    keys = [(counted, reviews["review"].to_numpy().tobytes()) for reviews in products]
+    if missing := {key: reviews for key, reviews in zip(keys, products, strict=True) if key not in done}:
+        found = find_points(_reader(ranking), [reviews["review"] for reviews in missing.values()])
+        done |= {key: _count(points, missing[key]) for key, points in zip(missing, found, strict=True)}
+    return [done[key] for key in keys]
 
 
 def _reader(ranking: Ranked) -> RemarkReader:

@@ -1,11 +1,12 @@
 """The findings of one product, or of all, with everything that is said of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
 from worthit.answer.figures import Row
-from worthit.answer.findings.counts import Counted, counted, quoted, reviews_of
+from worthit.answer.findings.counts import Counted, counted, counted_each, quoted, reviews_of
 from worthit.answer.findings.wording import legend_of, notes_on, summary_of
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
@@ -71,12 +72,36 @@ def findings_of(ranking: Ranked, product_id: str | None, split: str | None, quot
     segments = None if split is None else _segments(ranking, split)
     found = counted(ranking, product_id)
     others = reviews_of(ranking, pl.lit(False) if product_id is None else col("product_id") != product_id).head(OTHERS)
+    months, said = _months(ranking, [found])[0], quoted(ranking, found, quotes)
+    apart = {} if segments is None else _commoner_in(segments, found)
+    return _findings(ranking, product_id, found, others, months, said, split, apart)
+
+
+def findings_of_each(ranking: Ranked, product_ids: Sequence[str]) -> list[Findings]:
+    """What `findings_of` gives for each with no split and no quotes, in far less time."""
+    each, all_reviews = counted_each(ranking, product_ids), reviews_of(ranking, pl.lit(True))
+    findings = []
+    for key, found, months in zip(product_ids, each, _months(ranking, each), strict=True):
+        others = all_reviews.head(OTHERS + found.reviews.height).filter(col("product_id") != key).head(OTHERS)
+        findings.append(_findings(ranking, key, found, others, months, said={}, split=None, apart={}))
+    return findings
+
+
+def _findings(
+    ranking: Ranked,
+    product_id: str | None,
+    found: Counted,
+    others: pl.DataFrame,
+    months: dict[int, float],
+    said: dict[int, list[Quote]],
+    split: str | None,
+    apart: dict[int, list[Row]],
+) -> Findings:
+    """`months`, the quotes that are `said` and the segments that stand `apart` are by point."""
     table = found.against(ranking, others)
     made = found.made.join(found.reviews.select("review", "review_id"), on="review", maintain_order="left")
     members = made.partition_by("point", as_dict=True)
-    timeline, months, said = Timeline(found.reviews), _months(ranking, found), quoted(ranking, found, quotes)
-    apart = {} if segments is None else _commoner_in(segments, found)
-    findings = []
+    timeline, findings = Timeline(found.reviews), []
     for row in table.iter_rows(named=True):
         point, elsewhere = row.pop("point"), row.pop("elsewhere")
         change = timeline.change(members[point,]["review"], table.height)
@@ -117,14 +142,20 @@ def _commoner_in(segments: pl.DataFrame, found: Counted) -> dict[int, list[Row]]
     return rows.with_columns(col("share", "rest").round(PLACES)).rows_by_key("point", named=True)
 
 
-def _months(ranking: Ranked, found: Counted) -> dict[int, float]:
-    """The median of the times that a complaint's reviews give, if enough of them give one."""
+def _months(ranking: Ranked, each: Sequence[Counted]) -> list[dict[int, float]]:
+    """For each, the median of the times that a complaint's reviews give, if enough of them give one."""
+    rows = pl.concat(_to_time(found).with_columns(owner=owner) for owner, found in enumerate(each))
+    if rows.is_empty():
+        return [{} for _ in each]
+    months = ranking.mined.quote(rows).select("owner", "point", months=months_given(col("quote")))
+    timed = months.group_by("owner", "point").agg(
+        col("months").median().round(1), given=col("months").count(), among=pl.len()
+    )
+    timed = timed.filter(col("given") >= LEAST_REVIEWS, col("given") >= OFTEN_TIMED * col("among"))
+    return [dict(timed.filter(owner=owner).select("point", "months").iter_rows()) for owner in range(len(each))]
+
+
+def _to_time(found: Counted) -> pl.DataFrame:
     complaints = found.made.join(found.table.filter(side="complaint", shop=False), on="point", how="semi")
     order = found.reviews.select("review").with_row_index("order")
-    rows = complaints.join(order, on="review").sort("order").group_by("point").head(TIMED)
-    if rows.is_empty():
-        return {}
-    months = ranking.mined.quote(rows).select("point", months=months_given(col("quote")))
-    timed = months.group_by("point").agg(col("months").median().round(1), given=col("months").count(), among=pl.len())
-    timed = timed.filter(col("given") >= LEAST_REVIEWS, col("given") >= OFTEN_TIMED * col("among"))
-    return dict(timed.select("point", "months").iter_rows())
+    return complaints.join(order, on="review").sort("order").group_by("point").head(TIMED)

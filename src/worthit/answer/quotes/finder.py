@@ -166,7 +166,7 @@ class Quotes:
         reviews = self._reviews(product_ids)
         said = [self._tally.opinions, self._tally.needs]
         if feature not in (None, "overall"):
-            said = [rows.join(rows.filter(feature=feature), ["review", "sentence"], "semi") for rows in said]
+            said = [_in_sentences_on(feature, rows) for rows in said]
         mined, needs = (as_text(rows.join(reviews, on="review")) for rows in said)
         return pl.concat([mined, needs.with_columns(need="feature")], how="diagonal").with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
@@ -217,6 +217,14 @@ class Quotes:
             return []
         rows = self._mined.quote(rows)
         return (self._support.weighed(rows) if "topic" in rows.columns else rows).to_dicts()
+
+
+def _in_sentences_on(feature: str, opinions: pl.DataFrame) -> pl.DataFrame:
+    """Their reviews are picked out first, since a join of all the opinions takes several times their memory."""
+    on_it = opinions.filter(feature=feature)
+    return opinions.filter(pl.col("review").is_in(on_it["review"].implode())).join(
+        on_it, ["review", "sentence"], "semi"
+    )
 
 
 def _counted(opinions: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from itertools import islice, zip_longest
 import polars as pl
 
 from worthit.answer.figures import Row, months
-from worthit.answer.findings.counts import Counted, counted, for_picks, quoted
+from worthit.answer.findings.counts import Counted, counted, counted_each, for_picks, quoted, quoted_each
 from worthit.answer.listing.standings import side_of_review
 from worthit.answer.picks.reasons import picks_of
 from worthit.answer.quotes.finder import SIDES, Quote, QuotePage
@@ -60,7 +60,7 @@ def find_quotes(
     return quotes.about(product, feature, side, term=term, reviews=reviews, start=start, count=count)
 
 
-def saved_quotes(ranking: Ranked, ids: list[str], with_findings: Collection[str]) -> dict[str, list[Row]]:
+def saved_quotes(ranking: Ranked, ids: list[str], with_findings: Sequence[str]) -> dict[str, list[Row]]:
     """For these products, and the findings of some. The key is product, kind, name and side, a line each."""
     quotes = ranking.quotes
     found = _on_features(ranking, ids)
@@ -73,10 +73,9 @@ def saved_quotes(ranking: Ranked, ids: list[str], with_findings: Collection[str]
     first = discounted_reviews(ranking, ids).unique(["product_id", "reason"], keep="first", maintain_order=True)
     for reason, quote in zip(first["reason"], quotes.openings(first["review"]), strict=True):
         found[quote.product_id, "discount", reason, "opening"] = [quote]
-    for pick in picks_of(ranking)[0]:
-        found |= _on_findings(ranking, (pick["id"], "finding"), for_picks(ranking, pick["id"]), ANY_FEATURE)
-    for key in with_findings:
-        found |= _on_findings(ranking, (key, "point"), counted(ranking, key), ON_A_FINDING)
+    picks = [pick["id"] for pick in picks_of(ranking)[0]]
+    found |= _on_findings(ranking, "finding", picks, [for_picks(ranking, key) for key in picks], ANY_FEATURE)
+    found |= _on_findings(ranking, "point", with_findings, counted_each(ranking, with_findings), ON_A_FINDING)
     keys = sorted(found)
     shown = iter(shown_quotes(ranking, [quote for key in keys for quote in found[key]]))
     return {"\n".join(key): list(islice(shown, len(found[key]))) for key in keys}
@@ -100,12 +99,14 @@ def _on_features(ranking: Ranked, ids: list[str]) -> dict[Key, list[Quote]]:
     return found
 
 
-def _on_findings(ranking: Ranked, product_and_kind: Key, found: Counted, count: int) -> dict[Key, list[Quote]]:
-    titles = dict(found.table.select("point", "text").iter_rows())
-    return {
-        (*product_and_kind, titles[point], some[0].side or ""): some
-        for point, some in quoted(ranking, found, count).items()
-    }
+def _on_findings(
+    ranking: Ranked, kind: str, ids: Sequence[str], each: Sequence[Counted], count: int
+) -> dict[Key, list[Quote]]:
+    quotes: dict[Key, list[Quote]] = {}
+    for key, found, said in zip(ids, each, quoted_each(ranking, each, count), strict=True):
+        titles = dict(found.table.select("point", "text").iter_rows())
+        quotes |= {(key, kind, titles[point], some[0].side or ""): some for point, some in said.items()}
+    return quotes
 
 
 def _by_period(ranking: Ranked, ids: Sequence[str]) -> pl.DataFrame:

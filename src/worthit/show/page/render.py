@@ -18,6 +18,7 @@ from worthit.show.export.formats import to_json
 from worthit.show.page.overview import overview
 from worthit.show.page.product_findings import shown_finding
 from worthit.show.page.report_data import report_data
+from worthit.tables import Progress, no_progress
 
 HERE = Path(__file__).parent
 COMPACT = 10  # products in a notebook
@@ -37,9 +38,9 @@ _templates = jinja2.Environment(
 _templates.globals["steps_meaning"] = steps.MEANING
 
 
-def report(ranking: Ranked) -> str:
+def report(ranking: Ranked, progress: Progress = no_progress) -> str:
     """One HTML file that needs nothing else. Its data is packed, so that nothing in a review can be read as markup."""
-    saved, script = report_data(ranking), _joined("scripts", f"{SCRIPTS} report", "js")
+    saved, script = report_data(ranking, progress), _joined("scripts", f"{SCRIPTS} report", "js")
     return _templates.get_template("report.html").render(
         title=saved["overview"]["title"],
         policy=f"script-src {_digest(script.encode())}",

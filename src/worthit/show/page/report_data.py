@@ -10,34 +10,37 @@ import polars as pl
 
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import Row
-from worthit.answer.findings.findings import findings_of
+from worthit.answer.findings.findings import Findings, findings_of_each
 from worthit.answer.quotes.topics import FIRST, saved_quotes
 from worthit.answer.ranked import Ranked
 from worthit.show.export.findings_table import findings_csv
 from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
 from worthit.show.page.product_findings import packed_findings
+from worthit.tables import Progress, no_progress
 
-ENOUGH = 20  # reviews; fewer seldom give more than a finding or two, and each product takes a third of a second
+ENOUGH = 20  # reviews; fewer seldom give more than a finding or two
+AT_ONCE = 4000  # reviews, of whole products, whose findings are found together
 THREADS = 4  # Polars and NumPy work outside Python's lock, but the steps between them don't
+_STAGE = "Finding each product's praise and complaints"
 
 col = pl.col
 
 
-def report_data(ranking: Ranked) -> dict[str, Any]:
+def report_data(ranking: Ranked, progress: Progress = no_progress) -> dict[str, Any]:
     """In parts, which the page unpacks as it needs them."""
     data = overview(ranking)
     ids = [product["id"] for product in data["products"]]
     is_near_the_top = (col("place") <= FIRST) & ~col("flags").list.contains("few_reviews")
     enough = (col("reviews") >= ENOUGH) | is_near_the_top | (pl.len() == 1)
-    with_findings = ranking.products.filter(enough, col("product_id").is_in(ids))["product_id"].to_list()
-    with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
-        findings = list(pool.map(partial(_findings, ranking), with_findings))
+    products = ranking.products.filter(enough, col("product_id").is_in(ids))
+    with_findings, findings = products["product_id"].to_list(), _findings(ranking, products, progress)
+    progress("Choosing quotes", 0, None)
     return {
         "overview": data,
         "details": [(key, packed_details(entry)) for key, entry in details(ranking, ids).items()],
         "verdicts": all_verdicts(ranking, ids),
-        "findings": [*zip(with_findings, findings, strict=True)],
+        "findings": [(key, findings[key]) for key in with_findings],
         "quotes": [(key, [*map(_drawn, quotes)]) for key, quotes in saved_quotes(ranking, ids, with_findings).items()],
     }
 
@@ -47,7 +50,27 @@ def _drawn(quote: Row) -> Row:
     return {key: quote[key] for key in ("words", "caption", "product")}
 
 
-def _findings(ranking: Ranked, product_id: str) -> Row:
-    found = findings_of(ranking, product_id, None, 0)
+def _findings(ranking: Ranked, products: pl.DataFrame, progress: Progress) -> dict[str, Row]:
+    """By id. The largest products come first, so that no thread is left with a long task at the end."""
+    before = col("reviews").cum_sum() - col("reviews")
+    batches = products.sort("reviews", descending=True, maintain_order=True).group_by(
+        batch=before // AT_ONCE, maintain_order=True
+    )
+    findings: dict[str, Row] = {}
+    done, total = 0, int(products["reviews"].sum())
+    progress(_STAGE, done, total)
+    ids, sizes = batches.agg("product_id", col("reviews").sum()).select("product_id", "reviews")
+    with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
+        for packed, size in zip(pool.map(partial(_packed_each, ranking), ids.to_list()), sizes, strict=True):
+            findings |= packed
+            progress(_STAGE, done := done + size, total)
+    return findings
+
+
+def _packed_each(ranking: Ranked, ids: list[str]) -> dict[str, Row]:
+    return {key: _packed(ranking, found) for key, found in zip(ids, findings_of_each(ranking, ids), strict=True)}
+
+
+def _packed(ranking: Ranked, found: Findings) -> Row:
     without_ids = replace(found, findings=[replace(finding, review_ids=[]) for finding in found.findings])
     return packed_findings(ranking, found) | {"csv": findings_csv(without_ids).decode()}
