@@ -73,7 +73,7 @@ def test_the_build_makes_a_model_that_mines_and_resumes_to_the_same_one(sources,
     assert re.search(r"found the text of \d+ of \d+.*teacher, real.*student, real", capsys.readouterr().out, re.S)
     assert worthit.demo(model=sources / "first").products.height == worthit.demo().products.height
 
-    (sources / "work" / "student-final.pt").unlink()
+    (sources / "work" / "student-settled.pt").unlink()
     build(sources, sources / "again")
-    assert set(re.findall(r"(\S+): \d+ of \d+, loss", capsys.readouterr().out)) == {"student-final"}
+    assert set(re.findall(r"(\S+): \d+ of \d+, loss", capsys.readouterr().out)) == {"student-settled"}
     assert (sources / "again" / FILE).read_bytes() == (sources / "first" / FILE).read_bytes()
