@@ -57,7 +57,7 @@ def test_the_demo_says_it_is_made_up_and_its_next_steps_work(run, tmp_path, monk
     demo = run("demo")
     assert "made up" in demo.stderr and "Halden Arc 2" in demo.stdout
     steps = [shlex.split(line)[1:] for line in demo.stderr.splitlines() if line.startswith("  worthit ")]
-    assert len(steps) == 7
+    assert len(steps) == 8
     for step in steps:
         if step[0] != "serve":
             run(*step)

@@ -23,7 +23,9 @@ def test_mined_lines_rank_and_explain_as_mining_does(run, tmp_path, monkeypatch,
     mined, given = worthit.demo(miner=miner), worthit.demo(opinions=tmp_path / "said.jsonl")
     for method in ("evidence", "belief", "graph"):
         assert_frame_equal(given.rerank(method=method).products, mined.rerank(method=method).products, abs_tol=1e-9)
-    assert repr(given.explain("Quillon")) == repr(mined.explain("Quillon"))
+    # Quotes are chosen by what each feature means, which only the features themselves say in full.
+    described = worthit.demo(opinions=tmp_path / "said.jsonl", features=mined.study.mined.features)
+    assert repr(described.explain("Quillon")) == repr(mined.explain("Quillon"))
 
 
 def test_a_line_for_every_review_even_with_nothing_in_it(run, write_csv):
