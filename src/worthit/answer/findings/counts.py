@@ -9,6 +9,7 @@ import polars as pl
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
+from worthit.mine.points.grouping import can_join
 from worthit.mine.points.run import Points, find_points
 from worthit.score.insight.shares import is_commoner
 
@@ -108,7 +109,8 @@ def _counted(ranking: Ranked, products: Sequence[pl.DataFrame]) -> list[Counted]
 def _reader(ranking: Ranked) -> RemarkReader:
     tally = ranking.scores.tally
     if RemarkReader not in tally.feature_memo:
-        tally.feature_memo[RemarkReader] = RemarkReader(replace(ranking.mined, opinions=tally.opinions))
+        mined = replace(ranking.mined, opinions=tally.opinions)
+        tally.feature_memo[RemarkReader] = RemarkReader(mined, kept=can_join())
     reader: RemarkReader = tally.feature_memo[RemarkReader]
     return reader
 

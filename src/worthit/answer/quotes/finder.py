@@ -249,8 +249,8 @@ def _ordered(rows: pl.DataFrame, group: list[str]) -> pl.DataFrame:
 
 def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
     """Picks by merit and length, marking down each sentence by how far it repeats one already picked."""
-    if count == 1 < len(rows):  # nothing to repeat, so skip the costly part
-        rows = [max(rows, key=_worth)]
+    if min(count, len(rows)) == 1:  # nothing to repeat, so skip the costly part
+        return [_quote(max(rows, key=_worth))]
     words = [set(re.findall(r"\w{3,}", row["quote"].lower())) for row in rows]
     worth = [_worth(row) for row in rows]
     fresh, left = [1.0] * len(rows), list(range(len(rows)))

@@ -1,7 +1,8 @@
 """A clause's meaning: the sum of its pieces' rows in a trained table, passed through one small layer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,7 @@ from worthit.mine.meaning.pieces import Pieces
 from worthit.mine.meaning.vectors import Vector, unit
 
 TABLE = Path(__file__).with_name("table.npz")
+BLOCK = 1024  # texts that go through a layer together, so that their numbers stay in the processor's cache
 # What vectors are near for. "The lid leaks" and "the lid is stiff" are near by subject, and less so by point.
 Likeness = Literal["subject", "point"]
 # The chances that the table gives for each clause, beside its vector.
@@ -30,8 +32,12 @@ TRAITS = (
 class Meaning:
     """Of some texts, in order. Vectors have length 1, or 0 with no known word."""
 
-    vectors: Vector
+    vectors_at: Callable[[NDArray[np.integer]], Vector]  # they cost most, so only those asked for are worked out
     traits: pl.DataFrame
+
+    @cached_property
+    def vectors(self) -> Vector:
+        return self.vectors_at(np.arange(len(self.traits)))
 
 
 class Encoder:
@@ -44,11 +50,21 @@ class Encoder:
         self._pieces = Pieces(self._names)
 
     def encode(self, texts: pl.Series, by: Likeness = "subject") -> Meaning:
-        rows, sizes = self._pieces.find(texts)
-        bags = unit(self._sums(rows, sizes))
-        vectors = unit(bags + self._network(bags, by)) * (sizes > 0)[:, None]
-        chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
-        return Meaning(vectors, pl.DataFrame(chances, schema=list(TRAITS), orient="row"))
+        distinct = texts.to_frame("text").unique(maintain_order=True).with_row_index("place")
+        places = texts.to_frame("text").join(distinct, "text", nulls_equal=True, maintain_order="left")["place"]
+        rows, sizes = self._pieces.find(distinct["text"])
+        bags, has_words = unit(self._sums(rows, sizes)), (sizes > 0)[:, None]
+
+        def vectors_at(wanted: NDArray[np.integer]) -> Vector:
+            needed, repeats = np.unique(places.to_numpy()[wanted], return_inverse=True)
+            vectors = np.empty((len(needed), bags.shape[1]), np.float32)
+            for start in range(0, len(needed), BLOCK):
+                block = needed[start : start + BLOCK]
+                vectors[start : start + BLOCK] = unit(bags[block] + self._network(bags[block], by)) * has_words[block]
+            return vectors[repeats]
+
+        chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * has_words
+        return Meaning(vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"))
 
     def weights_of(self, words: pl.Series) -> Vector:
         """How much each counts in a text's meaning: "dishwasher" does far more than "very"."""

@@ -37,7 +37,8 @@ class Remarks:
         return Remarks(self.table[places], self.vectors[places])
 
     def where(self, *conditions: pl.Expr) -> "Remarks":
-        return self[self.table.select(pl.all_horizontal(conditions)).to_series().to_numpy()]
+        is_kept = self.table.select(pl.all_horizontal(conditions)).to_series().to_numpy()
+        return self if is_kept.all() else self[is_kept]
 
     @staticmethod
     def joined(parts: Sequence["Remarks"]) -> "Remarks":
@@ -47,8 +48,9 @@ class Remarks:
 class RemarkReader:
     """Reads the remarks of any of a corpus's reviews. Sides come from the mined opinions, however they were found."""
 
-    def __init__(self, mined: Mined, by: Likeness = "point") -> None:
-        self._by = by
+    def __init__(self, mined: Mined, by: Likeness = "point", kept: pl.Expr | None = None) -> None:
+        """Only the remarks that meet the condition `kept` are given vectors and returned."""
+        self._by, self._kept = by, pl.lit(True) if kept is None else kept
         self._quote, self._opinions, self.nouns = mined.quote, mined.opinions, _product_nouns(mined.opinions["called"])
 
     def encode(self, texts: pl.Series) -> Meaning:
@@ -87,11 +89,12 @@ class RemarkReader:
         phrases = split_phrases(clauses.drop(meaning.traits.columns))
         phrases = phrases.filter(pl.len().over("row") > 1, is_wanted).drop("phrase")
         own = self.encode(phrases["text"])
-        table = pl.concat(
-            [clauses.with_columns(whole=True), phrases.hstack(own.traits).with_columns(whole=False)], how="diagonal"
-        )
-        in_context = unit(own.vectors + _CONTEXT * meaning.vectors[phrases["row"]])
-        return Remarks(table.drop("row", "alone"), np.concatenate([meaning.vectors[clauses["row"]], in_context]))
+        clauses = clauses.with_columns(whole=True).filter(self._kept)
+        phrases = phrases.hstack(own.traits).with_columns(whole=False).with_row_index("phrase").filter(self._kept)
+        table = pl.concat([clauses, phrases.drop("phrase")], how="diagonal")
+        vectors, of_phrases = meaning.vectors_at(table["row"].to_numpy()), slice(len(clauses), None)
+        vectors[of_phrases] = unit(own.vectors_at(phrases["phrase"].to_numpy()) + _CONTEXT * vectors[of_phrases])
+        return Remarks(table.drop("row", "alone"), vectors)
 
 
 def in_parts(reviews: pl.Series, size: int) -> list[pl.Series]:

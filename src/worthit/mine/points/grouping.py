@@ -32,12 +32,14 @@ class Centres:
 
     def match(self, remarks: Remarks) -> pl.DataFrame:
         """The remarks that make one of the points, each with its `point` and its `fit` to it."""
-        remarks = remarks.where((col("specific") > POSSIBLE) | is_hazard())
+        remarks = remarks.where(can_join())
         table = remarks.table
         allowed = table["polarity"].to_numpy()[:, None] == self.table["polarity"].to_numpy()
         chances, of_hazard = table["hazard"].to_numpy()[:, None], self.table["hazard"].to_numpy()
-        allowed &= ~of_hazard | (chances > SUSPECT)
-        cosines = np.where(allowed, remarks.vectors @ self.vectors.T + TOWARD_HAZARD * chances * of_hazard, -1)
+        allowed[:, of_hazard] &= chances > SUSPECT
+        cosines = remarks.vectors @ self.vectors.T
+        cosines[:, of_hazard] += TOWARD_HAZARD * chances
+        cosines = np.where(allowed, cosines, -1)
         if not cosines.size:
             return table.clear().select(*_MATCH, point=pl.lit(0, pl.UInt32), fit=pl.lit(0, pl.Float32))
         points = self.table["point"].gather(cosines.argmax(axis=1))
@@ -65,6 +67,11 @@ def find_centres(remarks: Remarks) -> Centres:
     return Centres(
         polarity.to_frame().with_columns(hazard=False).with_row_index("point"), np.vstack([complaints, praise])
     )
+
+
+def can_join() -> pl.Expr:
+    """No other remark plays any part in a point."""
+    return (col("specific") > POSSIBLE) | is_hazard()
 
 
 def is_hazard(least: float = HAZARD) -> pl.Expr:

@@ -19,7 +19,8 @@ def centroid_linkage(vectors: Vector, least: float) -> NDArray[np.intp]:
     while len(growing) > 1:
         centres, places = unit(sums[growing]), np.arange(len(growing))
         margins = _margins(sums[growing], sizes[growing])
-        cosines = centres @ centres.T - np.minimum.outer(margins, margins)
+        cosines, tight = centres @ centres.T, np.flatnonzero(margins)
+        cosines[np.ix_(tight, tight)] -= np.minimum.outer(margins[tight], margins[tight])
         np.fill_diagonal(cosines, -np.inf)
         nearest = cosines.argmax(axis=1)
         can_grow = cosines[places, nearest] >= least

@@ -36,7 +36,7 @@ class Timeline:
 
     def __init__(self, reviews: pl.DataFrame) -> None:
         self._reviews = reviews.drop_nulls("date").sort("date")
-        dates = self._reviews["date"].to_numpy()
+        self._keys, dates = self._reviews["review"].to_numpy(), self._reviews["date"].to_numpy()
         cuts = np.flatnonzero(dates[1:] != dates[:-1]) + 1
         self._cuts = cuts[(cuts >= LEAST_GROUP) & (cuts <= len(dates) - LEAST_GROUP)]
 
@@ -44,7 +44,7 @@ class Timeline:
         """The likeliest day on which these reviews' share changed, if it did. `findings` is how many are tested."""
         if not len(self._cuts):
             return None
-        hits, cuts = np.cumsum(self._reviews["review"].is_in(reviews.implode()).to_numpy()), self._cuts
+        hits, cuts = np.cumsum(np.isin(self._keys, reviews.to_numpy())), self._cuts
         early, late = hits[cuts - 1], hits[-1] - hits[cuts - 1]
         evidence = _evidence(early, cuts, late, len(hits) - cuts)
         best = evidence.argmax()
