@@ -52,6 +52,16 @@ def test_filters_apply_before_scoring(method):
     assert column(score(tally, method, among=kept)) == approx(column(score(part.tally(as_of=tally.as_of), method)))
 
 
+@pytest.mark.parametrize("has_terms", [False, True])
+def test_a_tally_with_a_need_has_the_votes_of_one_that_counts_them_all_anew(shop, has_terms):
+    tally = shop.tally()
+    name = tally.features[0] if has_terms else "light"
+    names = list(dict.fromkeys([*tally.features, name]))
+    needs = tally.opinions.gather_every(3).with_columns(feature=pl.lit(name, tally.opinions.schema["feature"]))
+    anew = tally.with_features(pl.concat([tally.opinions, needs]), needs.clear(), names).mentions
+    assert tally.with_needs(needs, names).mentions.sort("review", "feature").equals(anew.sort("review", "feature"))
+
+
 def test_a_tally_with_other_features_equals_a_new_one(shop):
     tally = shop.tally()
     score(tally)

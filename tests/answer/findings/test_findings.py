@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 import worthit
-from worthit.answer.findings.findings import sections
+from worthit.answer.findings.findings import findings_of, findings_of_each, sections
 from worthit.mine.points import run
 
 MIX = {"-leak": 12, "-stiff": 9, "-cord": 6, "-verdict": 8, "+fast": 15, "+quiet": 6, "+verdict": 9}
@@ -28,6 +28,14 @@ def test_wordings_of_one_fault_are_one_finding_and_a_verdict_is_none(kettles, sa
     assert about(found, "open").reviews == 9
     assert all("leak" in quote.text[quote.start : quote.end].lower() for quote in leak.quotes)
     assert f"“{leak.text}” (12 reviews, 18%)" in found.summary
+
+
+def test_products_found_together_get_the_findings_that_each_gets_alone(kettles, saying):
+    mixes = {"a": MIX, "b": {"-leak": 5, "-died": 9, "-fire": 4}, "c": {"+verdict": 3}}
+    rows = [row for key, mix in mixes.items() for row in saying(mix, product_id=key)]
+    together, ranking = findings_of_each(kettles(rows), list(mixes)), kettles(rows)
+    assert together == [findings_of(ranking, key, None, 0) for key in mixes]
+    assert [bool(found.findings) for found in together] == [True, True, False]
 
 
 def test_every_counted_review_can_be_quoted(kettles, saying):
