@@ -302,3 +302,10 @@ def test_an_everyday_word_is_a_name_where_the_tagger_says_so(gadgets):
     tagged = pl.DataFrame({"row": [0], "start": [11], "end": [17]}).cast({"row": pl.UInt32})
     assert gadgets.find(said).is_empty()
     assert gadgets.find(said, tagged)["product_id"].to_list() == ["thrive"]
+
+
+def test_a_nameless_product_is_no_rival_of_the_family_that_its_reviewers_put_it_in():
+    products = catalogue({"z1": "Pomme zPad 1", "z2": "Pomme zPad 2", "B001": None, "B002": None})
+    names = Names(products, pl.DataFrame({"product_id": ["B001", "B002"], "guess": ["zPad 3", "Lark 7"]}))
+    found = (names.find(sentences(["I prefer the zPad."], key))["family"].to_list() for key in ("B001", "B002"))
+    assert list(found) == [[], ["Pomme zPad"]]

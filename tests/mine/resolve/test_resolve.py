@@ -17,7 +17,7 @@ NAMES = Names(pl.DataFrame([{"product_id": key, "name": name} for key, name in T
 STANCES = {"lid": Stance.NEGATIVE, "motor": Stance.POSITIVE}
 
 
-def resolved(text, sides=(), degree=Degree.NONE, sure=SURE):
+def resolved(text, sides=(), degree=Degree.NONE, sure=SURE, names=NAMES):
     """The lid is always faulted and the motor praised. `sides` are those of the names, in order."""
     words = pl.select(split_words(pl.lit(text))).item()
     marks, sides = {field: np.zeros(len(words), np.uint8) for field in WORD_FIELDS}, iter(sides)
@@ -27,9 +27,11 @@ def resolved(text, sides=(), degree=Degree.NONE, sure=SURE):
         elif word in ("KB90", "V300", "zMix"):
             marks["kind"][place], marks["side"][place] = Kind.NAME, next(sides, Side.NONE)
             marks["sure"][place] = sure
+        elif word == "Tunely":  # a name that the tagger missed
+            marks["side"][place], marks["sure"][place] = next(sides), sure
     sentence = {"review": 0, "sentence": 0, "text": text, "heading": 0, "size": len(words), "degree": int(degree)}
     sentences = pl.DataFrame([sentence | {"tone": 0, "tone_sure": 0, "strength": STRONG}])
-    return resolve(Tagged(sentences, words, marks), pl.Series(["v3"]), NAMES, Placing([]), word_lists=False)
+    return resolve(Tagged(sentences, words, marks), pl.Series(["v3"]), names, Placing([]), word_lists=False)
 
 
 @pytest.mark.parametrize(
@@ -83,3 +85,11 @@ def test_a_family_is_a_rival_with_no_product_id():
 def test_a_side_that_the_tagger_doubts_is_listed_as_unsure(sides, sure, unsure):
     found = resolved("The V300 beats the KB90.", sides, Degree.COMPARATIVE, sure).comparisons
     assert found.select("preference", "unsure").rows() == [("better", unsure)]
+
+
+def test_a_name_with_no_model_number_is_found_where_the_tagger_missed_it():
+    apps = Names(
+        pl.DataFrame([{"product_id": "v3", "name": "Songbox"}, {"product_id": "t", "name": "Tunely"}], PRODUCTS)
+    )
+    found = resolved("Off to Tunely I go.", [Side.WINS], names=apps).comparisons
+    assert found.select("other_product_id", "preference", "unsure").rows() == [("t", "worse", True)]

@@ -46,7 +46,7 @@ class Catalogue:
         self.words = classify_words(
             titles, [title for title, skip in zip(titles, is_accessory, strict=True) if not skip]
         )
-        self._has_model_numbers = sum(bool(has_digit(title.text)) for title in titles) > len(titles) / 2
+        self.has_model_numbers = sum(bool(has_digit(title.text)) for title in titles) > len(titles) / 2
         self._longest_whole = max(_TITLE_BUDGET // max(len(titles), 1), _ALWAYS_WHOLE)
 
         rows = (row for pair in zip(titles, is_accessory, strict=True) for row in self._rows(*pair))
@@ -77,7 +77,7 @@ class Catalogue:
         """An app may well be called "Ride", but among goods with model numbers "Launch Price" is an ordinary phrase."""
         if title.origin == Origin.ID:
             return title.text in self.words.everyday
-        is_odd_one_out = title.origin == Origin.NAME and self._has_model_numbers
+        is_odd_one_out = title.origin == Origin.NAME and self.has_model_numbers
         return is_odd_one_out and self.words.everyday.issuperset(title.text.split())
 
 

@@ -50,6 +50,7 @@ class Names:
         self._reviews: dict[str, int] = {} if reviewed is None else dict(reviewed.value_counts().iter_rows())
         self._places = {product_id: place for place, product_id in enumerate(self._ids)}
         self._catalogue = Catalogue(products)
+        self.have_model_numbers = self._catalogue.has_model_numbers
         self._makers = pl.Series(list(self._catalogue.words.makers), dtype=pl.String)
         self._keys = self._catalogue.keys
         kind = Implementation.DFA if len(self._keys) < _FEW_KEYS else Implementation.ContiguousNFA
@@ -149,7 +150,10 @@ class Names:
         if self._is_own(use, referent) or (use.pointed_at and referent.scope != Scope.NOTHING):
             return _Link(use.product_id, None, None)
         # In a review of one iPad, "my old iPad" is some other, and nothing says which.
-        if referent.scope == Scope.NOTHING or self._places.get(use.product_id) in referent.listings:
+        is_of_family = referent.scope == Scope.FAMILY and referent.letters in squeeze(
+            self._guesses.get(use.product_id, "")
+        )
+        if referent.scope == Scope.NOTHING or is_of_family or self._places.get(use.product_id) in referent.listings:
             return None
         link, title = self._link(use.key)
         return None if is_another_product(title, use, referent) else link

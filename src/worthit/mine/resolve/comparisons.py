@@ -5,7 +5,7 @@ import polars as pl
 from worthit.mine.tag.batch import Tagged
 from worthit.mine.tag.record import Degree, Side, Stance
 
-SURE_OF_SIDE = 0.9  # below this chance, a third of the sides are misread
+SURE_OF_SIDE = 0.9  # the least chance of a side that is counted; it keeps about half, and few of the misread
 
 _BY_RIVAL = {Side.WINS: "worse", Side.LOSES: "better", Side.EQUAL: "equal"}
 _BY_OWN = {Side.WINS: "better", Side.LOSES: "worse", Side.EQUAL: "equal"}

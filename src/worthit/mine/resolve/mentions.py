@@ -19,8 +19,10 @@ def find_mentions(tagged: Tagged, names: Names, reviewed: pl.Series) -> pl.DataF
     """
     is_name = tagged.marks["kind"] == Kind.NAME
     tagged_names = runs(is_name.view(np.uint8), tagged.rows).drop("value")
-    wanted = tagged.sentences["degree"].to_numpy() != Degree.NONE
-    wanted[tagged.rows[is_name]] = True
+    noticed = tagged.sentences["degree"].to_numpy() != Degree.NONE
+    noticed[tagged.rows[is_name]] = True
+    # The tagger misses many names that have no model number. They are sought everywhere, but their side is a guess.
+    wanted = noticed | (not names.have_model_numbers)
     sentences = tagged.sentences.select("text", product_id=reviewed).with_row_index("row").filter(wanted)
     links = _in_words(tagged, names.find(sentences, _in_characters(tagged, tagged_names)))
     spans = pl.concat([links.with_columns(linked=True), tagged_names.with_columns(linked=False)], how="diagonal")
@@ -34,7 +36,7 @@ def find_mentions(tagged: Tagged, names: Names, reviewed: pl.Series) -> pl.DataF
     in_a_link[at[words["linked"].to_numpy()]] = True
     sides = (
         words.with_columns(is_name=is_name[at], in_a_link=in_a_link[at])
-        .with_columns(side=tagged.marks["side"][at], sure=tagged.marks["sure"][at] / SURE)
+        .with_columns(side=tagged.marks["side"][at], sure=tagged.marks["sure"][at] / SURE * noticed[tagged.rows[at]])
         .filter(pl.col("linked") | ~pl.col("in_a_link").any().over("mention"))
         # The side is surest on a word that the tagger itself took for a name.
         .sort("is_name", pl.col("side") != Side.NONE, "at", descending=[True, True, False])
