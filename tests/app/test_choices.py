@@ -121,6 +121,7 @@ def test_undoing_a_feature_edit_keeps_later_weights_even_after_a_reload(tab):
     for step in ("dropping speed", "merging cover into speed", "renaming lid to cover"):
         tab.locator("#edits").get_by_role("button", name=f"Undo {step}").click()
     assert weights(settled(tab)) == {"overall": 1, "speed": 4, "lid": 3}
+    expect(tab.locator("#panel :focus")).to_have_count(1)
 
 
 def test_back_and_reload_step_through_products_quotes_and_choices(tab):

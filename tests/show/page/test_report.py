@@ -16,6 +16,7 @@ from tests.browser import downloaded, names, pick
 from worthit.answer.quotes.topics import saved_quotes
 from worthit.show.page.overview import overview
 from worthit.show.page.render import compact, report
+from worthit.show.page.report_data import report_data
 
 MARKUP = "</script><img src=x onerror=alert(1)><b>bold</b> &amp; <!--"
 
@@ -191,6 +192,28 @@ def test_it_fits_a_phone_and_prints_whole(open_report, ranked):
     expect(names(tab)).to_have_count(len(products))
     is_cut = "all => all.filter((e) => e.getBoundingClientRect().right > innerWidth).length"
     assert tab.locator("main *").evaluate_all(is_cut) == 0
+
+
+def test_paper_has_every_products_findings_and_every_contest(open_report, ranking, monkeypatch):
+    data = report_data(ranking)
+    data["overview"]["contests"] *= 50
+    monkeypatch.setattr("worthit.show.page.render.report_data", lambda _: data)
+    tab = open_report(report(ranking))
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(tab.locator(".contests li")).to_have_count(len(data["overview"]["contests"]))
+    on_paper = tab.locator("#findings b, #other-findings b")
+    assert on_paper.count() == sum(len(part["findings"]) for _, found in data["findings"] for part in found["sections"])
+    assert tab.locator("#other-findings b").count() > 0
+    expect(tab.locator("thead button")).to_have_count(0)  # they would be blank from the second sheet on
+
+    tab.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(tab.locator("#other-findings")).to_be_empty()
+
+
+def test_a_need_is_in_sight_on_a_phone(open_report, html):
+    tab = open_report(html, width=375)
+    expect(tab.locator("#heat-body th.feature").first).to_have_text("Is it noisy?")
+    expect(tab.locator(".pick-quote blockquote").first).to_be_visible()
 
 
 def test_too_little_evidence_looks_different_from_a_middling_score(open_report, ranked):

@@ -65,7 +65,9 @@ const column = (label, spec = "") => h(`th${spec}`, { scope: "col" }, label);
 function sorter(spec, label, key, order, reorder, descendingFirst = true) {
   const sort = () => reorder({ key, descending: order.key === key ? !order.descending : descendingFirst });
   const direction = order.key === key && (order.descending ? "descending" : "ascending");
-  return h(`th${spec}`, { scope: "col", "aria-sort": direction }, button(".sort", label, sort, { "data-key": key }));
+  // Chromium leaves buttons out of the headings that it repeats on each sheet of paper.
+  const content = page.printing ? h("span.sort", label) : button(".sort", label, sort, { "data-key": key });
+  return h(`th${spec}`, { scope: "col", "aria-sort": direction }, content);
 }
 
 const ALPHABET = new Intl.Collator("en", { numeric: true });

@@ -42,6 +42,7 @@ function setOverview(data) {
   for (const link of $("menu").children)
     link.hidden = $(link.hash.slice(1)).hidden = sections[link.hash.slice(1)] === false;
   document.body.classList.toggle("one-product", !sections.ranking);
+  document.body.classList.toggle("with-needs", data.needs.length > 0);
   fill($("reading"), data.reading);
   fill(
     $("notes"),
@@ -51,10 +52,17 @@ function setOverview(data) {
 
 async function drawAt(scroll) {
   await draw();
-  if (scroll) scrollTo(0, scroll);
+  if (scroll?.section) scrollBy(0, $(scroll.section).getBoundingClientRect().top - scroll.top);
 }
 
 const labelOf = (id) => page.products.get(id)?.label ?? page.data.others.find((other) => other.id === id)?.label ?? id;
+
+/** The features with the needs first, where they are seen without scrolling. `at` is each one's place for `cellOf`. */
+const needsFirst = () =>
+  sorted(
+    page.data.features.map((feature, at) => ({ ...feature, at })),
+    ({ name }) => (page.data.needs.some((need) => need.name === name) ? 0 : 1),
+  );
 
 /** A product's figures for the feature in this place. */
 const cellOf = ({ features }, at) => Object.fromEntries(Object.entries(features).map(([key, list]) => [key, list[at]]));

@@ -13,7 +13,7 @@ function lazily(id) {
 }
 
 const savedQuotes = lazily("saved-quotes");
-const savedFindings = lazily("saved-findings");
+const savedFindings = new Map(JSON.parse(await unpacked("saved-findings"))); // at once, as printing can't wait
 
 async function quotesInReport({ product, kind, name, side }) {
   const saved = async (...key) => (await savedQuotes(key.join("\n"))) ?? [];
@@ -33,11 +33,32 @@ async function verdictsInReport(first, second) {
   return { overall: lookUp(overall), features: features.map(lookUp) };
 }
 
+/** On paper no other product can be opened, so their findings follow the rest, in words alone to save pages. */
+function otherFindings() {
+  const inWords = ({ text, figures, others_figure, notes }, at) => [
+    at > 0 && "; ",
+    h("b", text),
+    ` (${[figures, others_figure, ...notes].filter(Boolean).join(" · ")})`,
+  ];
+  const line = ({ heading, findings }) => h("p", h("i", `${heading}: `), findings.map(inWords), ".");
+  const others = page.data.products.filter(
+    (product) => product !== openedProduct() && savedFindings.get(product.id)?.sections.length,
+  );
+  const entry = ({ id, label, reviews }) => [
+    h("h3", label, " ", h("small", count(reviews, "review"))),
+    savedFindings.get(id).sections.map(line),
+  ];
+  return others.length > 0 && [h("h2", "Findings of the other products"), others.map(entry)];
+}
+
+addEventListener("beforeprint", () => fill($("other-findings"), otherFindings()));
+addEventListener("afterprint", () => fill($("other-findings")));
+
 page.source = {
   picks: async () => page.data.picks,
   details: lazily("saved-details"),
-  findings: savedFindings,
-  saveFindings: async (id) => saveAs("findings.csv", new Blob([(await savedFindings(id)).csv], { type: "text/csv" })),
+  findings: async (id) => savedFindings.get(id),
+  saveFindings: (id) => saveAs("findings.csv", new Blob([savedFindings.get(id).csv], { type: "text/csv" })),
   verdicts: verdictsInReport,
   quotes: quotesInReport,
 };

@@ -15,7 +15,7 @@ const FRESH = {
   rankingOrder: BY_RANK,
   heatOrder: BY_RANK,
   rows: {}, // how many each list shows, once it has been asked for more
-  scroll: 0,
+  scroll: null, // {section, top}
 };
 const UNDER_WAY = { reading: null, unfinished: null }; // work that a reload takes up again, but Back doesn't
 
@@ -60,8 +60,16 @@ addEventListener("popstate", (event) => {
 });
 
 // The browser can't restore the scroll after a reload, as the page is still empty then.
+// The place is kept by section, since the picks' reasons and the findings arrive later and push all below them down.
+function placeOnPage() {
+  const tops = [...document.querySelectorAll("main > section[id]")]
+    .filter((section) => section.offsetHeight)
+    .map((section) => ({ section: section.id, top: section.getBoundingClientRect().top }));
+  return scrollY ? (tops.findLast(({ top }) => top < innerHeight / 2) ?? tops[0] ?? null) : null;
+}
+
 let scrolling;
 addEventListener("scroll", () => {
   clearTimeout(scrolling);
-  scrolling = setTimeout(() => record({ ...state, scroll: scrollY }), 200);
+  scrolling = setTimeout(() => record({ ...state, scroll: placeOnPage() }), 200);
 });

@@ -28,10 +28,9 @@ function fileIn(text, study) {
 
 function mendNote(note) {
   const file = fileIn(note, page.study);
-  return (
-    file &&
-    file.use !== "features" && [" ", button(".link.on-screen", "Its columns", () => openColumns(page.study, file.name))]
-  );
+  const canBeMended = file ? file.use !== "features" : note.includes("under Columns");
+  const open = () => openColumns(page.study, file?.name);
+  return canBeMended && [" ", button(".link.on-screen", file ? "Its columns" : "Open Columns", open)];
 }
 
 function openColumns(study, first) {
@@ -42,11 +41,8 @@ function openColumns(study, first) {
     name,
     (isDistinct ? baseName(name) : name) + (study.problem ? "" : ` (${USES[use]})`),
   ];
-  offer(
-    $("columns-file"),
-    files.map(fileLabel),
-    first ?? fileIn(study.problem ?? "", { files })?.name ?? files[0]?.name,
-  );
+  const likeliest = fileIn(study.problem ?? "", { files }) ?? files.find(({ use }) => use === "reviews") ?? files[0];
+  offer($("columns-file"), files.map(fileLabel), first ?? likeliest?.name);
   fill($("columns-problem"), study.problem);
   for (const name of IN_EVERY_FILE) $(`columns-${name}`).value = study.options[name] ?? "";
   $("columns-file").onchange = () => showColumns(study, $("columns-file").value, stated);

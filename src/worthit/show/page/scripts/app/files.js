@@ -56,7 +56,8 @@ async function read(begin) {
       complain(new Problem(study.doubt), { mend: ["Read it as reviews", () => openStudy(study, signal)] });
     else await openStudy(study, signal);
   } catch (error) {
-    if (!signal.aborted) complain(error, study?.files.length ? { mend: ["Columns", () => openColumns(study)] } : {});
+    const mayHelp = study?.files.length && fileIn(error.message, study)?.use !== "features";
+    if (!signal.aborted) complain(error, mayHelp ? { mend: ["Columns", () => openColumns(study)] } : {});
   }
   if (signal.aborted) return;
   record({ ...state, reading: null });

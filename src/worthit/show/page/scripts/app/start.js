@@ -16,8 +16,11 @@ function drawControls() {
   $("csv").value = page.data.sections.ranking ? "ranking.csv" : "findings.csv";
   drawFileNames(page.study);
   drawWeights(choices.view);
+  const focused = document.activeElement;
   drawFilters(choices.view);
   drawEdits(choices);
+  // A chip goes when its button is pressed, and the keyboard must not be sent back to the top of the page.
+  if (!focused.isConnected) ($("panel").querySelector(".chips button:not([hidden])") ?? $("method")).focus();
 }
 
 function closeForms() {

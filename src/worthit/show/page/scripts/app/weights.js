@@ -39,7 +39,7 @@ function drawWeights(view) {
     if (row.need !== need || !need) fill(row.lastChild, need ? meaningOf(need) : "Reading the reviews for it…");
     row.need = need;
   });
-  const question = hasRivals ? "What do you need?" : "What would you like to know?";
+  const question = hasRivals ? "What do you need?" : "What do you want to know?";
   const hint = innerWidth > NARROW ? " Ask in your own words" : "";
   $("need").placeholder = usable ? question + hint : "A need takes a method that scores features";
   for (const control of $("ask").elements) control.disabled = !usable;

@@ -20,15 +20,16 @@ function drawHeatMap() {
     sortedOn < 0 ? (product) => product.row : sortValue,
     order.descending,
   );
+  const columns = needsFirst();
   const head = [
     sorter(".name", "Product", "row", order, reorder, false),
-    features.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, order, reorder)),
+    columns.map(({ name }) => sorter(".feature", capital(cut(name, 18)), `feature:${name}`, order, reorder)),
   ];
   const rows = found.slice(0, rowsOf("heat", HEAT_ROWS)).map((product) =>
     h(
       "tr",
       h("th.name", { scope: "row" }, productLink(product.id)),
-      features.map(({ name }, at) => heatCell(product, name, cellOf(product, at))),
+      columns.map(({ name, at }) => heatCell(product, name, cellOf(product, at))),
     ),
   );
   const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));

@@ -60,7 +60,7 @@ function comparisonTable(first, second, verdicts) {
     any("stars") && fact("Stars", (product) => cited(`${product.shown.stars} ★`, everything(product.id))),
     fact("Reviews", (product) => cited(product.shown.reviews, everything(product.id))),
     record && fact("Preferred to the other in", preferred),
-    page.data.features.map(({ name, average }, at) =>
+    needsFirst().map(({ name, average, at }) =>
       scores(
         capital(name),
         pair.map((product) => cellOf(product, at)),

@@ -30,7 +30,9 @@ async function drawFindings() {
 function showFindings({ id }, found) {
   fillOrHide(
     $("costly"),
-    found?.fix_first.map(({ text, why }) => h("li", h("strong", text), `: ${why}`)),
+    found?.fix_first.map(({ text, why }) =>
+      h("li", h("strong", cited(text, { product: id, kind: "point", name: text, side: "negative" })), `: ${why}`),
+    ),
   );
   if (!found) return fill($("findings"), h("p.summary.quiet", "It has too few reviews for findings in this report."));
   const all = found.sections.flatMap(({ findings }) => findings);
@@ -110,6 +112,7 @@ function spreadOf({ product, name, side }) {
       h("h3", finding.figures, h("small", finding.others_figure)),
       finding.notes.map((note) => h("p", `${capital(note)}.`)),
       found.ways.map(way),
+      found.ways.every(({ column }) => column) && h("p.quiet", "Its course over time takes more dated reviews."),
     );
   });
   return section;

@@ -2,7 +2,6 @@
 // and a list of contests that can be narrowed to any one product.
 
 const CONTESTS = 8;
-const ON_PAPER = 40; // thousands of pairs that met once would fill eighty pages
 const EVERY_CONTENDER = { id: "", label: "All products" };
 
 const turned = ({ product, rival, wins, losses, ties }) => ({
@@ -27,7 +26,7 @@ const showContender = picker(
 function drawRivals() {
   const { league, sections } = page.data;
   if (!sections.rivals) return;
-  const chosen = page.data.contenders.includes(state.contender) ? state.contender : "";
+  const chosen = !page.printing && page.data.contenders.includes(state.contender) ? state.contender : "";
   showContender(chosen ? labelOf(chosen) : EVERY_CONTENDER.label);
   fill($("league"), sections.league && league.length > 0 && leagueTable(league));
   drawContests(chosen ? contestsOf(chosen) : page.data.contests);
@@ -60,7 +59,7 @@ function leagueTable(league) {
 }
 
 function drawContests(contests) {
-  const shown = contests.slice(0, Math.min(rowsOf("contests", CONTESTS), page.printing ? ON_PAPER : Infinity));
+  const shown = contests.slice(0, rowsOf("contests", CONTESTS));
   const most = Math.max(...shown.flatMap(({ wins, losses }) => [wins, losses]));
   const line = ({ product, rival, wins, losses }) =>
     h(
