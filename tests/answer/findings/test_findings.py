@@ -27,7 +27,7 @@ def test_wordings_of_one_fault_are_one_finding_and_a_verdict_is_none(kettles, sa
     assert (leak.share, leak.others, found.product, found.reviews) == (round(12 / 65, 4), None, "kettle", 65)
     assert about(found, "open").reviews == 9
     assert all("leak" in quote.text[quote.start : quote.end].lower() for quote in leak.quotes)
-    assert f"“{leak.text}” (12 reviews, 18%)" in found.summary
+    assert f"Commonest complaints: {leak.text} (12 reviews, 18%)" in found.summary
 
 
 def test_products_found_together_get_the_findings_that_each_gets_alone(kettles, saying):
@@ -119,3 +119,11 @@ def test_a_part_that_no_common_wording_has_is_named_in_a_frame(tmp_path):
     (tmp_path / "opinions.jsonl").write_text("\n".join(lines))
     (finding,) = worthit.rank(reviews, opinions=tmp_path / "opinions.jsonl").findings().findings
     assert finding.text == "Toggles are too small"
+
+
+@pytest.mark.parametrize(("sudden", "usual", "counted"), [("+quiet", "-cord", 0), ("-leak", "+fast", 30)])
+def test_a_discounted_burst_is_left_out_unless_it_complains(kettles, saying, sudden, usual, counted):
+    steady = [{"says": [usual], "date": str(date(2024, 1, 1) + timedelta(9 * n)), "verified": True} for n in range(40)]
+    found = kettles(steady + saying({sudden: 30}, date="2024-08-02", verified=False)).findings()
+    assert found.reviews == sum(finding.reviews for finding in found.findings) == 40 + counted
+    assert ("Left out: 30 reviews in a burst of praise" in found.legend) == (not counted)

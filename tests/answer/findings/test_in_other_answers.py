@@ -2,6 +2,7 @@ import pytest
 
 import worthit
 from worthit.answer.findings import counts
+from worthit.answer.picks import reasons
 from worthit.answer.quotes.topics import find_quotes
 
 
@@ -46,11 +47,19 @@ def test_a_pick_gives_findings_whose_reviews_open(kettles, saying):
     ranking = kettles(saying({"+fast": 20, "+quiet": 9, "-cord": 4}))
     cord, fast, quiet = (finding.text for finding in ranking.findings().findings)
     (pick,) = ranking.picks
-    assert f"Of its 33 reviews, 20 say “{fast}” and 9 “{quiet}”, but 4 say “{cord}”." in pick["why"]
+    assert f"Praise in its 33 reviews: {fast} (20); {quiet} (9). Commonest complaint: {cord} (4)." in pick["why"]
     assert find_quotes(ranking, "kettle", "finding", cord, "negative", 0, 10).total == 4
 
 
 def test_a_pick_with_many_reviews_speaks_of_its_latest(kettles, saying, monkeypatch):
-    monkeypatch.setattr(counts, "PICKS_READ", 10)
+    for module in (counts, reasons):
+        monkeypatch.setattr(module, "PICKS_READ", 10)
     rows = saying({"+fast": 20}) + saying({"+quiet": 10}, date="2025-01-01")
-    assert "Of its latest 10 reviews, 10 say “Quiet”." in kettles(rows).picks[0]["why"]
+    assert "Praise in its latest 10 reviews: Quiet (10)." in kettles(rows).picks[0]["why"]
+
+
+def test_a_pick_gives_the_praise_that_its_rivals_lack_and_calls_a_hazard_one(kettles, saying, monkeypatch):
+    monkeypatch.setattr(reasons, "PRAISED", 1)
+    rival = saying({"+fast": 20, "-cord": 20}, product_id="other")
+    why = kettles(saying({"+fast": 20, "+quiet": 12, "-fire": 3}) + rival).picks[0]["why"]
+    assert "Praise in its 35 reviews: Quiet (12). Reported hazard: " in why

@@ -132,7 +132,7 @@ def test_two_colours_of_one_model_are_not_both_picked(ranked):
 
 def test_reasons_start_with_what_was_weighted(shop):
     why = shop.rank(weights={"lid": 0.5}).picks[0]["why"]
-    assert why.startswith("It has the highest score. On lid, it has 9 reviews for and 3 against. Of its 12 reviews, 11")
+    assert why.startswith("It has the highest score. On lid, it has 9 reviews for and 3 against. Praise in its 12 rev")
 
 
 def test_an_order_by_a_feature_is_answered_first(shop):

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from worthit.mine.points.wording import is_general, is_statement, stems, tidied
+from worthit.mine.points.wording import is_general, is_statement, stems, tidied, without_circumstance
 
 
 def test_a_denied_word_is_another_stem():
@@ -18,8 +18,12 @@ def test_tidying(text):
 
 
 def test_a_verdict_is_general_whoever_gives_it():
-    found = is_general(pl.Series(["Granddaughter loves it", "A complete scam", "Cats love it"]))
-    assert found.to_list() == [True, True, False]
+    found = is_general(pl.Series(["Granddaughter loves it", "A complete scam", "Worst hotel ever", "Cats love it"]))
+    assert found.to_list() == [True, True, True, False]
+
+
+def test_a_phrase_can_lose_its_circumstance():
+    assert pl.select(without_circumstance(pl.lit("strap slips on long walks"))).item() == "strap slips"
 
 
 @pytest.mark.parametrize(

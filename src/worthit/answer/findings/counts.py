@@ -20,6 +20,8 @@ SHORTLIST = 8  # remarks that fit well enough to be chosen as quotes for their l
 QUOTABLE = (25, 160)  # characters
 
 col = pl.col
+# Such reviews are not read. A burst of complaints is, because a sudden fault or hazard looks just like one.
+IN_BURST_OF_PRAISE = (col("burst_worth") < 0.5) & (col("share_positive").fill_null(0) > 0.5)
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Counted:
 
 def reviews_of(ranking: Ranked, products: pl.Expr) -> pl.DataFrame:
     """The reviews of the ranked products that meet a condition, in an order that only their content decides."""
-    reviews = ranking.scores.tally.reviews.filter(products)
+    reviews = ranking.scores.tally.reviews.filter(products, ~IN_BURST_OF_PRAISE)
     ranked = reviews.join(ranking.scores.products, on="product_id", how="semi")
     return ranked.sort("digest", "review_id", "product_id", "date", "author")
 

@@ -118,7 +118,9 @@ def _findings(
         findings.append(Finding(**row, notes=notes_on(row, split)))
     label = f"All {ranking.products.height:,} products" if product_id is None else ranking.labels[product_id]
     summary = summary_of(table, found.reviews.height)
-    legend = legend_of(found.reviews.height, others.height, split if split and not apart else None)
+    own = ranking.products if product_id is None else ranking.products.filter(product_id=product_id)
+    left_out = int(own["reviews"].sum()) - found.reviews.height
+    legend = legend_of(found.reviews.height, left_out, others.height, split if split and not apart else None)
     return Findings(product_id, label, found.reviews.height, others.height, split, summary, legend, findings)
 
 

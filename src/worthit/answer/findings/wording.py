@@ -18,12 +18,11 @@ def share_text(share: float | None) -> str:
     return "" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def listed(items: list[str]) -> str:
-    return " and ".join([", ".join(items[:-1]), items[-1]] if len(items) > 1 else items)
-
-
 def summary_of(table: pl.DataFrame, reviews: int) -> str:
-    """It holds only findings and their counts. `table` is a `Counted`'s."""
+    """It holds only findings and their counts. `table` is a `Counted`'s.
+
+    Titles stand without quotation marks, because most are not a reviewer's own words.
+    """
     if table.is_empty():
         return (
             f"There are no findings in {count(reviews, 'review')}: "
@@ -37,16 +36,17 @@ def summary_of(table: pl.DataFrame, reviews: int) -> str:
     sentences = [f"From {count(reviews, 'review')}."]
     for opening, kind in kinds.items():
         rows = table.filter(kind).head(SUMMED_UP).select("text", "reviews").rows()
-        items = [f"“{text}” ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in rows]
-        sentences += [f"{opening}: {listed(items)}."] if items else []
+        items = [f"{text} ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in rows]
+        sentences += [f"{opening}: {'; '.join(items)}."] if items else []
     for side in ("praise", "complaint"):
         sentences += [] if side in table["side"] else [f"No {side} is shared by {LEAST_REVIEWS} reviews."]
     return " ".join(sentences)
 
 
-def legend_of(reviews: int, other_reviews: int, even_split: str | None) -> str:
+def legend_of(reviews: int, left_out: int, other_reviews: int, even_split: str | None) -> str:
     """`even_split` is a column that was asked for, and in which no segment stands out."""
     legend = f"Counts are of reviews, and shares are of {reviews:,}."
+    legend += f" Left out: {count(left_out, 'review')} in a burst of praise that is discounted." if left_out else ""
     legend += f" “Others” is the share in {count(other_reviews, 'review')} of other products." if other_reviews else ""
     return legend + (f" No finding differs by {even_split} beyond chance." if even_split else "")
 

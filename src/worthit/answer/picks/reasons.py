@@ -6,12 +6,13 @@ import polars as pl
 
 from worthit.answer.captions import in_a_sentence
 from worthit.answer.figures import Row
-from worthit.answer.findings.counts import for_picks
+from worthit.answer.findings.counts import PICKS_READ, Counted, for_picks, reviews_of
 from worthit.answer.picks.awards import Award, award
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
 
 PRAISED = 2  # findings or features
+RIVALS, RIVALS_READ = 5, 200  # the products, and the number of their reviews, that a pick's praise is set against
 
 col = pl.col
 
@@ -92,26 +93,40 @@ def _on_asked(ranking: Ranked, features: list[Row]) -> list[Phrase]:
 
 
 def _on_findings(ranking: Ranked, product: Row) -> list[Phrase]:
-    """As in "Of its 120 reviews, 31 say “Easy to use” and 22 “Quiet”, but 9 say “Cord too short”"."""
+    """As in "Praise in its 120 reviews: Easy to use (31); Quiet (22). Commonest complaint: Cord too short (9)"."""
     found = for_picks(ranking, product["product_id"])
-    own = found.table.filter(~col("shop"))
-    sides = {
-        "positive": own.filter(side="praise").head(PRAISED),
-        "negative": own.filter(side="complaint").sort(~col("hazard"), maintain_order=True).head(1),
-    }
-    if sides["positive"].is_empty():
+    praise = _particular_first(ranking, product["product_id"], found).filter(side="praise", shop=False).head(PRAISED)
+    if praise.is_empty():
         return []
-    read = count(found.reviews.height, "review")
-    part = f"a sample of {read}" if found.reviews["date"].has_nulls() else f"its latest {read}"
-    phrases = [Phrase(text=f" Of its {read}, " if found.reviews.height == product["reviews"] else f" Of {part}, ")]
-    for side, findings in sides.items():
-        for place, (text, reviews) in enumerate(findings.select("text", "reviews").iter_rows()):
-            phrases += [Phrase(text=" and " if place else ", but ")] if len(phrases) > 1 else []
-            phrases += [
-                Phrase(text=f"{reviews:,}", finding=text, side=side),
-                Phrase(text=f"{'' if place else ' say'} “{text}”"),
-            ]
+    phrases = [Phrase(text=f" Praise in {_reviews_read(found, product)}:")]
+    for place, row in enumerate(praise.sort("reviews", descending=True, maintain_order=True).to_dicts()):
+        phrases += _with_count(f"{';' if place else ''} {row['text']}", row, "positive")
+    complaints = found.table.filter(side="complaint", shop=False).sort(~col("hazard"), maintain_order=True)
+    for row in complaints.head(1).to_dicts():
+        kind = "Reported hazard" if row["hazard"] else "Commonest complaint"
+        phrases += _with_count(f". {kind}: {row['text']}", row, "negative")
     return [*phrases, Phrase(text=".")]
+
+
+def _particular_first(ranking: Ranked, key: str, found: Counted) -> pl.DataFrame:
+    """Its findings, by how far their share exceeds that of the leading rivals, which all may have "good sound"."""
+    rivals = ranking.products.filter(col("product_id") != key)["product_id"].head(RIVALS)
+    others = reviews_of(ranking, col("product_id").is_in(rivals.implode())).head(RIVALS_READ)
+    excess = col("reviews") / found.reviews.height - col("elsewhere") / max(others.height, 1)
+    return found.against(ranking, others).sort(excess, descending=True, maintain_order=True)
+
+
+def _reviews_read(found: Counted, product: Row) -> str:
+    read = found.reviews.height
+    if read == product["reviews"]:
+        return f"its {count(read, 'review')}"
+    if read == PICKS_READ and not found.reviews["date"].has_nulls():
+        return f"its latest {count(read, 'review')}"
+    return f"{read:,} of its {count(product['reviews'], 'review')}"
+
+
+def _with_count(words: str, finding: Row, side: str) -> list[Phrase]:
+    return [Phrase(text=f"{words} "), Phrase(text=f"({finding['reviews']:,})", finding=finding["text"], side=side)]
 
 
 def _on_others(praised: list[Row], faulted: list[Row], also: bool) -> list[Phrase]:

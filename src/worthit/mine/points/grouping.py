@@ -16,7 +16,7 @@ HAZARD, SUSPECT = 0.7, 0.2  # the least chance of being one: for a complaint to 
 TOWARD_HAZARD = 0.15  # what that chance adds to its fit there
 LINKED = 0.53  # the least cosine between the centres of two groups of remarks that make one point
 HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points
-NEAR = 0.795  # the least `fit` of a remark to a point
+NEAR = {-1: 0.795, 1: 0.76}  # by side, the least `fit` of a remark to a point; praise strays less
 SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
 _MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
 
@@ -44,7 +44,7 @@ class Centres:
             return table.clear().select(*_MATCH, point=pl.lit(0, pl.UInt32), fit=pl.lit(0, pl.Float32))
         points = self.table["point"].gather(cosines.argmax(axis=1))
         found = table.select(*_MATCH, point=points, fit=_fit(remarks, cosines))
-        return found.filter(col("fit") >= NEAR)
+        return found.filter(col("fit") >= _least_fit(remarks))
 
     def with_hazards(self, suspects: Remarks) -> "Centres":
         """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
@@ -85,7 +85,7 @@ def _centres(seeds: Remarks, least: float) -> Vector:
     if not len(centres):
         return centres
     cosines = seeds.vectors @ centres.T
-    is_near = _fit(seeds, cosines).to_numpy() >= NEAR
+    is_near = (_fit(seeds, cosines) >= _least_fit(seeds)).to_numpy()
     return _means(seeds[is_near], cosines.argmax(axis=1)[is_near])
 
 
@@ -97,3 +97,7 @@ def _means(seeds: Remarks, clusters: NDArray[np.intp]) -> Vector:
 
 def _fit(remarks: Remarks, cosines: Vector) -> pl.Series:
     return SPECIFIC * remarks.table["specific"] + pl.Series(cosines.max(axis=1))
+
+
+def _least_fit(remarks: Remarks) -> pl.Series:
+    return remarks.table["polarity"].replace_strict(NEAR, return_dtype=pl.Float32)

@@ -12,7 +12,7 @@ from worthit.mine.points.grouping import SUSPECT, Centres, find_centres, is_haza
 from worthit.mine.points.titles import choose_titles, clearest_first
 
 LEAST_REVIEWS = 3
-SAME_TITLE = 0.85  # the least cosine of two titles that say the same
+SAME_TITLE = 0.78  # the least cosine of two titles that say the same
 SAMPLE = 2000  # reviews that points are found in; the others are only matched to them, but for their hazards
 
 col = pl.col

@@ -8,7 +8,8 @@ import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader
 from worthit.mine.meaning.vectors import Vector
-from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied
+from worthit.mine.points.harms import mixed_harms
+from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied, without_circumstance
 
 WORDINGS, FRAMES = (Path(__file__).with_name(name) for name in ("titles.tsv", "frames.tsv"))
 WITNESSES = 40  # of a point's reviews, the best fitting, whose words are looked at
@@ -16,7 +17,7 @@ BORNE_OUT = 0.12  # the share of them that must use each word of a common wordin
 CANDIDATES = 25  # of each kind, for a point
 SAME_START = 4  # letters, for two words to be taken for one
 OF_ONE_TERM = 0.3  # the share of the witnesses that must judge a term, for it to fill a frame
-# A title's merit is the sum of these measures at their weights: the log odds that it is better than none. They were
+# A title's merit is the sum of these measures at their weights: the log odds that it is better than none. Most were
 # fitted to model-labelled choices among the candidates for 314 points, each without its own category's wordings.
 WEIGHTS = {
     "cosine": 9.8,  # with the point's centre
@@ -29,6 +30,8 @@ WEIGHTS = {
     "familiar": 0.45,  # the logarithm of how many labelled clauses it stood for
     "covering": 0.2,  # the sum, over its words, of the share of the witnesses that use them
     "strange": -0.3,  # its words that only one witness uses
+    "narrow": -0.9,  # the share of its words that the witnesses don't bear out
+    "cut": -0.3,  # it is a reviewer's phrase without its circumstance
     "words": -0.17,
     "bare": -0.5,  # it has one word that tells anything
     "vague": -2.0,  # it only calls something poor or dangerous, or good for something
@@ -39,7 +42,7 @@ WEIGHTS = {
 }
 ALARMING = 0.5  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
-LEAST_MERIT = 9.2  # a group that no title fits this well makes no one point
+LEAST_MERIT = 9.0  # a group that no title fits this well makes no one point
 
 _VAGUE = (
     r"(?i)^(?:poor|bad|worst|terrible|horrible|awful|disappointing) (?:for the |at )?\w+$|^(?:good|great) for \w+$"
@@ -89,8 +92,10 @@ def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, centres: Vector, 
     ranked = measures.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
     best = ranked.unique("point", keep="first").filter(col("merit") >= LEAST_MERIT)
     best = best.filter(~is_general(reader.without_nouns(best["title"])))
+    best = best.select("point", "polarity", "title", hazard=col("alarming") > ALARMING)
+    best = best.update(mixed_harms(matches.join(best.filter("hazard"), on="point", how="semi")), on="point")
     capitalised = col("title").str.head(1).str.to_uppercase() + col("title").str.slice(1)
-    return best.select("point", "polarity", title=capitalised, hazard=col("alarming") > ALARMING)
+    return best.with_columns(title=capitalised)
 
 
 def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
@@ -141,9 +146,15 @@ def _borne_out(used: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
 
 
 def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
-    own = witnesses.select("point", title=tidied(col("text"))).unique()
+    whole = witnesses.select("point", title=tidied(col("text")))
+    cut = whole.with_columns(without_circumstance(col("title")), cut=1)
+    own = pl.concat([whole.with_columns(cut=0), cut]).group_by("point", "title").min()
     found = _with_stems(own.filter(is_statement(own["title"])), "title").join(used, on=["point", "stem"], how="left")
-    found = found.group_by("point", "title").agg(covering=col("share").sort().sum(), strange=col("share").null_count())
+    found = found.group_by("point", "title", "cut").agg(
+        covering=col("share").sort().sum(),
+        strange=col("share").null_count(),
+        narrow=(col("share").fill_null(0) < BORNE_OUT).mean(),
+    )
     return _likeliest(found)
 
 

@@ -30,10 +30,13 @@ perfectly, working, performs, now, far, exactly, expected, disappointed, annoyin
 awful, waste, buyer, beware, no problems, no issues, no complaints, not recommend, not buy,
 granddaughter, grandson, mother, dad, friend, everyone, worst, ever, sucks, junk, garbage, trash, useless, mediocre,
 scam, scammed, fraud, total, complete, absolute, real, company, app, application, game, experience, helpful, wonderful,
-fantastic, satisfied, pleased, needs, only, still, one, most, find, found, such, overall
+fantastic, satisfied, pleased, needs, only, still, one, most, find, found, such, overall, worthless,
+ridiculous, lovely, pleasant, again, worse
 """
+_SUPERLATIVE = r"(?i)\b(?:best|worst|overall|ever)\b"  # "worst airline ever" is a verdict too, whatever it is of
 _OPENING = (
-    r"(?i)^(?:.*\b(?:complaint|downside|drawback|problem|issue|gripe|con) (?:is|was) )?"
+    r"(?i)^(?:.*\b(?:(?:complaint|downside|drawback|problem|issue|gripe|con) (?:is|was)"
+    r"|(?:said|says|mentioned|noticed|found|seems|means) that) )?"
     r"(?:\W+|(?:and|but|however|so|also|otherwise|plus|then|yet|still|just|now|overall|pros?|cons?|that|the|a|oh"
     r"|unfortunately|sadly)\b)*"
 )
@@ -41,13 +44,15 @@ _PADDING = (
     r"(?i)\b(?:very|really|so+|super|extremely|incredibly|absolutely|totally|completely|definitely|pretty much|quite"
     r"|just|also|actually|kind of|kinda|a (?:little bit|little|bit|tad)|my|our) "
 )
+_CIRCUMSTANCE = r"(?i) (?:on|in|at|for|with|from|during|after|before|when|while|until|since|every|that) .*"
 _SHOUTED = r"\b[A-Z]{2,} [A-Z]{2,}|^[A-Z]\S*(?: [A-Z]\S*)+$"
 _LEANS_ON_MORE = (
     # a person, or the rest of a story
     r"(?i)\b(?:i|me|we|us|you|he|she|your|they|them|their|him|his|her|mine|which|who|if|since|because)\b",
     r"(?i)^(?:inasmuch|without|seems|once|though|although|unless|how|why|what|where|than|not to)\b",
     r"(?i)^(?:after|before|when|while|until|as|for|to|in|with|of|according|even|or|please|are|is|was|have|had|do|would)\b",
-    r"(?i)\b(?:is|are|was|not|the|a|to|of|does|has|very|so|too|than|poorly|quite)$",
+    r"(?i)\b(?:is|are|was|were|be|been|not|the|a|to|of|with|for|does|has|had|very|so|too|than|poorly|quite)$",
+    r"(?i)\b(?:\w+n['’]t|cannot|can|will|no|and|or|much|get|gets|got|that)$",
     r"(?i)fuck|shit|crap|suck|stupid|damn",
     r"[^\x00-\u024f’]",  # another script, or an emoji
     r"(?i)\blater$",
@@ -74,7 +79,7 @@ def number_of(terms: pl.Series) -> pl.Series:
 
 def is_general(texts: pl.Series) -> pl.Series:
     general = stems(pl.Series([_GENERAL]))[0].to_list()
-    return stems(texts).list.set_difference(general).list.len() == 0
+    return (stems(texts).list.set_difference(general).list.len() == 0) | texts.str.contains(_SUPERLATIVE)
 
 
 def tidied(text: pl.Expr) -> pl.Expr:
@@ -82,11 +87,16 @@ def tidied(text: pl.Expr) -> pl.Expr:
     text = (
         text.str.replace_all(r"\s+", " ")
         .str.replace(_OPENING, "")
-        .str.replace(r"(?i)(?: (?:now|lately|though|as well))?\W*$", "")
+        .str.replace(r"(?i)(?:,? (?:now|lately|though|as well|either|at all|a bit|this time|etc|with this))?\W*$", "")
     )
     text = text.str.replace(r"(?i)^(?:its|(?:it|this|there)(?: is| was| are| were|['’]s)?) (?:an? )?", "")
     text = text.str.replace_all(_PADDING, "")
     return pl.when(text.str.contains(_SHOUTED)).then(text.str.to_lowercase()).otherwise(text)
+
+
+def without_circumstance(text: pl.Expr) -> pl.Expr:
+    """ "Strap slips on long walks" becomes "strap slips", which is true of more reviews."""
+    return text.str.replace(_CIRCUMSTANCE, "")
 
 
 def is_statement(texts: pl.Series) -> pl.Series:
