@@ -126,4 +126,9 @@ def test_a_discounted_burst_is_left_out_unless_it_complains(kettles, saying, sud
     steady = [{"says": [usual], "date": str(date(2024, 1, 1) + timedelta(9 * n)), "verified": True} for n in range(40)]
     found = kettles(steady + saying({sudden: 30}, date="2024-08-02", verified=False)).findings()
     assert found.reviews == sum(finding.reviews for finding in found.findings) == 40 + counted
-    assert ("Left out: 30 reviews in a burst of praise" in found.legend) == (not counted)
+    assert ("Left out: 30 reviews in a burst of unverified praise" in found.legend) == (not counted)
+
+
+def test_a_burst_is_read_where_nothing_says_that_its_reviewers_did_not_buy(kettles, saying):
+    steady = [{"says": ["-cord"], "date": str(date(2024, 1, 1) + timedelta(9 * n))} for n in range(40)]
+    assert about(kettles(steady + saying({"+quiet": 30}, date="2024-08-02")).findings(), "quiet").reviews == 30

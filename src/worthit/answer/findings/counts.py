@@ -20,8 +20,8 @@ SHORTLIST = 8  # remarks that fit well enough to be chosen as quotes for their l
 QUOTABLE = (25, 160)  # characters
 
 col = pl.col
-# Such reviews are not read. A burst of complaints is, because a sudden fault or hazard looks just like one.
-IN_BURST_OF_PRAISE = (col("burst_worth") < 0.5) & (col("share_positive").fill_null(0) > 0.5)
+# Such reviews are not read. Other bursts are, since a sudden fault looks like one, and so can a partial export.
+IN_BURST_OF_PRAISE = col("burst_unverified") & (col("burst_worth") < 0.5) & (col("share_positive").fill_null(0) > 0.5)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def summary_of(table: pl.DataFrame, reviews: int) -> str:
 def legend_of(reviews: int, left_out: int, other_reviews: int, even_split: str | None) -> str:
     """`even_split` is a column that was asked for, and in which no segment stands out."""
     legend = f"Counts are of reviews, and shares are of {reviews:,}."
-    legend += f" Left out: {count(left_out, 'review')} in a burst of praise that is discounted." if left_out else ""
+    legend += f" Left out: {count(left_out, 'review')} in a burst of unverified praise." if left_out else ""
     legend += f" “Others” is the share in {count(other_reviews, 'review')} of other products." if other_reviews else ""
     return legend + (f" No finding differs by {even_split} beyond chance." if even_split else "")
 
