@@ -179,6 +179,14 @@ def test_a_need_becomes_a_slider_that_the_ranking_follows(tab):
     expect(tab.locator("#needs li")).to_have_count(0)
 
 
+def test_asking_for_a_feature_keeps_its_weight(tab):
+    slider(tab, "Lid").fill("5")
+    tab.get_by_label("What do you need?").fill("Lid")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("#needs")).to_contain_text("reviews for and")
+    expect(settled(tab).locator("#needs input")).to_have_value("5")
+
+
 def test_findings_open_and_download_on_a_phone(store_app, visit):
     tab = settled(visit(store_app.url, width=375))
     tab.get_by_text("Adjust and download").tap()

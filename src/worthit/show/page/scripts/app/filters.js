@@ -84,6 +84,10 @@ function commitPrice() {
   if (!typingPrice) return;
   typingPrice = false;
   const ends = typedEnds();
+  if (ends.some((end) => end < 0)) {
+    complain(new Problem("A price can't be below 0."));
+    return draw();
+  }
   chooseView("the price range", (view) => (view.price = ends.some((end) => end != null) ? ends : null));
 }
 

@@ -80,7 +80,7 @@ async function addNeed(typed) {
   const about = known.find((name) => name.toLowerCase() === words.toLowerCase()) ?? words;
   const add = (view) => {
     view.needs = [...new Set([...view.needs, about])];
-    delete view.weights[about];
+    if (!view.weights[about]) delete view.weights[about]; // a weight that the user gave it as a feature stays
     if (page.data.unfiltered === 1) view.weights[about] = 0; // a question about one product must not move its score
   };
   $("need").value = "";

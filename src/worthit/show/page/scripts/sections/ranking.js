@@ -122,7 +122,8 @@ function rankingRow(product, columns) {
 /** Brings back a product that was taken for an accessory. A report can't rank again. */
 function keepButton({ id, label, apart }) {
   if (apart !== "accessory" || !page.source.keep) return null;
-  return button(".link", "Rank it with the others", () => page.source.keep(id), { "aria-label": `Rank ${label}` });
+  const attributes = { "aria-label": `Rank ${label}`, "data-key": `open ${id}` }; // the focus passes to its name
+  return button(".link", "Rank it with the others", () => page.source.keep(id), attributes);
 }
 
 /** `row` is a cell of `cellOf`, or a product's `scoreOf`. */
