@@ -1,6 +1,8 @@
 import polars as pl
 
+import worthit
 from worthit.answer.captions import basis, title
+from worthit.api.pipeline import SAMPLE
 
 
 def test_products_that_are_set_apart_are_not_said_to_be_ranked(ranked):
@@ -13,3 +15,8 @@ def test_the_title_takes_the_noun_that_the_names_bear_out(ranked):
     ranking = ranked([("Aster Scale", 5, 9, 1), ("Borel Scale", 5, 2, 0)])
     ranking.products = ranking.products.with_columns(called=pl.col("product_id").replace({"P0": "app", "P1": "scale"}))
     assert title(ranking) == "The best scale, by the reviews"
+
+
+def test_no_title_takes_its_noun_from_an_accessory_or_from_a_part_that_reviewers_judge(sample):
+    assert "case" not in title(sample.rerank(price=(0, 50)))
+    assert "app" not in title(worthit.rank(SAMPLE / "reviews.csv"))

@@ -131,7 +131,7 @@ def test_a_folder_may_hold_strays_and_its_features_file_is_used(store_app):
 
 def test_a_file_whose_text_column_is_blank_is_named_among_others(store_app):
     study = store_app.study([("r.csv", REVIEWS), ("survey.csv", b"product_id,review,q7\nC,,good\n")])
-    assert study["notes"] == ["survey.csv: no row has review text. If some should, set it under Columns."]
+    assert study["notes"] == ["survey.csv: no row has review text. If it has a column of text, set it under Columns."]
     assert study["doubt"] is None
 
 

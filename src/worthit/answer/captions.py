@@ -12,6 +12,7 @@ from worthit.wording import count
 
 VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one", "gift", "place", "experience")
 NOUNS = 3  # the commonest, which are looked for in the names
+AGREED = 2 / 3  # of the reviews must be of products that are called so, where their names say nothing
 INTERVAL = "A range is where a score lies with 90% chance."
 COUNTS = "Where there is too little for a score, the reviews for and against stand in its place."
 
@@ -22,14 +23,14 @@ def title(ranking: Ranked) -> str:
     """With reviewers' own noun for the products, if they agree on one."""
     if ranking.choices.group:
         return "The best brand, by its reviews"
-    nouns = ranking.products.drop_nulls("called").filter(~col("called").is_in(VAGUE))
+    nouns = ranking.products.filter(~col("called").is_in(VAGUE), col("accessory_reason").is_null())
     nouns = nouns.group_by("called").agg(col("reviews").sum()).sort("reviews", "called", descending=[True, False])
     # The products' names settle it where they can, since reviewers of headphones also judge "the app".
     names = ranking.products["name"].str.to_lowercase()
     in_names = (
         noun for noun in nouns["called"].head(NOUNS) if names.str.contains(noun, literal=True).sum() > len(names) / 2
     )
-    agreed = nouns.filter(col("reviews") > ranking.summary.reviews / 3)["called"]
+    agreed = nouns.filter(col("reviews") > AGREED * ranking.summary.reviews)["called"]
     noun = next(in_names, None) or next(iter(agreed), None)
     return f"The best {noun}, by the reviews" if noun else "What’s worth buying, by the reviews"
 
@@ -104,7 +105,7 @@ def band_name(band: str | None) -> str:
 
 def not_charted(ranking: Ranked) -> str:
     """What a chart of score against price leaves out."""
-    products = ranking.products.filter(col("apart").ne_missing("accessory"))
+    products = ranking.products.filter(col("accessory_reason").is_null())
     unpriced, unscored = products["price"].null_count(), products.drop_nulls("price").filter(~col("scored")).height
     counts = {"with no price": unpriced, "with too little for a score": unscored}
     missing = [f"{count(number, 'product')} {cause}" for cause, number in counts.items() if number]

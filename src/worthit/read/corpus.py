@@ -106,7 +106,7 @@ def _note_files_without_text(intake: Intake, rows: pl.DataFrame) -> None:
     with_text = {ledger.origins[file][0] for file in rows.filter("has_text")["file"].unique()}
     for name in (ledger.names[file] for file in intake.review_files if with_text and not intake.selection):
         if name not in with_text:
-            advice = "If some should, add --column FILE:text=NAME"
+            advice = "If it has a column of text, add --column FILE:text=NAME"
             ledger.note("files with no text", f"{name}: no row has review text. {advice}")
 
 

@@ -92,7 +92,7 @@ def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) 
         ledger.note(
             "product files that join nothing",
             f"{ledger.origins[file][0]}: no product in it (such as {product!r}) matches a reviewed one. "
-            "If some should, name the reviews' column for them with --column FILE:product_id=NAME",
+            "If a column of the reviews holds such ids, name it with --column FILE:product_id=NAME",
         )
     if len(currencies := products["currency"].drop_nulls().unique().sort()) > 1:
         ledger.note("", f"Prices are in {' and '.join(currencies)}, which are never compared")
