@@ -7,7 +7,7 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.mine.needs.index import Index
-from worthit.tables import OPINIONS, Corpus, Feature, Mined, Progress, as_text, no_progress
+from worthit.tables import OPINIONS, Corpus, Feature, Mined, Progress, no_progress
 
 WEIGHT = 3  # of a need that is given by its text alone
 
@@ -42,20 +42,24 @@ def with_needs(index: Index, mined: Mined, needs: Sequence[Feature], progress: P
         found.append(_opinions(matches))
         progress("Matching needs", done := done + reviews, None)
     # A feature may have terms as well, and a sentence that they found isn't counted twice.
-    by_terms = as_text(mined.opinions.filter(col("feature").is_in(list(abouts))))
+    by_terms = mined.opinions.filter(col("feature").is_in(list(abouts)))
     fresh = pl.concat(found).join(by_terms, on=["review", "sentence", "feature"], how="anti")
-    fresh = fresh.sort("review", "sentence", "feature", "polarity").cast(OPINIONS)
+    fresh = fresh.sort("review", "sentence", "feature", "polarity")
     return replace(mined, needs=pl.concat([mined.needs, fresh]))
 
 
 def _opinions(matches: pl.DataFrame) -> pl.DataFrame:
-    """One for each side of a sentence, from the remark that fits best."""
+    """One for each side of a sentence, from the remark that fits best.
+
+    A phrase keeps all the text that it was cut from in memory, until it is made a category.
+    """
     best = matches.sort("fit", "strength", "text", descending=True).unique(
         ["need", "review", "sentence", "polarity"], keep="first"
     )
-    return best.with_columns(
+    opinions = best.with_columns(
         feature="need",
         term=col("text").str.strip_chars(" .,!"),
         called=pl.lit(None, pl.String),
         strength=(col("strength") * col("fit")).round(3).clip(0.001, 1),
-    ).select(OPINIONS.names())
+    )
+    return opinions.select(OPINIONS.names()).cast(OPINIONS)
