@@ -26,7 +26,9 @@ def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
     fresh = split_sentences(missing := texts.filter(counts == 0))
     cache.put(splitter_version(), *_records(missing, fresh))
     spans, rows = np.frombuffer(b"".join(records), _SPAN), np.repeat(np.arange(len(texts)), counts)
-    kept = texts.select("review", whole=_whole())[rows].select(
+    # From a table in several chunks, Polars would copy a review's whole text for each of its sentences.
+    wholes = texts.select("review", whole=_whole()).rechunk()
+    kept = wholes[rows].select(
         "review",
         text=pl.col("whole").bin.slice(pl.lit(spans["start"]), pl.lit(spans["size"])),
         heading=spans["heading"],
@@ -37,12 +39,15 @@ def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
 
 def with_quotes(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
     """Rows that have `review` and `sentence`, in order, with the sentence's text as `quote`."""
-    found = texts.get(rows["review"].unique())
-    if len(found) <= FEW:
-        sentences = split_sentences(found)
+    reviews = rows["review"].unique()
+    if len(reviews) <= FEW:
+        sentences = split_sentences(texts.get(reviews))
     else:
         with closing(Cache()) as cache:
-            sentences = sentences_of(found.with_columns(digest=digest("title", "text")), cache)
+            batches = (batch.with_columns(digest=digest("title", "text")) for batch in texts.batches(reviews))
+            sentences = pl.concat(
+                sentences_of(batch, cache).join(rows, on=["review", "sentence"], how="semi") for batch in batches
+            )
     quotes = sentences.select("review", "sentence", quote="text")
     return rows.join(quotes, on=["review", "sentence"], how="left", maintain_order="left")
 
