@@ -30,6 +30,14 @@ def test_an_opinion_with_no_term_goes_to_the_clause_that_leans_its_way():
     assert sides(("I love the look but it broke in a week", (None, None, -1))) == {"it broke in a week": -1}
 
 
+def test_a_clause_with_two_terms_takes_the_same_one_in_any_order():
+    opinions, terms = [("mail", None, 1), ("maps", None, 1)], set()
+    for given in (opinions, opinions[::-1]):
+        (remarks,) = reader(("Good for mail or maps", *given)).batches(pl.Series([0], dtype=pl.UInt32))
+        terms |= set(remarks.table["term"])
+    assert len(terms) == 1
+
+
 def test_a_list_gives_a_remark_for_each_phrase_and_one_for_the_whole():
     assert set(sides(("Light and quiet", (None, None, 1)))) == {"Light and quiet", "Light", "quiet"}
 

@@ -121,7 +121,8 @@ def _with_sides(clauses: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:
     pairs = clauses.join(opinions, on=_SENTENCE)
     named = pl.col("text").str.contains(pl.col("term"), literal=True)
     pairs = pairs.with_columns(named=named).filter(pl.col("named").fill_null(lean * polarity > 0) | pl.col("alone"))
-    strongest = pairs.sort(pl.col("named").fill_null(False), "strength", "polarity", "feature", descending=True)
+    order = pl.col("named").fill_null(False), "strength", "polarity", "feature", "term"  # no tie is left to row order
+    strongest = pairs.sort(order, descending=True)
     is_doubted = (lean * polarity < _CONTRADICTED) & ~pl.col("text").str.contains(_DENIAL)
     strongest = strongest.unique("row", keep="first").filter(~is_doubted)
     return strongest.select(*clauses.columns, "polarity", "strength", "feature", "term").sort("row")
