@@ -197,7 +197,7 @@ def test_it_fits_a_phone_and_prints_whole(open_report, ranked):
 def test_paper_has_every_products_findings_and_every_contest(open_report, ranking, monkeypatch):
     data = report_data(ranking)
     data["overview"]["contests"] *= 50
-    monkeypatch.setattr("worthit.show.page.render.report_data", lambda _: data)
+    monkeypatch.setattr("worthit.show.page.render.report_data", lambda *_: data)
     tab = open_report(report(ranking))
     tab.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(tab.locator(".contests li")).to_have_count(len(data["overview"]["contests"]))
