@@ -37,7 +37,7 @@ def sources(tmp_path):
     for category, part in (("kettles", examples[:150]), ("garden", examples[150:])):
         sides = {e.text: TONES[e.labels["tone"][0]] for e in part}
         with (tmp_path / f"{category}.csv").open("w", newline="", encoding="utf-8") as file:
-            rows = (("p", text, 5 if "+" in side else 1) for text, side in sides.items())
+            rows = (("p" * bool(n % 9), text, 5 if "+" in side else 1) for n, (text, side) in enumerate(sides.items()))
             csv.writer(file).writerows([("product_id", "text", "rating"), *rows])
         labels = ({"hash": digest(text), "clauses": [{"side": side}]} for text, side in list(sides.items())[::2])
         write_lines(tmp_path / "labels" / f"{category}.jsonl", labels)
@@ -69,6 +69,7 @@ def build(sources, out):
 def test_the_build_makes_a_model_that_mines_and_resumes_to_the_same_one(sources, capsys):
     material = build(sources, sources / "first")
     assert "garden" not in set(material.sentences["source"])
+    assert len(material.labelled) > 70  # half of the kettles, though some rows name no product
     assert {sentence.category for sentence in material.held_labelled} == {"garden"}
     assert re.search(r"found the text of \d+ of \d+.*teacher, real.*student, real", capsys.readouterr().out, re.S)
     assert worthit.demo(model=sources / "first").products.height == worthit.demo().products.height

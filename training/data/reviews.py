@@ -15,7 +15,7 @@ def read_reviews(starred: Sequence[Path], unstarred: Sequence[Path] = (), public
     """`review`, `source`, `title`, `text` and `stars`. Each path is one category, in any form that worthit reads."""
     parts = []
     for path in (*starred, *unstarred):
-        corpus = read([path])
+        corpus = read([path], columns={"product_id": ""})  # a row that names no product is text all the same
         texts = pl.concat(corpus.texts.batches(corpus.reviews["review"])).join(corpus.reviews, on="review")
         stars = pl.col("rating") if path in starred else pl.lit(None, pl.Float64)
         parts.append(texts.select("title", "text", source=pl.lit(path.name.split(".")[0]), stars=stars))
