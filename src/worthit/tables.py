@@ -125,6 +125,7 @@ class Corpus:
     # were merged, `listing` is the one that a review came from, or null if it stood under several.
     extras: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema={"review": pl.UInt32}))
     places: pl.DataFrame = field(default_factory=PLACES.to_frame)
+    listing_names: dict[str, str] = field(default_factory=dict)  # by id, for the listings that were merged
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ NOUNS = 3  # the commonest, which are looked for in the names
 AGREED = 2 / 3  # of the reviews must be of products that are called so, where their names say nothing
 INTERVAL = "A range is where a score lies with 90% chance."
 COUNTS = "Where there is too little for a score, the reviews for and against stand in its place."
+MADE_UP = "made-up-"  # begins the id of every review in the sample, and so in any copy of it
+FACTS = ("score", "price", "stars", "reviews")
 
 col = pl.col
 
@@ -38,6 +40,16 @@ def title(ranking: Ranked) -> str:
 def in_a_sentence(ranking: Ranked, feature: str) -> str:
     """A need that is named by the user's own words stands in quotes, or "On is it loud?, it has…" couldn't be read."""
     return f"“{feature}”" if any(need.name == need.about == feature for need in ranking.features) else feature
+
+
+def beside_the_facts(feature: str) -> str:
+    """A feature's heading in a table that also has the price itself, and the other FACTS."""
+    return f"opinion of {feature}" if feature.casefold() in FACTS else feature
+
+
+def provenance(ranking: Ranked) -> str:
+    """For a page, which may be passed on to someone who never saw the demo start."""
+    return " The sample is made up." if ranking.corpus.reviews["review_id"].str.starts_with(MADE_UP).all() else ""
 
 
 def basis(ranking: Ranked) -> str:

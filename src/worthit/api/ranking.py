@@ -41,8 +41,16 @@ class Ranking(Ranked):
         weights |= {self._topic(name): weight for name, weight in choices.weights.items()}
         by, among = self._order(choices.by), self._chosen["product_id"]
         keep = kept(dataset.products, choices)
+        needs = [feature.name for feature in weighed if feature.name == feature.about]
         scores = score(
-            dataset.tally, choices.method, weights=weights, among=among, keep=keep, by=by, bands=choices.banded
+            dataset.tally,
+            choices.method,
+            weights=weights,
+            among=among,
+            keep=keep,
+            by=by,
+            bands=choices.banded,
+            quoted=needs,
         )
         super().__init__(study.corpus, study.mined, dataset.products, choices, by, scores, dataset.skipped, notes)
 

@@ -96,7 +96,7 @@ def _merged(intake: Intake, rows: pl.DataFrame, listings: pl.DataFrame, automati
         skipped={reason: count for reason, count in sorted(ledger.skipped.items()) if count},
         files=list(ledger.columns), columns=ledger.columns, headers=ledger.headers, notes=notes,
         extras=duplicates.agreed_extras(rows, intake.extras, reviews),
-        places=places_of(rows, ledger),
+        places=places_of(rows, ledger), listing_names=catalogue.listing_names(listings, merged),
     )  # fmt: skip
 
 

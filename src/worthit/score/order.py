@@ -29,7 +29,7 @@ COLUMNS = (
     "mostly_prior",  # its own reviews make under half of its score, so people are shown the counts
     "thin", "thin_reason",  # set apart after the others; its `rank` is only its row, and is no place
     "accessory_reason",  # set apart last of all
-    "unknown_features",  # the weighted ones that too few of its reviews speak of
+    "unknown_features",  # the weighted ones that too few of its reviews speak of, as a sentence names them
 )  # fmt: skip
 
 
@@ -59,10 +59,11 @@ def score(
     keep: Ids = (),
     by: str = "score",
     bands: bool = False,
+    quoted: Collection[str] = (),
 ) -> Scores:
     """Ranks the products `among` these ids, as if there were no others. With `bands`, ranks restart in each band.
 
-    The products in `keep` are never taken for accessories.
+    The products in `keep` are never taken for accessories. The features in `quoted` get quotation marks in a reason.
     """
     products = _candidates(tally, among, keep)
     chosen = products["product"].to_numpy().astype(np.intp)
@@ -74,7 +75,8 @@ def score(
     weighted = weigh(verdict, weights, averages, tally, chosen, method)
 
     unknown = [
-        pl.when(pl.Series(few)).then(pl.lit(name)) for name, few in zip(weighted.names, weighted.unknown.T, strict=True)
+        pl.when(pl.Series(few)).then(pl.lit(f"“{name}”" if name in quoted else name))
+        for name, few in zip(weighted.names, weighted.unknown.T, strict=True)
     ]
     products = price_bands(products).with_columns(
         **weighted.estimate.columns(),

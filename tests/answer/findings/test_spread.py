@@ -21,3 +21,23 @@ def test_a_finding_is_counted_by_period_and_by_variant(kettles, saying):
 def test_reviews_with_no_dates_or_variants_are_not_divided(kettles):
     ways, each = spread(kettles([{"says": ["-leak"]}] * 40), "kettle")
     assert (ways, list(each.values())) == ([], [{"counts": [], "notes": []}])
+
+
+def test_merged_listings_go_by_their_names(kettles, saying):
+    names = {
+        "B01": "Aster Rapid K100 Electric Kettle, 1.7 L, Red",
+        "B02": "Aster Rapid K100 Electric Kettle, 1.7 L, Blue",
+    }
+    rows = [
+        *saying({"-leak": 20}, product_id="B01", parent_id="B01", product_name=names["B01"]),
+        *saying({"+quiet": 15}, product_id="B02", parent_id="B01", product_name=names["B02"]),
+        *saying({"+quiet": 12}, product_id="B03", parent_id="B01"),
+    ]
+    ways, each = spread(kettles(rows), "B01")
+    assert [group["label"] for group in ways[-1]["groups"]] == [
+        "Aster Rapid K100 (Red)",
+        "Aster Rapid K100 (Blue)",
+        "B03",
+    ]
+    (leak,) = [entry for (side, _), entry in each.items() if side == "complaint"]
+    assert leak["notes"] == ["100% where listing is Aster Rapid K100 (Red), against 0%"]

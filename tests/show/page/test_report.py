@@ -238,3 +238,20 @@ def test_markup_stays_text(open_report, ranked):
     expect(tab.locator("#price-chart")).to_contain_text("<a href='x'>T</a>")
     expect(tab.locator("#waterfall")).to_contain_text("<i>motor</i>")
     expect(tab.locator("main img, .plot a")).to_have_count(0)
+
+
+def test_a_page_of_the_sample_says_that_it_is_made_up_and_tells_the_price_from_opinions_of_it(open_report, ranking):
+    tab = open_report(report(demo := worthit.demo(miner="lexicon")))
+    expect(tab.locator("#basis")).to_contain_text("The sample is made up.")
+    assert "made up" not in overview(ranking)["basis"]
+    expect(tab.locator(".pair tbody th", has_text="price")).to_have_text(["Price", "Opinion of price"])
+    assert "opinion of price" in str(demo.compare(*demo.products["product_id"].head(2)))
+
+
+@pytest.mark.parametrize(("weight", "words"), [(0.1, "too few mentions of"), (3, "too few of its reviews speak of")])
+def test_a_flag_puts_a_need_in_quotation_marks(weight, words):
+    demo = worthit.demo(
+        miner="lexicon", needs=["comfortable with glasses"], weights={"comfortable with glasses": weight}
+    )
+    flags = [flag["text"] for product in overview(demo)["products"] for flag in product["shown"]["flags"]]
+    assert f"{words} “comfortable with glasses”" in flags

@@ -5,6 +5,7 @@ import polars as pl
 from worthit.answer.figures import Row, months
 from worthit.answer.findings.counts import counted
 from worthit.answer.findings.wording import segment_notes
+from worthit.answer.listing.labels import with_labels
 from worthit.answer.ranked import Ranked
 from worthit.score.insight.shares import LEAST_GROUP, commoner_segments
 
@@ -57,5 +58,16 @@ def _segments(ranking: Ranked, reviews: pl.DataFrame) -> dict[str | None, pl.Dat
     for name in extras.drop("review").columns:
         values = extras.select("review", value=name).drop_nulls().filter(size >= LEAST_GROUP)
         if values["value"].n_unique() > 1:
+            values = _with_listings_named(ranking, values) if name == "listing" else values
             usable[name] = values.sort(size, "value", descending=[True, False])
     return dict(list(usable.items())[:COLUMNS])
+
+
+def _with_listings_named(ranking: Ranked, values: pl.DataFrame) -> pl.DataFrame:
+    """Each `value` is a listing's id, and becomes a short name that tells it from the others, if it has a name."""
+    name = col("product_id").replace_strict(ranking.corpus.listing_names, default=None, return_dtype=pl.String)
+    listings = values.select(product_id=col("value").unique()).with_columns(name=name, name_guess=pl.lit(None))
+    if listings["name"].is_null().all():
+        return values
+    labels = dict(with_labels(listings).select("product_id", "label").iter_rows())
+    return values.with_columns(col("value").replace_strict(labels))

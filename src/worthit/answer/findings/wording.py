@@ -70,7 +70,7 @@ def notes_on(finding: Row, split: str | None) -> list[str]:
 
 def segment_notes(segments: list[Row], column: str | None) -> list[str]:
     return [
-        f"{share_text(row['share'])} where {column} is {shorten(row['value'], 40)}, against {share_text(row['rest'])}"
+        f"{share_text(row['share'])} where {column} is {shorten(row['value'], 70)}, against {share_text(row['rest'])}"
         for row in segments[:SEGMENTS]
     ]
 

@@ -104,6 +104,7 @@ class ProductRow(Scored):
 
 class FeatureColumn(Strict):
     name: str
+    heading: str = Field(description="Its name in a table that also has the price itself.")
     importance: float
     average: float | None
     terms: list[str]

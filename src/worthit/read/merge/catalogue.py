@@ -112,6 +112,13 @@ def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) 
         )
 
 
+def listing_names(listings: pl.DataFrame, merged: pl.DataFrame) -> dict[str, str]:
+    """The name of each listing that shares its product with another."""
+    ids = merged.filter(col("product_id").is_duplicated()).select(product_id="listing")
+    named = listings.join(ids, "product_id", "semi").drop_nulls("name").sort("authority", "name")
+    return dict(named.unique("product_id", keep="last").select("product_id", "name").sort("product_id").iter_rows())
+
+
 def products(listings: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
     """`merged` has each `listing`, its `product_id` and its number of `reviews`."""
     rows = listings.rename({"product_id": "listing"}).join(merged, "listing")

@@ -49,7 +49,7 @@ def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_co
     prices = [price_frontier(listed, market) for market in currencies if not only_accessories_left(ranking)]
     return {
         "title": ranking.products["label"][0] if is_one else captions.title(ranking),
-        "basis": captions.basis_of_one(ranking) if is_one else captions.basis(ranking),
+        "basis": (captions.basis_of_one if is_one else captions.basis)(ranking) + captions.provenance(ranking),
         "legend": captions.legend(ranking, listed),
         "sections": worth_showing(ranking),
         "picks": packed_picks(picks),
@@ -95,6 +95,7 @@ def _features(ranking: Ranked) -> list[Row]:
     return [
         {
             "name": name,
+            "heading": captions.beside_the_facts(name),
             "importance": round(share, PLACES),
             "average": averages[name] and round(averages[name], PLACES),
             "terms": terms[name],

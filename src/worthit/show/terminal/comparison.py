@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from worthit.answer.captions import beside_the_facts
 from worthit.answer.comparison import Comparison
 from worthit.answer.figures import Row
 from worthit.answer.findings.wording import share_text
@@ -59,7 +60,8 @@ def _lines(both: Comparison) -> list[Line]:
             lines.append(Line([key.title(), *(product["shown"][key] for product in pair), ""]))
     for row in both.features:
         if not (row["first"]["few"] and row["second"]["few"]):
-            lines.append(Line([row["feature"], _score(row["first"]), _score(row["second"]), LEADERS[row["verdict"]]]))
+            scores = _score(row["first"]), _score(row["second"])
+            lines.append(Line([beside_the_facts(row["feature"]), *scores, LEADERS[row["verdict"]]]))
     return lines
 
 

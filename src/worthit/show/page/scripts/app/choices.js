@@ -92,7 +92,6 @@ function accept(change, choices, { study, data, error }) {
     if (!same(reviewsCounted(choices), reviewsCounted(page.choices))) forgetAnswers();
     Object.assign(page, { choices, study, data });
     if (data) setOverview(data);
-    if (data && study.source === "demo") data.basis += " The sample is made up.";
   }
   record({ ...state, unfinished: queue.length ? wanted().choices : null });
 }

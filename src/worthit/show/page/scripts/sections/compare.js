@@ -60,9 +60,9 @@ function comparisonTable(first, second, verdicts) {
     any("stars") && fact("Stars", (product) => cited(`${product.shown.stars} ★`, everything(product.id))),
     fact("Reviews", (product) => cited(product.shown.reviews, everything(product.id))),
     record && fact("Preferred to the other in", preferred),
-    needsFirst().map(({ name, average, at }) =>
+    needsFirst().map(({ name, heading, average, at }) =>
       scores(
-        capital(name),
+        capital(heading),
         pair.map((product) => cellOf(product, at)),
         verdicts.features[at],
         ({ id }) => onFeature(id, name),
