@@ -35,13 +35,12 @@ class Counted:
 
     def against(self, ranking: Ranked, others: pl.DataFrame) -> pl.DataFrame:
         """`table`, with the count among other reviews as `elsewhere`, and whether a point is `commoner` here."""
-        elsewhere = self.points.among(
-            _remarks_of(ranking, others["review"] if self.table.height else others["review"][:0])
+        wanted = others["review"] if self.table.height else others["review"][:0]
+        made = pl.concat(map(self.points.among, _remarks_of(ranking, wanted)))
+        elsewhere = dict(made.filter(made["review"].is_in(wanted.implode())).unique()["point"].value_counts().rows())
+        table = self.table.with_columns(
+            elsewhere=pl.Series([elsewhere.get(point, 0) for point in self.table["point"]], dtype=pl.UInt32)
         )
-        table = self.table.join(
-            elsewhere.group_by("point").len("elsewhere"), on="point", how="left", maintain_order="left"
-        )
-        table = table.with_columns(col("elsewhere").fill_null(0))
         here, there = (table[name].cast(pl.Int64).to_numpy() for name in ("reviews", "elsewhere"))
         sizes, other_sizes = np.full(len(table), self.reviews.height), np.full(len(table), others.height)
         return table.with_columns(commoner=is_commoner(here, sizes, there, other_sizes, len(table)))
@@ -118,7 +117,7 @@ def _reader(ranking: Ranked) -> RemarkReader:
 
 
 def _remarks_of(ranking: Ranked, reviews: pl.Series) -> Iterable[Remarks]:
-    """Every product is set against nearly the same other reviews, so those are read once."""
+    """And maybe those of more. Every product is set against nearly the same other reviews, so those are read once."""
     reader, memo = _reader(ranking), ranking.scores.tally.feature_memo
     known, remarks = memo.get(_remarks_of, (reviews.clear(), None))
     missing = reviews.filter(~reviews.is_in(known.implode()))
@@ -127,7 +126,7 @@ def _remarks_of(ranking: Ranked, reviews: pl.Series) -> Iterable[Remarks]:
     if remarks is None or len(missing):
         remarks = Remarks.joined([*filter(None, [remarks]), *reader.batches(missing)])
         memo[_remarks_of] = pl.concat([known, missing]), remarks
-    return [remarks.where(col("review").is_in(reviews.implode()))]
+    return [remarks]
 
 
 def _count(points: Points, reviews: pl.DataFrame) -> Counted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -32,9 +33,12 @@ class Remarks:
     table: pl.DataFrame
     vectors: Vector
 
-    def __getitem__(self, rows: NDArray[np.integer] | NDArray[np.bool_]) -> "Remarks":
-        places = np.arange(len(self.table))[rows]
+    def __getitem__(self, rows: NDArray[np.integer] | NDArray[np.bool_] | slice) -> "Remarks":
+        places = rows if isinstance(rows, slice) else np.arange(len(self.table))[rows]
         return Remarks(self.table[places], self.vectors[places])
+
+    def column(self, name: str) -> NDArray[Any]:
+        return self.table.get_column(name).to_numpy()
 
     def where(self, *conditions: pl.Expr) -> "Remarks":
         is_kept = self.table.select(pl.all_horizontal(conditions)).to_series().to_numpy()

@@ -1,6 +1,9 @@
-"""Finds the centres of the points that remarks make, and the remarks that lie near enough to each."""
+"""Finds the centres of the points that remarks make, and the remarks that lie near enough to each.
 
-from dataclasses import dataclass
+This runs for each product, on few rows, where a step in Polars would cost far more than the same in NumPy.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -18,86 +21,88 @@ LINKED = 0.53  # the least cosine between the centres of two groups of remarks t
 HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points
 NEAR = {-1: 0.795, 1: 0.76}  # by side, the least `fit` of a remark to a point; praise strays less
 SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
-_MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
+NO_POINT = -1
+
+Rows = NDArray[np.intp]
 
 col = pl.col
 
 
 @dataclass(frozen=True)
 class Centres:
-    """`table` has each one's `point`, `polarity` and `hazard`. A point may have several centres."""
+    """Each array has a row for each. A point may have several centres."""
 
-    table: pl.DataFrame
     vectors: Vector
+    polarity: NDArray[np.int8]
+    hazard: NDArray[np.bool_]
+    point: Rows
 
-    def match(self, remarks: Remarks) -> pl.DataFrame:
-        """The remarks that make one of the points, each with its `point` and its `fit` to it."""
-        remarks = remarks.where(can_join())
-        table = remarks.table
-        allowed = table["polarity"].to_numpy()[:, None] == self.table["polarity"].to_numpy()
-        chances, of_hazard = table["hazard"].to_numpy()[:, None], self.table["hazard"].to_numpy()
-        allowed[:, of_hazard] &= chances > SUSPECT
+    def match(self, remarks: Remarks) -> tuple[Rows, Rows, Vector]:
+        """The rows of the remarks that make one of the points, with each one's point and its fit to it."""
         cosines = remarks.vectors @ self.vectors.T
-        cosines[:, of_hazard] += TOWARD_HAZARD * chances
-        cosines = np.where(allowed, cosines, -1)
         if not cosines.size:
-            return table.clear().select(*_MATCH, point=pl.lit(0, pl.UInt32), fit=pl.lit(0, pl.Float32))
-        points = self.table["point"].gather(cosines.argmax(axis=1))
-        found = table.select(*_MATCH, point=points, fit=_fit(remarks, cosines))
-        return found.filter(col("fit") >= _least_fit(remarks))
+            return self.point[:0], self.point[:0], cosines.ravel()
+        chances = hazard_chances(remarks)[:, None]
+        cosines[:, self.hazard] += np.where(chances > SUSPECT, TOWARD_HAZARD * chances, -np.inf)
+        np.putmask(cosines, remarks.column("polarity")[:, None] != self.polarity, -np.inf)
+        nearest, fits, is_near = _nearest(cosines, remarks.column("specific"), remarks.column("polarity"))
+        rows = np.flatnonzero(is_near & (self.point[nearest] != NO_POINT))
+        return rows, self.point[nearest[rows]], fits[rows]
 
-    def with_hazards(self, suspects: Remarks) -> "Centres":
+    def with_hazards(self, remarks: Remarks) -> "Centres":
         """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
-        vectors = _centres(suspects.where(is_hazard()), HAZARDS_LINKED)
-        added = pl.DataFrame({"polarity": pl.Series([-1] * len(vectors), dtype=pl.Int8)}).with_columns(hazard=True)
-        table = pl.concat([self.table.drop("point"), added]).with_row_index("point")
-        return Centres(table, np.vstack([self.vectors, vectors]))
+        added = _centres(remarks, hazard_chances(remarks) > HAZARD, HAZARDS_LINKED)
+        return Centres(
+            np.vstack([self.vectors, added]),
+            np.append(self.polarity, np.full(len(added), -1, np.int8)),
+            np.append(self.hazard, np.full(len(added), True)),
+            np.arange(len(self.vectors) + len(added)),
+        )
 
-    def renamed(self, points: dict[int, int]) -> "Centres":
-        """With its points under new numbers. One that has none still keeps its remarks from the others."""
-        point = col("point").replace_strict(points, default=None, return_dtype=pl.UInt32)
-        return Centres(self.table.with_columns(point), self.vectors)
+    def renamed(self, points: Rows) -> "Centres":
+        """With a new number for each. One that has `NO_POINT` still keeps its remarks from the others."""
+        return replace(self, point=points)
 
 
 def find_centres(remarks: Remarks) -> Centres:
     """Those of all but the hazards. Where there are many remarks, the first ones decide."""
-    seeds = remarks.where(col("specific") > LIKELY, ~is_hazard())
-    complaints, praise = (_centres(seeds.where(col("polarity") == side), LINKED) for side in (-1, 1))
-    polarity = pl.Series("polarity", [-1] * len(complaints) + [1] * len(praise), pl.Int8)
-    return Centres(
-        polarity.to_frame().with_columns(hazard=False).with_row_index("point"), np.vstack([complaints, praise])
-    )
+    is_seed = (remarks.column("specific") > LIKELY) & (hazard_chances(remarks) <= HAZARD)
+    complaints, praise = (_centres(remarks, is_seed & (remarks.column("polarity") == side), LINKED) for side in (-1, 1))
+    polarity = np.array([-1] * len(complaints) + [1] * len(praise), np.int8)
+    return Centres(np.vstack([complaints, praise]), polarity, np.full(len(polarity), False), np.arange(len(polarity)))
 
 
 def can_join() -> pl.Expr:
-    """No other remark plays any part in a point."""
-    return (col("specific") > POSSIBLE) | is_hazard()
+    """No other remark plays any part in a point, so no other is to be given to this module."""
+    return (col("specific") > POSSIBLE) | ((col("polarity") < 0) & (col("hazard") > HAZARD))
 
 
-def is_hazard(least: float = HAZARD) -> pl.Expr:
-    return (col("polarity") < 0) & (col("hazard") > least)
+def hazard_chances(remarks: Remarks) -> Vector:
+    """Praise has none."""
+    return np.asarray(remarks.column("hazard") * (remarks.column("polarity") < 0))
 
 
-def _centres(seeds: Remarks, least: float) -> Vector:
+def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], least: float) -> Vector:
     """Those of the clusters that more than one review speaks for, each then moved to the seeds that it draws."""
-    seeds = seeds[np.arange(min(len(seeds.table), SEEDS))]
-    centres = _means(seeds, centroid_linkage(seeds.vectors, least))
+    seeds = np.flatnonzero(is_seed)[:SEEDS]
+    reviews, specific, polarity = (remarks.column(name)[seeds] for name in ("review", "specific", "polarity"))
+    vectors = remarks.vectors[seeds]
+    centres = _means(vectors, specific, reviews, centroid_linkage(vectors, least))
     if not len(centres):
         return centres
-    cosines = seeds.vectors @ centres.T
-    is_near = (_fit(seeds, cosines) >= _least_fit(seeds)).to_numpy()
-    return _means(seeds[is_near], cosines.argmax(axis=1)[is_near])
+    nearest, _, is_near = _nearest(vectors @ centres.T, specific, polarity)
+    return _means(vectors[is_near], specific[is_near], reviews[is_near], nearest[is_near])
 
 
-def _means(seeds: Remarks, clusters: NDArray[np.intp]) -> Vector:
-    reviews = seeds.table.group_by(cluster=pl.Series(clusters)).agg(col("review").n_unique())
-    shared = reviews.filter(col("review") > 1)["cluster"].sort().to_numpy()
-    return unit(((shared[:, None] == clusters) * seeds.table["specific"].to_numpy()) @ seeds.vectors)
+def _means(vectors: Vector, weights: Vector, reviews: NDArray[np.uint32], clusters: Rows) -> Vector:
+    """Of each cluster that has several reviews."""
+    _, firsts, places = np.unique(clusters, return_index=True, return_inverse=True)
+    shared = np.unique(clusters[reviews != reviews[firsts][places]])
+    return unit(((shared[:, None] == clusters) * weights) @ vectors)
 
 
-def _fit(remarks: Remarks, cosines: Vector) -> pl.Series:
-    return SPECIFIC * remarks.table["specific"] + pl.Series(cosines.max(axis=1))
-
-
-def _least_fit(remarks: Remarks) -> pl.Series:
-    return remarks.table["polarity"].replace_strict(NEAR, return_dtype=pl.Float32)
+def _nearest(cosines: Vector, specific: Vector, polarity: NDArray[np.int8]) -> tuple[Rows, Vector, NDArray[np.bool_]]:
+    """Each remark's nearest centre, its fit to that, and whether this is enough."""
+    nearest = cosines.argmax(axis=1)
+    fits = SPECIFIC * specific + cosines[np.arange(len(nearest)), nearest]
+    return nearest, fits, np.where(polarity < 0, fits >= NEAR[-1], fits >= NEAR[1])
