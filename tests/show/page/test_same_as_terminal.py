@@ -53,7 +53,8 @@ def test_the_picks_and_the_ranking(report, weighted):
         assert flat(f"{titles}: {name}") in table
         assert flat(f"score {score} {interval} · {price} · {stars} stars · {reviews} reviews {why}") in table
     for caption in ("#basis", "#caveat", "#ranking-note"):
-        assert flat(tab.locator(caption).inner_text()) in table
+        text = tab.locator(caption).inner_text().removesuffix(" The sample is made up.")  # `demo` says so on stderr
+        assert flat(text) in table
     listed = tab.locator(".ranking tbody tr").all()
     assert len(listed) == 8
     for row, (place, _, score, stars, reviews, price, *_) in zip(listed, rows(tab, ".ranking tbody tr"), strict=True):
