@@ -17,11 +17,11 @@ def spellings(word: str) -> set[str]:
     return {space + form for form in (word, word.capitalize(), word.upper()) for space in ("", " ")}
 
 
-def words_in(tagged: Tagged, rows: pl.Series) -> NDArray[np.int64]:
-    """The places of these sentences' words, in order."""
+def words_in(tagged: Tagged, rows: pl.Series) -> NDArray[np.bool_]:
+    """For each word, whether it is in one of these sentences. Filtering by this is quicker than gathering."""
     is_wanted = np.zeros(len(tagged.sentences), bool)
     is_wanted[rows.to_numpy()] = True
-    return np.flatnonzero(is_wanted[tagged.rows])
+    return np.repeat(is_wanted, tagged.sentences["size"].to_numpy())
 
 
 def with_clauses(opinions: pl.DataFrame, tagged: Tagged) -> pl.DataFrame:
@@ -29,9 +29,9 @@ def with_clauses(opinions: pl.DataFrame, tagged: Tagged) -> pl.DataFrame:
 
     An opinion that has no words of its own gets a row for each clause of its sentence that isn't on the other side.
     """
-    at = words_in(tagged, opinions["row"])
-    breaks = [form for word in _BREAKS for form in spellings(word)]
-    opens = tagged.words.gather(at).is_in(breaks).to_numpy() & (tagged.marks["kind"][at] == Kind.PLAIN)
+    is_read = words_in(tagged, opinions["row"])
+    at, breaks = np.flatnonzero(is_read), [form for word in _BREAKS for form in spellings(word)]
+    opens = tagged.words.filter(is_read).is_in(breaks).to_numpy() & (tagged.marks["kind"][at] == Kind.PLAIN)
     opens |= np.diff(tagged.rows[at].astype(np.int64), prepend=-1) != 0
     since, until = at[opens], at[np.roll(opens, -1)] + 1
 

@@ -1,5 +1,6 @@
 """From names and their sides to comparisons."""
 
+import numpy as np
 import polars as pl
 
 from worthit.mine.tag.batch import Tagged
@@ -26,8 +27,10 @@ def find_comparisons(tagged: Tagged, mentions: pl.DataFrame) -> pl.DataFrame:
     sure = pl.when(side != Side.NONE).then("sure").when(pl.col("own_side") != Side.NONE).then("own_sure")
     own = mentions.filter("own").group_by("row").agg(own_side=side.max(), own_sure=pl.col("sure").get(side.arg_max()))
     compares, linked = pl.col("degree") != Degree.NONE, pl.col("linked")
+    may_compare = compares | pl.col("row").is_in(mentions.filter(linked)["row"].implode())
     return (
-        sentences.join(_rivals(mentions), on="row", how="left")
+        sentences.filter(may_compare)
+        .join(_rivals(mentions), on="row", how="left")
         .with_columns(linked.fill_null(False))
         # An implied preference ("going back to X") counts only where X is known to be a product.
         .filter(compares | (linked & (side != Side.NONE)))
@@ -49,13 +52,12 @@ def find_comparisons(tagged: Tagged, mentions: pl.DataFrame) -> pl.DataFrame:
 
 def _rivals(mentions: pl.DataFrame) -> pl.DataFrame:
     """Each rival once in a sentence. It is `torn` if it wins in one place and loses in another."""
-    side = pl.col("side")
-    return (
-        mentions.filter(~pl.col("own"))
-        .with_columns(torn=(side == Side.WINS).any().over(_RIVAL) & (side == Side.LOSES).any().over(_RIVAL))
-        .sort(side == Side.NONE, "start")
-        .unique(_RIVAL, keep="first")
-    )
+    rivals = mentions.filter(~pl.col("own"))
+    rival = rivals.select(pl.struct(_RIVAL).rank("dense")).to_series().to_numpy()
+    side = rivals["side"].to_numpy()
+    torn = np.isin(rival, np.intersect1d(rival[side == Side.WINS], rival[side == Side.LOSES]))
+    order = np.lexsort((side == Side.NONE, rival))
+    return rivals.with_columns(torn=torn)[order[np.unique(rival[order], return_index=True)[1]]]
 
 
 def _preference() -> pl.Expr:
@@ -69,6 +71,6 @@ def _preference() -> pl.Expr:
 
 def _is_unclear() -> pl.Expr:
     """A question gives no verdict, and nor does a tie with no word of likeness: "I compared it with the KB90"."""
-    text = pl.col("text")
+    text = pl.when("linked").then("text")  # no other is asked about
     tie_without_likeness = (pl.col("side") == Side.EQUAL) & ~text.str.contains(_LIKENESS)
     return pl.col("torn") | tie_without_likeness | text.str.contains(_QUESTION)

@@ -1,6 +1,8 @@
 """The tagger reads each sentence alone. The rest of the review shows which of its doubtful praise to leave out."""
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 SURE_ENOUGH = 0.7  # such praise stands in any review
 _NEEDED = 1.5  # how sure praise must be, for each unit that the other sentences lean against it
@@ -13,11 +15,14 @@ def fits_its_review(opinions: pl.DataFrame) -> pl.Series:
     "I had such high hopes" reads a little like praise. Among complaints it is dropped, and never turned into one. A
     doubtful complaint stays, since the one fault in a happy review is mildly put, and worth knowing.
     """
-    net, total = pl.col("net"), pl.col("total")
-    sentences = opinions.group_by("row", maintain_order=True).agg(
-        pl.col("review").first(), net=(pl.col("polarity") * pl.col("strength")).mean(), total=pl.col("strength").mean()
-    )
-    lean = (net.sum().over("review") - net) / (total.sum().over("review") - total + _PRIOR_STRENGTH)
-    leans = opinions.join(sentences.select("row", lean=lean.round(6)), on="row", how="left", maintain_order="left")
-    needed = (-_NEEDED * pl.col("lean")).clip(upper_bound=SURE_ENOUGH)
-    return leans.select((pl.col("polarity") < 0) | (pl.col("sure") >= needed)).to_series()
+    polarity, strength = opinions["polarity"].to_numpy(), opinions["strength"].to_numpy()
+    row, review = opinions["row"].to_numpy(), opinions["review"].to_numpy()
+    share = 1 / np.bincount(row)[row]
+
+    def in_other_sentences(amount: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each sentence gives the mean of its opinions."""
+        return np.asarray(np.bincount(review, amount * share)[review] - np.bincount(row, amount * share)[row])
+
+    lean = in_other_sentences(polarity * strength) / (in_other_sentences(strength) + _PRIOR_STRENGTH)
+    needed = np.minimum(-_NEEDED * lean.round(6), SURE_ENOUGH)
+    return pl.Series((polarity < 0) | (opinions["sure"].to_numpy() >= needed))

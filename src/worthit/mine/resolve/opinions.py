@@ -24,7 +24,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.D
     spans = _spans(tagged, terms)
     first, stop = spans["first"].to_numpy(), spans["stop"].to_numpy()
     stance = tagged.marks["stance"]
-    lean = _mean(_SIGNS[stance] * tagged.marks["sure"].astype(np.int8), first, stop) / SURE
+    lean = _mean(_SIGNS.take(stance) * tagged.marks["sure"].astype(np.int8), first, stop) / SURE
     lean[(_mean(stance == Stance.NONE, first, stop) > 0.5) | (np.abs(lean) < _LEAST_LEAN)] = 0
     rows = tagged.rows[first]
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
@@ -50,7 +50,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.D
 
 def runs(values: NDArray[np.uint8], rows: NDArray[np.uint32]) -> pl.DataFrame:
     """`first`, `stop` and `value` of each run of one non-zero value within a sentence."""
-    at = np.flatnonzero(values)
+    at = np.flatnonzero(values != 0)  # NumPy is far quicker on booleans
     starts = np.ones(len(at) + 1, bool)
     starts[1:-1] = (np.diff(at) > 1) | (np.diff(values[at]) != 0) | (np.diff(rows[at]) != 0)
     first = at[starts[:-1]]
@@ -80,12 +80,13 @@ def _mean(values: NDArray[np.generic], first: NDArray[np.int64], stop: NDArray[n
 
 def _under_headings(spans: pl.DataFrame) -> pl.DataFrame:
     """A listed term takes its heading's sign, if its line has no opinion of its own or is `bare` of other words."""
-    text = pl.when(pl.col("heading") != 0, kind=Kind.TERM).then("text")
-    bare = (text.str.count_matches(r"\w+") <= pl.col("stop") - pl.col("first")).fill_null(False)
+    at = ((spans["heading"] != 0) & (spans["kind"] == Kind.TERM)).arg_true()
+    text = pl.col("text")
+    bare = text.str.count_matches(r"\w+") <= pl.col("stop") - pl.col("first")
     listed = (pl.col("lean") == 0) & (pl.col("size") <= _LIST_ITEM + 4 * text.str.count_matches(",", literal=True))
-    return spans.with_columns(
-        bare=bare, lean=pl.when(bare | listed).then(pl.col("heading") * _BY_RULE).otherwise("lean")
-    )
+    lean = pl.when(bare | listed).then(pl.col("heading") * _BY_RULE).otherwise("lean")
+    headed, spans = spans[at].select(bare=bare, lean=lean), spans.with_columns(bare=False)
+    return spans.with_columns(spans[column.name].scatter(at, column) for column in headed)
 
 
 def _with_own_words(spans: pl.DataFrame, terms: Terms, win: bool) -> pl.DataFrame:

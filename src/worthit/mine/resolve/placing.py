@@ -95,10 +95,10 @@ class Placing:
     def _cued(self, opinions: pl.DataFrame, tagged: Tagged) -> pl.DataFrame:
         """`opinion`, and the feature that is `cued` first in its clause, for those that no word of theirs places."""
         unplaced = opinions.filter(col("feature").is_null() | (col("implied") == CATCH_ALL))
-        at = words_in(tagged, unplaced["row"])
-        kind, stance = tagged.marks["kind"][at], tagged.marks["stance"][at]
-        at = at[((kind == Kind.PLAIN) | (kind == Kind.NAME)) & (stance != Stance.NONE) & (stance != Stance.OTHER)]
-        at = at[tagged.words.gather(at).is_in(self._cues["word"].implode()).to_numpy()]
+        kind, stance = tagged.marks["kind"], tagged.marks["stance"]
+        may_cue = words_in(tagged, unplaced["row"]) & ((kind == Kind.PLAIN) | (kind == Kind.NAME))
+        may_cue &= (stance != Stance.NONE) & (stance != Stance.OTHER)
+        at = np.flatnonzero(may_cue)[tagged.words.filter(may_cue).is_in(self._cues["word"].implode()).to_numpy()]
         cues = pl.DataFrame({"at": at, "row": tagged.rows[at], "word": tagged.words.gather(at)})
         cues = cues.join(self._cues, on="word")
         around = with_clauses(unplaced.join(cues, on="row", how="semi"), tagged)

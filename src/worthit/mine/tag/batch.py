@@ -29,8 +29,8 @@ class Tagged:
 
     @cached_property
     def edges(self) -> NDArray[np.int64]:
-        """Where each word starts, and the last one ends, in characters from the start of the batch."""
-        return _edges(self.words.str.len_chars().to_numpy())
+        """Where each word starts, and the last one ends, in bytes from the start of the batch."""
+        return _edges(self.words.str.len_bytes().to_numpy())
 
     @cached_property
     def origins(self) -> NDArray[np.int64]:
@@ -40,8 +40,23 @@ class Tagged:
     def text(self, first: NDArray[np.int64], stop: NDArray[np.int64]) -> pl.Series:
         """The text of each run of words."""
         rows, start = self.rows[first], self.edges[first]
-        offset, length = pl.Series(start - self.origins[rows]), pl.Series(self.edges[stop] - start)
-        return self.sentences["text"].gather(rows).str.slice(offset, length).str.strip_chars()
+        return self._cut(rows, start - self.origins[rows], self.edges[stop] - start).str.strip_chars()
+
+    def ends(self, at: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Where each of these words ends, in characters from the start of its sentence."""
+        rows = self.rows[at]
+        so_far = self._cut(rows, np.zeros_like(at), self.edges[at + 1] - self.origins[rows])
+        return so_far.str.len_chars().to_numpy().astype(np.int64)
+
+    def words_at(self, rows: NDArray[np.uint32], characters: pl.Series) -> NDArray[np.int64]:
+        """The reverse: the word that holds each character, counted from the start of its sentence."""
+        before = self.sentences["text"].gather(rows).str.head(characters).str.len_bytes().to_numpy()
+        return np.searchsorted(self.edges, self.origins[rows] + before, "right") - 1
+
+    def _cut(self, rows: NDArray[np.uint32], start: NDArray[np.int64], size: NDArray[np.int64]) -> pl.Series:
+        """In bytes, which needn't be counted from the start of the sentence as characters must."""
+        pieces = pl.DataFrame({"text": self.sentences["text"].gather(rows), "start": start, "size": size})
+        return pieces.select(pl.col("text").cast(pl.Binary).bin.slice("start", "size").cast(pl.String)).to_series()
 
 
 def tag_reviews(texts: pl.DataFrame, tagger: Tagger, cache: Cache) -> Tagged:
@@ -73,4 +88,6 @@ def tags_version(tagger: Tagger) -> str:
 
 
 def _edges(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
-    return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
+    edges = np.zeros(len(lengths) + 1, np.int64)
+    edges[1:] = lengths
+    return np.cumsum(edges, out=edges)
