@@ -51,7 +51,7 @@ class Tagged:
     def words_at(self, rows: NDArray[np.uint32], characters: pl.Series) -> NDArray[np.int64]:
         """The reverse: the word that holds each character, counted from the start of its sentence."""
         before = self.sentences["text"].gather(rows).str.head(characters).str.len_bytes().to_numpy()
-        return np.searchsorted(self.edges, self.origins[rows] + before, "right") - 1
+        return np.asarray(np.searchsorted(self.edges, self.origins[rows] + before, "right") - 1)
 
     def _cut(self, rows: NDArray[np.uint32], start: NDArray[np.int64], size: NDArray[np.int64]) -> pl.Series:
         """In bytes, which needn't be counted from the start of the sentence as characters must."""
