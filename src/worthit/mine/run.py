@@ -1,14 +1,13 @@
 """Runs the steps of mining over a corpus."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import polars as pl
 
@@ -24,12 +23,11 @@ from worthit.mine.tag.registry import load_tagger
 from worthit.mine.tag.splits import with_quotes
 from worthit.mine.text.language import foreign_reviews
 from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
+from worthit.threads import in_threads
 
 BATCH = 2_000_000  # characters: enough to fill the model's batches, and done soon after a Ctrl-C
 QUICKER = 4  # times as much text makes a batch if its tags are cached, as each batch has a fixed cost
 SAMPLE = 3_000_000  # characters of the reviews that features are learned from
-
-Result = TypeVar("Result")
 
 
 class _Batch(NamedTuple):
@@ -91,7 +89,7 @@ def mine(
         batches: Iterator[Callable[[], _Batch]] = chain(later, (future.result for future in sampled))
         tasks = (partial(work, get_batch) for get_batch in batches)
         parts, skipped, done = [], [], 0
-        for count, foreign, found in _in_threads(pool, tasks, threads):
+        for count, foreign, found in in_threads(pool, tasks, threads + 2):
             parts.append(found)
             skipped.append(foreign)
             progress("Mining", done := done + count, len(corpus.reviews))
@@ -127,20 +125,3 @@ def _batches(corpus: Corpus, reviews: pl.DataFrame, share_kept: Callable[[list[i
         size = int(BATCH / (1 - cached + cached / QUICKER))
         part = (length.cum_sum() - length) * (length.sum() // size + 1) // (length.sum() + 1)  # of equal size
         yield from texts.with_columns(part=part).partition_by("part") or [texts]
-
-
-def _in_threads(pool: ThreadPoolExecutor, tasks: Iterator[Callable[[], Result]], threads: int) -> Iterator[Result]:
-    """Results in order. Unlike `pool.map`, it reads only a little ahead, so the text stays on disk."""
-    running: deque[Future[Result]] = deque()
-    for task in tasks:
-        running.append(pool.submit(task))
-        if len(running) > threads + 2:
-            yield _finished(running.popleft())
-    while running:
-        yield _finished(running.popleft())
-
-
-def _finished(future: Future[Result]) -> Result:
-    while not future.done():
-        wait([future], 0.25)  # with Polars' signal handler in place, Ctrl-C doesn't end a wait that has no limit
-    return future.result()

@@ -1,9 +1,9 @@
 """Gathers the rows of every table, with their text on disk, and then settles the values that need a whole column."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple
 
 import polars as pl
 
@@ -20,9 +20,10 @@ from worthit.read.values import prices
 from worthit.read.values.dates import dates
 from worthit.read.values.ratings import ratings, scale_in, with_two_scales
 from worthit.tables import Progress
+from worthit.threads import in_threads
 
 col = pl.col
-T = TypeVar("T")
+THREADS = 2  # one thread cuts the files into tables, and keeps about this many busy
 UNKNOWN = r"^(?:\D{0,3}0+(?:[.,]0*)?\W{0,2}|-)$"  # "0", "$0.00" or a dash, where a site has no value
 
 
@@ -33,6 +34,23 @@ class Options:
     scale: float | None
     category: str | None
     similar: bool
+
+
+class _Reviews(NamedTuple):
+    """Cells by what became of them, and the rows that were `found` in the `kept` ones."""
+
+    skipped: pl.Series  # each row's reason, or null
+    too_long: pl.DataFrame
+    kept: pl.DataFrame
+    found: pl.DataFrame
+
+
+class _Batch(NamedTuple):
+    table: Table
+    layout: Layout
+    rows: int  # before a category was chosen
+    cells: pl.DataFrame
+    reviews: _Reviews | None
 
 
 class Intake:
@@ -49,21 +67,30 @@ class Intake:
         self._listings: list[pl.DataFrame] = []
 
     def gather(self, progress: Progress) -> None:
-        found = ((table, layout, rows.cells(table, layout, self._stems)) for table, layout in self.scan)
-        for table, layout, frame in _ahead(found):
-            frame = frame.with_columns(col("file").replace(self._describe(table, layout)))
-            if layout.reviews:
-                self.ledger.rows += frame.height
-            if self.selection:
-                frame, before = self.selection.keep(frame), frame.height
-                self.ledger.skipped["other_category"] += (before - frame.height) * layout.reviews
-            if layout.reviews:
-                frame = self._add_reviews(frame, layout)
-            elif not self._reviews:  # product files alone must still leave a table of reviews, with no rows
-                self._add_reviews(frame.clear(), layout)
-            authority = FROM_USER if table.marked else FROM_REVIEWS if layout.reviews else FROM_PRODUCT_FILE
-            self._listings.append(_compact(rows.listings(frame, layout)).with_columns(authority=pl.lit(authority)))
-            progress("reading", self.ledger.rows, None)
+        with ThreadPoolExecutor(THREADS) as pool:
+            tasks = (partial(self._read, table, layout) for table, layout in self.scan)
+            for batch in in_threads(pool, tasks, THREADS):
+                self._add(batch)
+                progress("reading", self.ledger.rows, None)
+
+    def _read(self, table: Table, layout: Layout) -> _Batch:
+        """The costly part. It changes nothing here, so that several tables can be read at once."""
+        cells = rows.cells(table, layout, self._stems)
+        chosen = self.selection.keep(cells) if self.selection else cells
+        return _Batch(table, layout, cells.height, chosen, _reviews_in(chosen, layout) if layout.reviews else None)
+
+    def _add(self, batch: _Batch) -> None:
+        table, layout, count, cells, reviews = batch
+        origin = col("file").replace(self._describe(table, layout))
+        if reviews:
+            self.ledger.rows += count
+            self.ledger.skipped["other_category"] += count - cells.height
+            cells = self._add_reviews(reviews, layout, origin)
+        elif not self._reviews:  # product files alone must still leave a table of reviews, with no rows
+            self._add_reviews(_reviews_in(cells.clear(), layout), layout, origin)
+        authority = FROM_USER if table.marked else FROM_REVIEWS if layout.reviews else FROM_PRODUCT_FILE
+        listings = rows.listings(cells.with_columns(origin), layout)
+        self._listings.append(_compact(listings).with_columns(authority=pl.lit(authority)))
 
     def _describe(self, table: Table, layout: Layout) -> dict[int, int]:
         """Tells the ledger of a table, and returns the origin that stands for each of its files from here on."""
@@ -85,16 +112,13 @@ class Intake:
             self.ledger.note("doubts about columns", f"{self.ledger.names[min(origins)]}: {doubt}")
         return origins
 
-    def _add_reviews(self, cells: pl.DataFrame, layout: Layout) -> pl.DataFrame:
+    def _add_reviews(self, reviews: _Reviews, layout: Layout, origin: pl.Expr) -> pl.DataFrame:
         """Returns the cells of the rows that say something of a product."""
-        self.ledger.count_skipped(cells["skip"])
-        cells = cells.filter(col("skip").is_null())
-        size = pl.sum_horizontal(col(rows.PROSE).str.len_chars())
-        if (over := cells.select(size > limits.REVIEW_CHARS).to_series()).any():
+        self.ledger.count_skipped(reviews.skipped)
+        if reviews.too_long.height:
             cause = f"it is past the limit of {limits.REVIEW_CHARS:,} characters"
-            self.ledger.skip(cells.filter(over), "too_long", cause)
-            cells = cells.filter(~over)
-        found = rows.reviews(cells, layout)
+            self.ledger.skip(reviews.too_long.with_columns(origin), "too_long", cause)
+        cells, found = reviews.kept, reviews.found.with_columns(origin)
         said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
         self.ledger.count_skipped(found.filter(~col("has_text"))["reason"].fill_null("no_text"))
         if found["product_id"].has_nulls():
@@ -146,13 +170,11 @@ class Intake:
         return frame.join(known, ["file", role], "left", maintain_order="left").drop(role).rename({"value": role})
 
 
-def _ahead(items: Iterator[T]) -> Iterator[T]:
-    """Makes each item while the one before it is being used."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = pool.submit(next, items, None)
-            yield item
+def _reviews_in(cells: pl.DataFrame, layout: Layout) -> _Reviews:
+    wanted = cells.filter(col("skip").is_null())
+    over = wanted.select(pl.sum_horizontal(col(rows.PROSE).str.len_chars()) > limits.REVIEW_CHARS).to_series()
+    kept = wanted.filter(~over)
+    return _Reviews(cells["skip"], wanted.filter(over), kept, rows.reviews(kept, layout))
 
 
 def _compact(frame: pl.DataFrame) -> pl.DataFrame:

@@ -3,8 +3,6 @@
 import codecs
 import io
 
-import chardet
-
 # What programs save English in. Given more to choose from, a few bytes are often taken for another alphabet's.
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 LEGACY = ("cp1252", "mac-roman")
@@ -22,10 +20,17 @@ codecs.register_error("worthit-windows", _as_windows)
 def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
     """With plain line ends. chardet is shown the buffered lines that aren't plain ASCII."""
     sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
-    has_utf8 = not sample.decode(errors="ignore").isascii()  # chardet would rule UTF-8 out for one stray byte
-    allowed = UNICODE if has_utf8 else UNICODE + LEGACY
-    encoding = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")["encoding"]
-    return io.TextIOWrapper(stream, encoding or "utf-8", errors="worthit-windows")
+    return io.TextIOWrapper(stream, _encoding_of(sample), errors="worthit-windows")
+
+
+def _encoding_of(sample: bytes) -> str:
+    as_utf8 = sample.decode(errors="ignore")
+    if as_utf8.encode() == sample and b"\0" not in sample:  # as nearly all files are, and chardet is slow to start
+        return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
+    import chardet
+
+    allowed = UNICODE + LEGACY if as_utf8.isascii() else UNICODE  # chardet would rule UTF-8 out for one stray byte
+    return chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:

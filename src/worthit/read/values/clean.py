@@ -143,12 +143,19 @@ def _without_bbcode(texts: pl.Series) -> pl.Series:
 
 
 def composed(cells: pl.Series) -> pl.Series:
-    return _where(cells, COMBINING, lambda found: found.str.normalize("NFC"))
+    wide = _not_ascii(cells)
+    found = _where(cells.gather(wide), COMBINING, lambda found: found.str.normalize("NFC"))
+    return cells.clone().scatter(wide, found) if len(wide) else cells
+
+
+def _not_ascii(texts: pl.Series) -> pl.Series:
+    """Their places. Counting characters is many times as quick as looking for a pattern."""
+    return (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
 
 
 def squeezed(texts: pl.Series) -> pl.Series:
     """Without case, spaces or punctuation. Bytes are translated ten times as fast as a pattern replaces them."""
-    wide = (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    wide = _not_ascii(texts)
     lower = texts.gather(wide).str.to_lowercase().str.replace_all(r"[\W&&[^\x00-\x7f]]+", "")
     texts = texts.clone().scatter(wide, lower)
     found = [text.translate(LOWER, UNWORDED) for text in texts.cast(pl.Binary).to_list()]
