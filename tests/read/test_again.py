@@ -39,6 +39,11 @@ FILES = {
     "packed.csv.gz": gzip.compress(as_csv().encode()),
     "lines.jsonl": "\n".join(map(json.dumps, ROWS)).encode(),
     "list.json": json.dumps(ROWS).encode(),
+    "nested.json.gz": gzip.compress(json.dumps({"shop": "x", "reviews": ROWS}).encode()),
+    "sides.csv": as_csv([row | {"pros": "Light"} for row in ROWS]).encode(),
+    "untitled.tsv": as_csv(
+        [{"product_id": "p", "text": f"{row['title']} {row['text']}"} for row in ROWS], delimiter="\t"
+    ).encode(),
     "table.parquet": as_parquet(),
     "wide.csv": as_csv().encode("utf-16"),
 }
@@ -62,6 +67,25 @@ def test_a_few_reviews_need_only_an_excerpt(tmp_path, monkeypatch, name):
     assert len(whole_reads) == (name == "wide.csv")  # whose lines can't be cut at a byte
 
 
+@pytest.mark.parametrize("name", FILES)
+def test_plain_files_are_skimmed_for_many_reviews_and_others_are_read(tmp_path, monkeypatch, name):
+    (tmp_path / name).write_bytes(FILES[name])
+    corpus, texts, whole_reads = opened(tmp_path / name)
+    monkeypatch.setattr(again, "MOST_REVIEWS", 0)
+    monkeypatch.setattr(limits, "BATCH_BYTES", 100)
+    assert_frame_equal(texts.get(corpus.reviews["review"]), corpus.texts.get(corpus.reviews["review"]))
+    assert len(whole_reads) == (name in ("titled.tsv", "windows.csv", "sides.csv", "table.parquet", "wide.csv"))
+
+
+def test_a_text_that_several_reviews_share_is_skimmed_for_each(tmp_path, monkeypatch):
+    rows = [{"review_id": f"r{n}", "product_id": f"p{n}", "text": "Bad." if n == 1 else "Good."} for n in range(3)]
+    (tmp_path / "same.csv").write_text(as_csv(rows))
+    corpus, texts, whole_reads = opened(tmp_path / "same.csv")
+    monkeypatch.setattr(again, "MOST_REVIEWS", 0)
+    assert texts.get(corpus.reviews["review"])["text"].to_list() == ["Good.", "Bad.", "Good."]
+    assert not whole_reads
+
+
 def test_only_the_files_that_hold_them_are_opened(tmp_path, monkeypatch):
     for product in ("p0", "p1", "p2"):
         (tmp_path / f"{product}.json").write_text(json.dumps([row for row in ROWS if row["product_id"] == product]))
@@ -75,8 +99,8 @@ def test_only_the_files_that_hold_them_are_opened(tmp_path, monkeypatch):
 @pytest.mark.parametrize("limit", ["MOST_EXCERPTS", "MOST_BYTES", "MOST_REVIEWS"])
 def test_past_a_limit_everything_is_read_once(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(again, limit, 1)
-    (tmp_path / "plain.csv").write_bytes(FILES["plain.csv"])
-    corpus, texts, whole_reads = opened(tmp_path / "plain.csv")
+    (tmp_path / "windows.csv").write_bytes(FILES["windows.csv"])
+    corpus, texts, whole_reads = opened(tmp_path / "windows.csv")
     for key in range(3):
         assert_frame_equal(texts.get(pl.Series([key + 5])), corpus.texts.get(pl.Series([key + 5])))
     assert whole_reads == [1]

@@ -14,13 +14,14 @@ from worthit.read import limits, rows
 from worthit.read.files.sources import InputFile
 from worthit.read.ledger import Ledger
 from worthit.read.scan import Input, Scan
+from worthit.read.skim import skimmed
 from worthit.read.texts import SCHEMA
 from worthit.tables import PLACES, Corpus, Texts
 
 # Past any of these, it is quicker to read everything once, and the text stays out of memory.
 MOST_EXCERPTS = 12
 MOST_BYTES = 16_000_000  # of all the excerpts
-MOST_REVIEWS = 6_000
+MOST_REVIEWS = 900
 HEAD_LINES = 60  # a header is among a file's first lines
 
 col = pl.col
@@ -35,7 +36,10 @@ def places_of(found: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
 
 
 class TextsAgain:
-    """A text from an excerpt is used only if it has the review's digest. Failing that, `read_all` is called, once."""
+    """A text from an excerpt is used only if it has the review's digest.
+
+    Failing that, all the text is read once: by skimming the files, or else by `read_all`.
+    """
 
     def __init__(self, corpus: Corpus, files: Sequence[InputFile], read_all: Callable[[], Corpus]) -> None:
         self._corpus, self._files, self._read_all = corpus, {file.name: file for file in files}, read_all
@@ -48,7 +52,7 @@ class TextsAgain:
         keys = reviews.cast(pl.UInt32).drop_nulls().unique()
         with self._lock:
             if self._all is None and not self._fetch(keys.filter(~keys.is_in(self._known["review"].implode()))):
-                self._all = self._read_all().texts
+                self._all = skimmed(self._corpus, list(self._files.values())) or self._read_all().texts
         if self._all:
             yield from self._all.batches(keys)
         elif len(keys):

@@ -4,66 +4,87 @@ import io
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from worthit.errors import WorthitError
 
 SCHEMA = pl.Schema({"review": pl.UInt32, "title": pl.String, "text": pl.String})
-BLOCK_ROWS = 1024
 BATCH_BYTES = 4_000_000
+END = "\0"  # of a title and of a text. Clean text has no control codes.
+
+
+def records_of(rows: pl.DataFrame) -> list[bytes]:
+    """Each row's `title` and `text` as they are stored, which is also what a review's digest is made from."""
+    record = pl.concat_str(pl.col("title", "text").fill_null(""), separator=END)
+    return rows.select(record.cast(pl.Binary)).to_series().to_list()
 
 
 class Spool:
-    """Blocks of text in a private file that has no name, so it is gone however the process ends."""
+    """Text in a private file that has no name, so it is gone however the process ends."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(prefix="worthit-", buffering=0)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
+        self._file = tempfile.TemporaryFile(prefix="worthit-")  # noqa: SIM115
+        weakref.finalize(self, self._file.raw.close)  # what a full disk left in the buffer is of no use
         self._lock = threading.Lock()
-        self._firsts: list[int] = []  # each block's first key
-        self._offsets = [0]
+        self._spans = [np.empty((0, 2), np.int64)]  # by key, where its record starts and stops
         self._count = 0
 
     def add(self, rows: pl.DataFrame) -> pl.Series:
         """Stores each row's `title` and `text`, and returns their keys."""
-        keyed = rows.select("title", "text").with_row_index("review", self._count)
-        for block in keyed.iter_slices(BLOCK_ROWS):
+        first = self._count
+        self.add_records(records_of(rows))
+        return pl.int_range(first, self._count, dtype=pl.UInt32, eager=True).alias("review")
+
+    def add_records(self, records: Sequence[bytes]) -> None:
+        """They get the next keys."""
+        sizes = np.fromiter(map(len, records), np.int64, len(records)) + len(END)
+        with self._lock:
             try:
-                self._file.seek(self._offsets[-1])
-                block.write_ipc(self._file, compat_level=pl.CompatLevel.oldest())
-            except (OSError, pl.exceptions.ComputeError) as error:
+                stops = self._file.seek(0, io.SEEK_END) + np.cumsum(sizes)
+                self._file.write(END.encode().join([*records, b""]))
+                self._file.flush()
+            except OSError as error:
                 raise WorthitError(
                     f"{tempfile.gettempdir()} has no room for the text ({error}). Set TMPDIR to a folder that has."
                 ) from error
-            self._firsts.append(self._count)
-            self._offsets.append(self._file.seek(0, io.SEEK_END))
-            self._count += block.height
-        return keyed["review"]
+            self._spans.append(np.column_stack([stops - sizes, stops]))
+            self._count += len(records)
+
+    def rekey(self, old: pl.Series, new: pl.Series) -> None:
+        """From now on only the `new` keys have text. Several may take that of one `old` key."""
+        self._count = int(new.to_numpy().max(initial=0)) + 1
+        spans = np.zeros((self._count, 2), np.int64)
+        spans[new.to_numpy()] = np.concatenate(self._spans)[old.to_numpy()]
+        self._spans = [spans]
 
     def batches(self, reviews: pl.Series) -> Iterator[pl.DataFrame]:
-        keys = reviews.cast(pl.UInt32).drop_nulls().unique().sort()
-        bounds = keys.search_sorted(pl.Series([*self._firsts, self._count], dtype=pl.UInt32)).to_list()
-        found, size = [], 0.0
-        for number, first in enumerate(self._firsts):
-            if bounds[number] == bounds[number + 1]:
-                continue
-            with self._lock:
-                self._file.seek(self._offsets[number])
-                data = self._file.read(self._offsets[number + 1] - self._offsets[number])
-            block = pl.read_ipc(data)
-            rows = block[keys[bounds[number] : bounds[number + 1]] - first]
-            size += len(data) * rows.height / block.height
-            # A few rows are copied out, or they would keep their whole block in memory.
-            found.append(
-                rows if rows.height > block.height / 4 else pl.DataFrame(rows.to_dict(as_series=False), SCHEMA)
-            )
-            if size >= BATCH_BYTES:
-                yield pl.concat(found, rechunk=True)
-                found, size = [], 0
-        if found:
-            yield pl.concat(found, rechunk=True)
+        with self._lock:
+            if len(self._spans) > 1:
+                self._spans = [np.concatenate(self._spans)]
+            starts, stops = self._spans[0].T
+        keys = reviews.cast(pl.UInt32).drop_nulls().unique().sort().to_numpy()
+        keys = keys[keys < len(starts)]
+        keys = keys[stops[keys] > 0]
+        batch_numbers = np.cumsum(stops[keys] - starts[keys]) // BATCH_BYTES
+        for batch in np.split(keys, np.flatnonzero(np.diff(batch_numbers)) + 1) if len(keys) else ():
+            data = pl.Series([self._read(starts[batch], stops[batch])]).cast(pl.String)
+            cells = data.str.split(END).explode(empty_as_null=False)[:-1]
+            yield pl.DataFrame([pl.Series(batch), cells.gather_every(2), cells.gather_every(2, 1)], SCHEMA)
 
     def get(self, reviews: pl.Series) -> pl.DataFrame:
         return pl.concat([SCHEMA.to_frame(), *self.batches(reviews)])
+
+    def _read(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> bytes:
+        """Records that lie end to end are read together."""
+        is_gap = starts[1:] != stops[:-1]
+        runs = zip(starts[np.append(True, is_gap)].tolist(), stops[np.append(is_gap, True)].tolist(), strict=True)
+        pieces = []
+        with self._lock:
+            for start, stop in runs:
+                self._file.seek(start)
+                pieces.append(self._file.read(stop - start))
+        return b"".join(pieces)
