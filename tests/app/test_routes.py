@@ -108,6 +108,17 @@ def test_an_edit_scores_as_if_the_features_had_been_so_from_the_start(store_app,
     assert [product["score"] for product in products] == pytest.approx(expected, abs=1e-6)
 
 
+def test_a_renamed_feature_keeps_its_scores_and_its_quotes(store):
+    before = store.rank(weights={"lid": 2})
+    after = before.edit_features({"lid": "speed", "speed": "cap"})
+    assert after.scores.weights == {"overall": 1, "speed": 2}
+    assert after.products["score"].equals(before.products["score"])
+    for old, new in (("lid", "speed"), ("speed", "cap")):
+        ours, theirs = after.feature_scores.filter(feature=new), before.feature_scores.filter(feature=old)
+        assert ours.height and ours.drop("feature").equals(theirs.drop("feature"))
+        assert after.opinions.filter(feature=new).height == before.opinions.filter(feature=old).height
+
+
 def test_a_formula_stays_text_in_the_csv(store_app):
     study = store_app.study([("r.csv", b"product_id,product_name,text\nA,=1+1,The battery is great.\n")])
     assert next(csv.DictReader(io.StringIO(store_app.ask(study, "downloads/ranking.csv").text)))["name"] == "'=1+1"

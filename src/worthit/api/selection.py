@@ -42,11 +42,12 @@ class Dataset:
 
     def with_features(self, feature: pl.Expr, names: list[str]) -> "Dataset":
         """With each opinion's feature rewritten. The reviews needn't be weighed again."""
-        opinions = self.opinions.with_columns(feature=feature.cast(pl.Categorical))
-        needs = self.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature")
-        comparisons = self.comparisons.with_columns(feature=feature)
+        opinions = self.opinions.with_columns(feature=feature)
+        needs = self.needs.with_columns(feature=feature).drop_nulls("feature")
+        comparisons = self.comparisons.with_columns(feature=feature.cast(pl.String))
         other = replace(self, opinions=opinions, comparisons=comparisons, needs=needs, features=names)
-        vars(other)["tally"] = self.tally.with_features(opinions, needs, names)
+        is_renamed = len(names) == len(self.features)  # as merging or dropping would leave fewer
+        vars(other)["tally"] = (self.tally.renamed if is_renamed else self.tally.with_features)(opinions, needs, names)
         return other
 
     def with_needs(self, needs: pl.DataFrame, names: list[str]) -> "Dataset":

@@ -86,12 +86,12 @@ class Study:
         features = [
             _merged(new, [f for f in old if fate[f.name] == new]) for new in dict.fromkeys(fate.values()) if new
         ]
-        feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.String)
+        feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.Categorical)
         mined = replace(
             self.mined,
-            opinions=self.mined.opinions.with_columns(feature=feature.cast(pl.Categorical)),
-            comparisons=self.mined.comparisons.with_columns(feature=feature),
-            needs=self.mined.needs.with_columns(feature=feature.cast(pl.Categorical)).drop_nulls("feature"),
+            opinions=self.mined.opinions.with_columns(feature=feature),
+            comparisons=self.mined.comparisons.with_columns(feature=feature.cast(pl.String)),
+            needs=self.mined.needs.with_columns(feature=feature).drop_nulls("feature"),
             features=tuple(features),
         )
         dropped = [*self._dropped, *(feature for feature in old if not fate[feature.name] and feature.terms)]

@@ -103,11 +103,17 @@ class Tally:
             .select("review", "product", "feature", "praise", "fault", "share_positive", weight=WEIGHT)
         )
 
+    def renamed(self, opinions: pl.DataFrame, needs: pl.DataFrame, features: Sequence[str]) -> "Tally":
+        """The tally with other names for its features, in the same order. Votes go by number, so it keeps them all."""
+        other = copy(self)
+        other.opinions, other.needs = self._without_repeats(opinions), self._without_repeats(needs)
+        other.features = tuple(features)
+        return other
+
     def with_features(self, opinions: pl.DataFrame, needs: pl.DataFrame, features: Sequence[str]) -> "Tally":
         """The tally of the same opinions under other features. It keeps the work that features don't touch."""
-        other = copy(self)
-        other.opinions, other.features, other.feature_memo = self._without_repeats(opinions), tuple(features), {}
-        other.needs = self._without_repeats(needs)
+        other = self.renamed(opinions, needs, features)
+        other.feature_memo = {}
         for worked_out in ("mentions", "mentions_without_needs"):
             vars(other).pop(worked_out, None)
         return other
