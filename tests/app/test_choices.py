@@ -195,9 +195,28 @@ def test_findings_open_and_download_on_a_phone(store_app, visit):
     tab.locator(".finding", has_text="leak").tap()
     quotes = tab.locator("#quotes blockquote")
     expect(quotes).to_have_count(8)
+    expect(tab.locator(".spread li").first).to_be_attached()
+    expect(tab.locator(".spread li:visible")).to_have_count(0)  # they would push the quotes out of sight
+    expect(quotes.first).to_be_in_viewport(ratio=1)
+    tab.get_by_text("Over time", exact=True).tap()
+    expect(tab.locator(".spread li:visible")).to_have_count(2)
     tab.locator("#quotes").get_by_role("button", name="Show more").tap()
     expect(quotes).to_have_count(16)
     tab.get_by_role("button", name="Close").tap()
     rows = list(csv.DictReader(downloaded(tab, "Download the findings").splitlines()))
     assert rows[0]["review_ids"] == "k3-15|k3-23|k3-31|k3-7"
     assert tab.evaluate("document.documentElement.scrollWidth") == 375
+    expect(tab.locator("td.price", has_text="–")).to_be_hidden()
+    tab.locator("#columns-open").tap()
+    assert tab.locator("#columns-roles select").first.bounding_box()["width"] > 300  # long names of columns fit
+
+
+def test_a_split_in_which_nobody_makes_the_finding_is_left_out(store_app, tab):
+    found = store_app.ask(store_app.given, "findings", product="k3").json()
+    for section in found["sections"]:
+        for finding in section["findings"]:
+            finding["counts"][1] = [0, 0]
+    tab.route("**/findings", lambda route: route.fulfill(json=found))
+    names(tab).filter(has_text="Borel").click()
+    tab.locator(".finding", has_text="leak").click()
+    expect(tab.locator(".spread summary")).to_have_text(["Over time"])

@@ -1,6 +1,7 @@
 // Building the page. Strings only ever become text nodes, so markup in a review or a name does nothing.
 
 const $ = (id) => document.getElementById(id);
+const isNarrow = () => innerWidth <= 600;
 const nodes = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** h("p.note", {onclick, title}, ...children). The attributes may be left out. */

@@ -46,7 +46,7 @@ function setOverview(data) {
   fill($("reading"), data.reading);
   fill(
     $("notes"),
-    data.notes.map((note) => h("li", note, page.source.mendNote?.(note))),
+    data.notes.map((note) => h("li", /[.?]$/.test(note) ? note : `${note}.`, page.source.mendNote?.(note))),
   );
 }
 

@@ -66,6 +66,7 @@ async function takeUp(change) {
   const answer = await answerFor(choices, controller.signal).catch((error) => ({ error }));
   clearTimeout(timer);
   $("waiting").hidden = true;
+  $("guide").classList.remove("waiting");
   await handsOff();
   if (!controller.signal.aborted) accept(change, choices, answer);
 }
@@ -110,6 +111,7 @@ function sayWaiting(change) {
   fill($("waiting-text"), change?.waiting ?? (page.data ? "Ranking…" : "Opening your files…"));
   $("waiting-cancel").hidden = !change;
   $("waiting").hidden = false;
+  $("guide").classList.add("waiting");
 }
 
 /** Gives up the changes that aren't in force yet, or those of them that `isUnwanted`. */

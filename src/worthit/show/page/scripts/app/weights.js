@@ -2,7 +2,6 @@
 
 const TOP_WEIGHT = 5;
 const NEED_WEIGHT = 3; // until Python has answered
-const NARROW = 600; // pixels
 
 const scoresFeatures = (method) => "scoresFeatures" in $("method").querySelector(`[value="${method}"]`).dataset;
 const needOf = (about) => page.data.needs.find((need) => need.about === about);
@@ -40,7 +39,7 @@ function drawWeights(view) {
     row.need = need;
   });
   const question = hasRivals ? "What do you need?" : "What do you want to know?";
-  const hint = innerWidth > NARROW ? " Ask in your own words" : "";
+  const hint = isNarrow() ? "" : " Ask in your own words";
   $("need").placeholder = usable ? question + hint : "A need takes a method that scores features";
   for (const control of $("ask").elements) control.disabled = !usable;
 }

@@ -90,13 +90,14 @@ async function copySummary(target, label) {
   setTimeout(() => (target.textContent = "Copy the summary"), 3000);
 }
 
-/** A finding's share in each period, and in each variant or version. */
+/** A finding's share in each period, and in each variant or version. On a phone they start folded above the quotes. */
 function spreadOf({ product, name, side }) {
   const section = h(`section.spread.${side}`);
   page.source.findings(product).then((found) => {
     const finding = found?.sections.flatMap(({ findings }) => findings).find((f) => f.text === name && f.side === side);
     if (!finding) return section.remove();
     const way = ({ column, groups }, at) => {
+      if (!finding.counts[at].some(Boolean)) return null;
       const shares = groups.map(({ reviews }, place) => finding.counts[at][place] / reviews);
       const line = ({ label, reviews }, place) =>
         h(
@@ -105,7 +106,8 @@ function spreadOf({ product, name, side }) {
           shareBar(shares[place], Math.max(...shares, LEAST_FULL_BAR)),
           h("small", `${whole(finding.counts[at][place])} of ${whole(reviews)}`),
         );
-      return [h("h4", column ? `By ${column.replaceAll("_", " ")}` : "Over time"), h("ul", groups.map(line))];
+      const heading = column ? `By ${column.replaceAll("_", " ")}` : "Over time";
+      return h("details", { open: !isNarrow() }, h("summary", heading), h("ul", groups.map(line)));
     };
     fill(
       section,

@@ -106,7 +106,7 @@ function rankingRow(product, columns) {
     columns.value && h("td.number", { "data-unit": "value" }, shown.value),
     columns.stars && h("td.number", product.stars == null ? shown.stars : cited(`${shown.stars} ★`, topic)),
     h("td.number", { "data-unit": product.reviews === 1 ? "review" : "reviews" }, cited(shown.reviews, topic)),
-    columns.price && h("td.number", { "data-name": "price" }, shown.price),
+    columns.price && h("td.number.price", { "data-name": product.price != null && "price" }, shown.price),
     page.source.exclude &&
       h(
         "td.remove",
