@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 Result = TypeVar("Result")
+Other = TypeVar("Other")
 
 
 def in_threads(pool: ThreadPoolExecutor, tasks: Iterable[Callable[[], Result]], ahead: int) -> Iterator[Result]:
@@ -17,6 +18,13 @@ def in_threads(pool: ThreadPoolExecutor, tasks: Iterable[Callable[[], Result]], 
             yield finished(running.popleft())
     while running:
         yield finished(running.popleft())
+
+
+def side_by_side(work: Callable[[], Result], other: Callable[[], Other]) -> tuple[Result, Other]:
+    """Both results. The `other` gets a thread, which Ctrl-C doesn't stop, so it must be short."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(other)
+        return work(), finished(future)
 
 
 def finished(future: Future[Result]) -> Result:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from inspect import signature
 from pathlib import Path
@@ -63,10 +64,12 @@ def study(
         mining: dict[str, Any] = {"miner": miner, "model": folder, "features": worded, "cluster": cluster}
 
         def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
-            from worthit.mine.run import mine  # slow to import, and not needed where the cache has the result
+            with ThreadPoolExecutor(1) as pool:
+                guessing = pool.submit(guess_names, corpus)
+                from worthit.mine.run import mine  # slow to import, and not needed where the cache has the result
 
-            guesses = guess_names(corpus)
-            return guesses, mine(corpus, guesses=guesses, jobs=jobs, progress=progress, **mining)
+                found = mine(corpus, guesses=guessing.result, jobs=jobs, progress=progress, **mining)
+                return guessing.result(), found
 
         files = _listed(sources), _listed(reading.pop("products", ()))
         corpus, guesses, mined = cached(*files, _checked(reading), mining, mined_from, progress)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,18 +42,18 @@ def mine(
     miner: str = "neural",
     model: Path | None = None,
     features: Sequence[Feature] | None = None,
-    guesses: pl.DataFrame | None = None,
+    guesses: Callable[[], pl.DataFrame | None] = lambda: None,
     jobs: int | None = None,
     cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> Mined:
     """The opinions and comparisons in every review. Without `features`, they are found in the reviews.
 
-    `guesses`, from `guess_names`, keep a product with no name from being taken for its own rival.
+    `guesses` waits for the result of `guess_names`, which keeps a nameless product from being taken for its own rival.
     """
     tagger = load_tagger(miner, model)
     threads = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
-    names, word_lists = Names(corpus.products, guesses, corpus.reviews["product_id"]), miner == "lexicon"
+    word_lists = miner == "lexicon"
 
     def tag(texts: pl.DataFrame) -> _Batch:
         foreign = foreign_reviews(texts)
@@ -68,7 +68,7 @@ def mine(
     def work(get_batch: Callable[[], _Batch]) -> tuple[int, pl.Series, Found]:
         reviews, foreign, tagged = get_batch()
         reviewed = reviews["product_id"].gather(reviews["review"].search_sorted(tagged.sentences["review"]))
-        return len(reviews), foreign, resolve(tagged, reviewed, names, placing.result(), word_lists)
+        return len(reviews), foreign, resolve(tagged, reviewed, names.result(), placing.result(), word_lists)
 
     with ExitStack() as stack:
         cache = stack.enter_context(closing(Cache()))
@@ -84,9 +84,12 @@ def mine(
         # The pool starts tasks in order, so one that waits on an earlier one never waits for ever.
         sample, others = _split(corpus.reviews)
         sampled = [pool.submit(tag, texts) for texts in _batches(corpus, sample, share_kept)]
+        names = pool.submit(lambda: Names(corpus.products, guesses(), corpus.reviews["product_id"]))
         placing = pool.submit(learn)
         later = (partial(tag, texts) for texts in _batches(corpus, others, share_kept) if len(texts))
-        batches: Iterator[Callable[[], _Batch]] = chain(later, (future.result for future in sampled))
+        # A batch for each thread is tagged while features are learned. Unlike a list, `iter` lets go of them after.
+        early = iter([pool.submit(task).result for task in islice(later, threads)])
+        batches: Iterator[Callable[[], _Batch]] = chain(early, later, (future.result for future in sampled))
         tasks = (partial(work, get_batch) for get_batch in batches)
         parts, skipped, done = [], [], 0
         for count, foreign, found in in_threads(pool, tasks, threads + 2):

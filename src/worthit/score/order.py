@@ -18,6 +18,7 @@ from worthit.score.methods.verdict import Estimate, Verdict
 from worthit.score.tally import Floats, Indices, Tally
 from worthit.score.thin import with_thin
 from worthit.score.weights import OVERALL, Weighted, checked, feature_number, feature_scores, weigh
+from worthit.threads import side_by_side
 
 Ids = Collection[str] | pl.Series
 
@@ -65,7 +66,7 @@ def score(
 
     The products in `keep` are never taken for accessories. The features in `quoted` get quotation marks in a reason.
     """
-    products = _candidates(tally, among, keep)
+    products, _ = side_by_side(lambda: _candidates(tally, among, keep), lambda: feature_counts(tally))  # which is kept
     chosen = products["product"].to_numpy().astype(np.intp)
     verdict = method_named(method).run(tally, chosen)
     if verdict.features is not None:

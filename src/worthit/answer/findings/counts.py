@@ -8,10 +8,12 @@ import polars as pl
 
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
+from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
 from worthit.mine.points.grouping import can_join
 from worthit.mine.points.run import Points, find_points
 from worthit.score.insight.shares import is_commoner
+from worthit.threads import side_by_side
 
 MOST = 0.5  # of a point's remarks, for it to be of their feature or the shop's part
 PICKS_READ = 200  # reviews of each pick, which keeps a ranking quick
@@ -55,10 +57,14 @@ def reviews_of(ranking: Ranked, products: pl.Expr) -> pl.DataFrame:
 
 def counted(ranking: Ranked, product_id: str | None, latest: int | None = None) -> Counted:
     """For one product or all of them, in all its reviews or its `latest`. Another weight or order finds it done."""
+    return _counted(ranking, [_latest(ranking, product_id, latest)])[0]
+
+
+def _latest(ranking: Ranked, product_id: str | None, latest: int | None) -> pl.DataFrame:
     reviews = reviews_of(ranking, pl.lit(True) if product_id is None else col("product_id") == product_id)
     if latest and reviews.height > latest:
         reviews = reviews.filter(col("date").fill_null(pl.date(1, 1, 1)).rank("ordinal", descending=True) <= latest)
-    return _counted(ranking, [reviews])[0]
+    return reviews
 
 
 def counted_each(ranking: Ranked, product_ids: Sequence[str]) -> list[Counted]:
@@ -69,6 +75,15 @@ def counted_each(ranking: Ranked, product_ids: Sequence[str]) -> list[Counted]:
 
 def for_picks(ranking: Ranked, product_id: str) -> Counted:
     return counted(ranking, product_id, PICKS_READ)
+
+
+def for_all_picks(ranking: Ranked, product_ids: Sequence[str], others: pl.Series) -> list[Counted]:
+    """What `for_picks` gives for each. The `others` that they will be set `against` are read at the same time."""
+    products = [_latest(ranking, key, PICKS_READ) for key in product_ids]
+    every = pl.concat([others, *(reviews["review"] for reviews in products)])
+    # Each of these is kept: text that a later run cuts out of the files then takes one pass, and no thread loads twice.
+    side_by_side(lambda: ranking.corpus.texts.get(every), lambda: (encoder(), _reader(ranking)))
+    return side_by_side(lambda: _counted(ranking, products), lambda: _remarks_of(ranking, others))[0]
 
 
 def quoted(ranking: Ranked, found: Counted, count: int | None) -> dict[int, list[Quote]]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from worthit.answer.captions import in_a_sentence
 from worthit.answer.figures import Row
-from worthit.answer.findings.counts import PICKS_READ, Counted, for_picks, reviews_of
+from worthit.answer.findings.counts import PICKS_READ, Counted, for_all_picks, reviews_of
 from worthit.answer.picks.awards import Award, award
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
@@ -45,17 +45,21 @@ def picks_of(ranking: Ranked, brief: bool = False) -> tuple[list[Pick], str]:
     earned: dict[str, list[Award]] = {}
     for title in titles:
         earned.setdefault(title.product["product_id"], []).append(title)
-    return [_pick(ranking, key, its_titles, brief) for key, its_titles in earned.items()], caveat
+    found: dict[str, Counted] = {}
+    if earned and not brief:
+        rivals = pl.concat(_rivals_reviews(ranking, key)["review"] for key in earned).unique()
+        found = dict(zip(earned, for_all_picks(ranking, list(earned), rivals), strict=True))
+    return [_pick(ranking, key, its_titles, found.get(key)) for key, its_titles in earned.items()], caveat
 
 
-def _pick(ranking: Ranked, key: str, titles: list[Award], brief: bool) -> Pick:
+def _pick(ranking: Ranked, key: str, titles: list[Award], found: Counted | None) -> Pick:
     product = ranking.products.row(by_predicate=col("product_id") == key, named=True)
     features = ranking.feature_scores.filter(~col("few"), product_id=key)
     asked = [features.row(by_predicate=col("feature") == name, named=True) for name in ranking.asked_features]
     others = features.filter(~col("feature").is_in([*ranking.asked_features, *ranking.shop_features]))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"])).to_dicts()
-    reasons = [] if brief else _on_findings(ranking, product) or _on_others(praised, faulted, also=bool(asked))
+    reasons = (_on_findings(ranking, product, found) or _on_others(praised, faulted, also=bool(asked))) if found else []
     phrases = [Phrase(text=titles[0].claim), *_on_asked(ranking, asked), *reasons]
     return Pick(
         id=key,
@@ -92,9 +96,8 @@ def _on_asked(ranking: Ranked, features: list[Row]) -> list[Phrase]:
     return [*phrases, Phrase(text=".")] if phrases else []
 
 
-def _on_findings(ranking: Ranked, product: Row) -> list[Phrase]:
+def _on_findings(ranking: Ranked, product: Row, found: Counted) -> list[Phrase]:
     """As in "Praise in its 120 reviews: Easy to use (31); Quiet (22). Commonest complaint: Cord too short (9)"."""
-    found = for_picks(ranking, product["product_id"])
     praise = _particular_first(ranking, product["product_id"], found).filter(side="praise", shop=False).head(PRAISED)
     if praise.is_empty():
         return []
@@ -110,10 +113,14 @@ def _on_findings(ranking: Ranked, product: Row) -> list[Phrase]:
 
 def _particular_first(ranking: Ranked, key: str, found: Counted) -> pl.DataFrame:
     """Its findings, by how far their share exceeds that of the leading rivals, which all may have "good sound"."""
-    rivals = ranking.products.filter(col("product_id") != key)["product_id"].head(RIVALS)
-    others = reviews_of(ranking, col("product_id").is_in(rivals.implode())).head(RIVALS_READ)
+    others = _rivals_reviews(ranking, key)
     excess = col("reviews") / found.reviews.height - col("elsewhere") / max(others.height, 1)
     return found.against(ranking, others).sort(excess, descending=True, maintain_order=True)
+
+
+def _rivals_reviews(ranking: Ranked, key: str) -> pl.DataFrame:
+    rivals = ranking.products.filter(col("product_id") != key)["product_id"].head(RIVALS)
+    return reviews_of(ranking, col("product_id").is_in(rivals.implode())).head(RIVALS_READ)
 
 
 def _reviews_read(found: Counted, product: Row) -> str:
