@@ -1,4 +1,5 @@
 from worthit.answer.findings.spread import spread
+from worthit.answer.findings.wording import share_text
 from worthit.answer.quotes.topics import find_quotes
 
 
@@ -24,20 +25,18 @@ def test_reviews_with_no_dates_or_variants_are_not_divided(kettles):
 
 
 def test_merged_listings_go_by_their_names(kettles, saying):
-    names = {
-        "B01": "Aster Rapid K100 Electric Kettle, 1.7 L, Red",
-        "B02": "Aster Rapid K100 Electric Kettle, 1.7 L, Blue",
-    }
+    red = "Aster Rapid K100 Electric Kettle, 1.7 L, Red"
+    blue = "Aster Rapid K100 Electric Kettle, 1.7 L, Blue, with a Concealed Element and a Washable Filter"
     rows = [
-        *saying({"-leak": 20}, product_id="B01", parent_id="B01", product_name=names["B01"]),
-        *saying({"+quiet": 15}, product_id="B02", parent_id="B01", product_name=names["B02"]),
+        *saying({"-leak": 20}, product_id="B01", parent_id="B01", product_name=red),
+        *saying({"+quiet": 15}, product_id="B02", parent_id="B01", product_name=blue),
         *saying({"+quiet": 12}, product_id="B03", parent_id="B01"),
     ]
     ways, each = spread(kettles(rows), "B01")
-    assert [group["label"] for group in ways[-1]["groups"]] == [
-        "Aster Rapid K100 (Red)",
-        "Aster Rapid K100 (Blue)",
-        "B03",
-    ]
+    assert [group["label"] for group in ways[-1]["groups"]] == [red, "Aster Rapid K100 (Blue)", "B03 (no name)"]
     (leak,) = [entry for (side, _), entry in each.items() if side == "complaint"]
-    assert leak["notes"] == ["100% where listing is Aster Rapid K100 (Red), against 0%"]
+    assert leak["notes"] == [f"100% where listing is {red}, against 0%"]
+
+
+def test_five_reviews_in_a_thousand_are_not_nothing():
+    assert share_text(5 / 1000) == "<1%"

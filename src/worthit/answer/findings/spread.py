@@ -4,7 +4,7 @@ import polars as pl
 
 from worthit.answer.figures import Row, months
 from worthit.answer.findings.counts import counted
-from worthit.answer.findings.wording import segment_notes
+from worthit.answer.findings.wording import LONGEST_VALUE, segment_notes
 from worthit.answer.listing.labels import with_labels
 from worthit.answer.ranked import Ranked
 from worthit.score.insight.shares import LEAST_GROUP, commoner_segments
@@ -64,10 +64,17 @@ def _segments(ranking: Ranked, reviews: pl.DataFrame) -> dict[str | None, pl.Dat
 
 
 def _with_listings_named(ranking: Ranked, values: pl.DataFrame) -> pl.DataFrame:
-    """Each `value` is a listing's id, and becomes a short name that tells it from the others, if it has a name."""
+    """Each `value` is a listing's id, and becomes its name: whole if it can be, as the colour often comes last."""
     name = col("product_id").replace_strict(ranking.corpus.listing_names, default=None, return_dtype=pl.String)
     listings = values.select(product_id=col("value").unique()).with_columns(name=name, name_guess=pl.lit(None))
     if listings["name"].is_null().all():
         return values
-    labels = dict(with_labels(listings).select("product_id", "label").iter_rows())
+    label = (
+        pl.when(col("name").is_null())
+        .then(pl.format("{} (no name)", "product_id"))
+        .when(col("name").is_unique(), col("name").str.len_chars() <= LONGEST_VALUE)
+        .then("name")
+        .otherwise("label")
+    )
+    labels = dict(with_labels(listings).select("product_id", label=label).iter_rows())
     return values.with_columns(col("value").replace_strict(labels))

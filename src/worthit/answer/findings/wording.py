@@ -8,6 +8,7 @@ from worthit.wording import count, shorten
 
 SUMMED_UP = 3  # findings of each kind
 SEGMENTS = 3  # that a note names
+LONGEST_VALUE = 70  # characters of a segment's name
 WEEKS_IN_MONTH = 52 / 12
 
 col = pl.col
@@ -15,7 +16,7 @@ col = pl.col
 
 def share_text(share: float | None) -> str:
     """A finding that some reviews make is never 0%."""
-    return "" if share is None else "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return "" if share is None else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
 def summary_of(table: pl.DataFrame, reviews: int) -> str:
@@ -70,7 +71,8 @@ def notes_on(finding: Row, split: str | None) -> list[str]:
 
 def segment_notes(segments: list[Row], column: str | None) -> list[str]:
     return [
-        f"{share_text(row['share'])} where {column} is {shorten(row['value'], 70)}, against {share_text(row['rest'])}"
+        f"{share_text(row['share'])} where {column} is {shorten(row['value'], LONGEST_VALUE)}, "
+        f"against {share_text(row['rest'])}"
         for row in segments[:SEGMENTS]
     ]
 

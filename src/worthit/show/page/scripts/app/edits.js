@@ -60,7 +60,7 @@ function openFeature(name) {
 const TYPING = 120; // milliseconds between keys
 let foreseen = {};
 
-/** An edit counts every opinion again, so Python starts on it while the user reaches for the button. */
+/** A merge or a drop counts every opinion again, so Python starts on it while the user reaches for the button. */
 function foresee(feature, to) {
   if (to === feature || to === "" || same(foreseen.edit, { feature, to })) return;
   const [edit, earlier] = [{ feature, to }, foreseen.done];

@@ -2,6 +2,7 @@
 
 const FINDINGS = 6; // under each heading, until more are asked for
 const LEAST_FULL_BAR = 0.15; // a share; one review among thirty must not fill a bar
+const SHORT_LABEL = 24; // characters that fit beside a bar
 
 let findingsShown = {}; // {product, found}
 
@@ -107,7 +108,8 @@ function spreadOf({ product, name, side }) {
           h("small", `${whole(finding.counts[at][place])} of ${whole(reviews)}`),
         );
       const heading = column ? `By ${column.replaceAll("_", " ")}` : "Over time";
-      return h("details", { open: !isNarrow() }, h("summary", heading), h("ul", groups.map(line)));
+      const list = groups.some(({ label }) => label.length > SHORT_LABEL) ? "ul.long-labels" : "ul";
+      return h("details", { open: !isNarrow() }, h("summary", heading), h(list, groups.map(line)));
     };
     fill(
       section,
