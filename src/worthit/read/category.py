@@ -12,7 +12,6 @@ from worthit.read import rows
 from worthit.read.files.parts import FILE
 from worthit.read.ledger import Ledger
 from worthit.read.scan import Input, Scan
-from worthit.read.values import scalars
 from worthit.tables import Progress
 
 col = pl.col
@@ -38,34 +37,30 @@ def select(
     """A category matches a whole level of a path, in any case; "A > B" matches products that are under both."""
     wanted = [level.strip().lower() for level in category.split(">")]
     seen: Counter[str] = Counter()
-    keys, links = [], []
+    keys, links = pl.Series(dtype=pl.String), []
     for cells in _described(inputs, columns, progress):
         levels = rows.categories(cells)
         if len(seen) < 10_000:
             seen.update(dict(levels.explode().drop_nulls().value_counts().rows()))
         lower = levels.list.eval(pl.element().str.to_lowercase())
         found = cells.filter(*(_under(lower, level) for level in wanted))
-        keys += [
-            found["product_id"],
-            found["parent_id"],
-            found.select(scalars.items(col("keys"), "")).to_series().explode(),
-        ]
-        keys.append(found["name"])
+        other_keys = found.select(rows.KEYS).to_series().explode()
+        keys = pl.concat([keys, found["product_id"], found["parent_id"], found["name"], other_keys])
+        keys = keys.drop_nulls().unique()
         if similar:
-            links.append(found.select(scalars.items(col("similar"), "|;,")).to_series().explode().drop_nulls().unique())
-        keys = [pl.concat(keys).drop_nulls().unique()]
+            links.append(found.select(rows.SIMILAR).to_series().explode().drop_nulls().unique())
     if not seen:
         raise WorthitError(
             f"--category {category}: these files give no categories. Add the product file that has them, "
             "or name its column with --column category=NAME."
         )
-    if keys[0].is_empty():
+    if keys.is_empty():
         holding = [name for name, _ in seen.most_common() if wanted[-1] in name.lower()]
         near = holding or get_close_matches(category, seen, 5) or [name for name, _ in seen.most_common()]
         raise WorthitError(f"No product is in the category {category!r}. Try one of: {'; '.join(near[:8])}.")
     if similar and not any(map(len, links)):
         ledger.note("", "--similar added nothing: these products link to no others (Amazon's 2023 dump has no links)")
-    return Selection(pl.concat(keys + links).str.to_lowercase().unique())
+    return Selection(pl.concat([keys, *links]).str.to_lowercase().unique())
 
 
 def _under(levels: pl.Series, wanted: str) -> pl.Expr:
@@ -76,12 +71,11 @@ def _under(levels: pl.Series, wanted: str) -> pl.Expr:
 
 def _described(inputs: Sequence[Input], columns: Mapping[str, str], progress: Progress) -> Iterator[pl.DataFrame]:
     """The rows that have a category. A file of reviews that has none is left after its first rows."""
-    scan = Scan(inputs, columns, Ledger([given.name for given in inputs]))
-    stems, done = pl.Series([given.stem for given in inputs]), 0
+    scan, done = Scan(inputs, columns, Ledger([given.name for given in inputs])), 0
     for table, layout in scan:
         if layout.roles.keys() & {"category", "department"}:
             done += table.frame.height
             progress("finding the category", done, None)
-            yield rows.cells(table, layout, stems)
+            yield rows.cells(table, layout, scan.stems)
         elif layout.reviews and "sheet" not in table.unit:
             scan.passed_over.update(table.frame[FILE].unique())

@@ -41,8 +41,8 @@ def read(
     """Reads any mix of files, folders, "-", frames and lists of dicts. What `products` say of a product wins.
 
     `columns` maps our names to the files' ("" for none); "reviews.csv:text" is our name in one file alone. `dates`
-    ("day-first" or "month-first"), `decimal` ("point" or "comma") and `scale` (the best rating) are needed only where
-    the values leave them open. Without `merge`, listings are one product only where `products` say so.
+    ("day-first", "month-first" or "year-first"), `decimal` ("point" or "comma") and `scale` (the best rating) settle
+    what the values leave open. Without `merge`, listings are one product only where `products` say so.
     """
     columns, options = dict(columns or {}), Options(dates, decimal, scale, category, similar)
     _check(options)
@@ -103,9 +103,9 @@ def _merged(intake: Intake, rows: pl.DataFrame, listings: pl.DataFrame, automati
 def _note_files_without_text(intake: Intake, rows: pl.DataFrame) -> None:
     """Among files that have some, the ranking would look complete. A category may leave a file nothing on purpose."""
     ledger = intake.ledger
-    with_text = {ledger.origins[file][0] for file in rows.filter("has_text")["file"].unique()}
-    for name in (ledger.names[file] for file in intake.review_files if with_text and not intake.selection):
-        if name not in with_text:
+    with_text = ledger.files_of(rows.filter("has_text"))
+    for name in (ledger.names[file] for file in intake.review_files):
+        if with_text and name not in with_text and not intake.selection:
             advice = "If it has a column of text, add --column FILE:text=NAME"
             ledger.note("files with no text", f"{name}: no row has review text. {advice}")
 
@@ -133,9 +133,8 @@ def _check_found(intake: Intake, columns: Mapping[str, str], need_reviews: bool)
         headers = {name: header for name, header in ledger.headers.items() if stated_for(name, {flag: wanted})}
         if wanted and flag != "score" and headers and not any(match_columns(wanted, h) for h in headers.values()):
             name, header = next(reversed(headers.items()))
-            raise WorthitError(
-                f"--column {flag}={wanted}: {name} has no such column. Its columns: {', '.join(header)}."
-            )
+            listed = ", ".join(header)
+            raise WorthitError(f"--column {flag}={wanted}: {name} has no such column. Its columns: {listed}.")
     if intake.review_files or (ledger.headers and not need_reviews):
         return
     if ledger.headers:
@@ -156,10 +155,10 @@ def _without_reviews(intake: Intake) -> list[str]:
 def _shared_columns(intake: Intake, listings: pl.DataFrame, columns: Mapping[str, str]) -> dict[str, str]:
     """For the review files that join no product file, any other column of theirs that would, as `columns` names it."""
     names, joins = intake.ledger.names, {}
-    lone = {intake.ledger.origins[file][0] for file in catalogue.unjoined(listings, listed=False)["file"].unique()}
+    unjoined = intake.ledger.files_of(catalogue.unjoined(listings, listed=False))
     shared: dict[int, str | None] = {}  # by the keys of a layout, which a thousand files may have in common
     for file, layout in intake.review_files.items():
-        if names[file] in lone and "product_id" not in stated_for(names[file], columns):
+        if names[file] in unjoined and "product_id" not in stated_for(names[file], columns):
             if id(layout.keys) not in shared:
                 shared[id(layout.keys)] = catalogue.shared_column(listings, layout.keys)
             if (column := shared[id(layout.keys)]) and [column] != layout.roles.get("product_id"):
@@ -179,9 +178,8 @@ def _count_once(rows: pl.DataFrame, ledger: Ledger) -> tuple[pl.DataFrame, pl.Da
     distinct = duplicates.one_each(rows.drop("file", "place", "listing", "site_id"))
     written = distinct.filter("has_text")
     current = duplicates.newest_edits(written)
-    ledger.skipped.update(
-        duplicate=int(rows["has_text"].sum()) - written.height, edited=written.height - current.height
-    )
+    ledger.skipped["duplicate"] += int(rows["has_text"].sum()) - written.height
+    ledger.skipped["edited"] += written.height - current.height
     reviews = duplicates.with_ids(current).select(REVIEWS.names()).cast(REVIEWS).sort("review")
     ratings = distinct.filter(~col("has_text"), col("rating").is_not_null()).select(RATINGS.names())
     return reviews.rechunk(), ratings.sort(RATINGS.names())

@@ -12,7 +12,7 @@ from worthit.read.category import Selection
 from worthit.read.columns import synonyms
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, Table
-from worthit.read.ledger import Ledger
+from worthit.read.ledger import Origin
 from worthit.read.merge.catalogue import FROM_PRODUCT_FILE, FROM_REVIEWS, FROM_USER
 from worthit.read.scan import Scan
 from worthit.read.texts import Spool
@@ -37,12 +37,12 @@ class Options:
 
 
 class _Reviews(NamedTuple):
-    """Cells by what became of them, and the rows that were `found` in the `kept` ones."""
+    """A table's cells, by what became of them."""
 
     skipped: pl.Series  # each row's reason, or null
     too_long: pl.DataFrame
     kept: pl.DataFrame
-    found: pl.DataFrame
+    found: pl.DataFrame  # the review in each kept row
 
 
 class _Batch(NamedTuple):
@@ -56,14 +56,12 @@ class _Batch(NamedTuple):
 class Intake:
     def __init__(self, scan: Scan, options: Options, selection: Selection | None) -> None:
         self.scan, self.options, self.selection = scan, options, selection
-        self.ledger: Ledger = scan.ledger
-        self.texts = Spool()
+        self.ledger, self.texts = scan.ledger, Spool()
         self.review_files: dict[int, Layout] = {}  # each with the layout of its first rows
         self.questions: dict[str, None] = {}  # about which column names the product
         self.extras: list[pl.DataFrame] = []
-        self._stems = pl.Series([given.stem for given in scan.inputs])
         self._origins: dict[tuple[int, str, bool], int] = {}  # a workbook has a unit for each sheet
-        self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating and date
+        self._reviews: dict[tuple[str, ...], list[pl.DataFrame]] = {}  # by the columns of rating, date and text
         self._listings: list[pl.DataFrame] = []
 
     def gather(self, progress: Progress) -> None:
@@ -75,7 +73,7 @@ class Intake:
 
     def _read(self, table: Table, layout: Layout) -> _Batch:
         """The costly part. It changes nothing here, so that several tables can be read at once."""
-        cells = rows.cells(table, layout, self._stems)
+        cells = rows.cells(table, layout, self.scan.stems)
         chosen = self.selection.keep(cells) if self.selection else cells
         return _Batch(table, layout, cells.height, chosen, _reviews_in(chosen, layout) if layout.reviews else None)
 
@@ -94,22 +92,22 @@ class Intake:
 
     def _describe(self, table: Table, layout: Layout) -> dict[int, int]:
         """Tells the ledger of a table, and returns the origin that stands for each of its files from here on."""
-        origins = {}
+        ledger, origins = self.ledger, {}
         found = {role: ", ".join(columns) for role, columns in layout.roles.items()}
         for file in table.frame[FILE].unique().sort():
-            name, ledger = self.ledger.names[file], self.ledger
+            name = ledger.names[file]
             earlier = ledger.columns.get(name, {})
             ledger.columns[name] = earlier | found if layout.reviews else found | earlier
             ledger.headers[name] = list(dict.fromkeys(ledger.headers.get(name, []) + table.header))
             origins[file] = self._origins.setdefault((file, table.unit, layout.reviews), len(self._origins))
             if origins[file] == len(ledger.origins):
-                ledger.origins.append((name, table.unit))
+                ledger.origins.append(Origin(name, table.unit))
             if layout.reviews:
                 self.review_files.setdefault(file, layout)
         if layout.question:
             self.questions[layout.question] = None
         for doubt in layout.doubts:  # once for all the files that were read together
-            self.ledger.note("doubts about columns", f"{self.ledger.names[min(origins)]}: {doubt}")
+            ledger.note("doubts about columns", f"{ledger.names[min(origins)]}: {doubt}")
         return origins
 
     def _add_reviews(self, reviews: _Reviews, layout: Layout, origin: pl.Expr) -> pl.DataFrame:
@@ -119,7 +117,7 @@ class Intake:
             cause = f"it is past the limit of {limits.REVIEW_CHARS:,} characters"
             self.ledger.skip(reviews.too_long.with_columns(origin), "too_long", cause)
         cells, found = reviews.kept, reviews.found.with_columns(origin)
-        said = cells.filter(found["has_text"] | (cells["rating"].is_not_null() | cells["name"].is_not_null()))
+        of_products = cells.filter(found["has_text"] | cells["rating"].is_not_null() | cells["name"].is_not_null())
         self.ledger.count_skipped(found.filter(~col("has_text"))["reason"].fill_null("no_text"))
         if found["product_id"].has_nulls():
             orphans = found.filter(col("product_id").is_null(), "has_text")
@@ -131,7 +129,7 @@ class Intake:
         found = found.drop("extras", "reason")
         kind = tuple(" ".join(layout.roles.get(role, ())) for role in ("rating", "date", "text"))
         self._reviews.setdefault(kind, []).append(_compact(found))
-        return said
+        return of_products
 
     def reviews(self) -> pl.DataFrame:
         settled = []
@@ -164,7 +162,8 @@ class Intake:
         unread = cells.filter(col("value").is_null(), ~col("raw").str.contains(UNKNOWN))
         if unread.height:
             where, raw = unread.select("where", "raw").row(0)
-            others = f", nor can {count:,} more" if (count := unread["rows"].sum() - 1) else ""
+            more = unread["rows"].sum() - 1
+            others = f", nor can {more:,} more" if more else ""
             self.ledger.note("such values", f"{where}: the {role} {raw[:40]!r} can't be read{others}; left blank")
         known = cells.drop("place", "rows", "where").rename({"raw": role})
         return frame.join(known, ["file", role], "left", maintain_order="left").drop(role).rename({"value": role})

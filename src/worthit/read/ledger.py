@@ -3,12 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 import polars as pl
 
 from worthit.read.files.parts import FilePart
 
 SHOWN = 5  # of each kind of note
+
+
+class Origin(NamedTuple):
+    name: str  # of the file
+    unit: str  # what its rows' places count
 
 
 class Ledger:
@@ -18,7 +24,7 @@ class Ledger:
         self.skipped: Counter[str] = Counter()
         self.columns: dict[str, dict[str, str]] = {}
         self.headers: dict[str, list[str]] = {}
-        self.origins: list[tuple[str, str]] = []  # what a row's `file` stands for: a file's name and its unit of place
+        self.origins: list[Origin] = []  # a row's `file` is a place in this list
         self.left_out: list[str] = []
         self._notes: dict[str, dict[str, None]] = {}  # of each kind, in order
         self._untold: Counter[str] = Counter()  # of each kind, those that were only counted
@@ -33,6 +39,9 @@ class Ledger:
         """A row's `file` and `place` in words: "reviews.csv, line 7"."""
         starts = {origin: f"{name}, {unit} " for origin, (name, unit) in enumerate(self.origins)}
         return pl.col("file").replace_strict(starts, return_dtype=pl.String) + pl.col("place").cast(pl.String)
+
+    def files_of(self, rows: pl.DataFrame) -> set[str]:
+        return {self.origins[file].name for file in rows["file"].unique()}
 
     def count_skipped(self, reasons: pl.Series) -> None:
         self.skipped.update(dict(reasons.drop_nulls().value_counts().rows()))
@@ -50,7 +59,8 @@ class Ledger:
     def leave_out(self, file: int, cause: str) -> None:
         self.left_out.append(cause)
         self._broken.pop(file, None)
-        self.note("files were left out", f"Left out: {cause.rpartition('. ')[0].partition(' (its columns')[0]}")
+        without_advice = cause.rpartition(". ")[0]
+        self.note("files were left out", f"Left out: {without_advice.partition(' (its columns')[0]}")
 
     def close(self, review_files: set[int]) -> list[str]:
         for file, notes in self._broken.items():

@@ -7,7 +7,6 @@ import polars as pl
 from worthit.read import own_words
 from worthit.read.columns import extras, synonyms
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
-from worthit.read.columns.clues import IDENTITIES
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
 from worthit.read.values import clean, prices, scalars
@@ -19,6 +18,8 @@ from worthit.wording import ONLY_STARS
 col = pl.col
 LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
+KEYS, SIMILAR = scalars.items(col("keys"), ""), scalars.items(col("similar"), "|;,")  # those cells, as lists
+FORMULA_GUARD = r"^'('*[=+\-@\t\r])"  # an apostrophe that keeps a spreadsheet from running the cell
 
 
 def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
@@ -26,7 +27,10 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
 
     def cell(column: str) -> pl.Expr:
         found = scalars.present(col(column))
-        return found.str.replace(r"^'('*[=+\-@\t\r])", "${1}") if table.guarded else found
+        return found.str.replace(FORMULA_GUARD, "${1}") if table.guarded else found
+
+    def key_in(column: str) -> pl.Expr:
+        return scalars.product_in(cell(column)) if "url" in synonyms.key(column) else scalars.identifier(cell(column))
 
     def role_of(role: str) -> pl.Expr:
         found = [cell(column) for column in layout.roles.get(role, ())]
@@ -37,11 +41,7 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
     frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame
     used = {*chain(*layout.roles.values()), *layout.extras, *layout.keys}
     frame = frame.with_columns(clean.composed(frame[column]) for column in used)
-    keys = [
-        scalars.product_in(cell(c)) if "url" in synonyms.key(c) else scalars.identifier(cell(c))
-        for c in layout.keys
-        if not layout.reviews
-    ]
+    keys = [] if layout.reviews else [key_in(column) for column in layout.keys]
     kept = [extras.without_contacts(cell(column), name).alias(name) for column, name in layout.extras.items()]
     frame = frame.select(
         *(role_of(role).alias(role) for role in ROLES),
@@ -51,7 +51,7 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
         file=col(FILE),
         place=col(PLACE),
     )
-    if layout.roles.keys().isdisjoint(IDENTITIES):
+    if layout.is_one_product:
         return _with_product(frame, pl.lit(table.sheet) if table.sheet else pl.lit(stems).gather(col("file")))
     return _with_product(frame, scalars.product_in(col("url")))
 
@@ -59,14 +59,16 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
 def _with_product(frame: pl.DataFrame, last_resort: pl.Expr) -> pl.DataFrame:
     """A row's product is its id, or else its parent's, or else its name."""
     product, parent, name = col("product_id"), col("parent_id"), col("name")
-    frame = frame.with_columns(product_id=scalars.identifier(product), parent_id=scalars.identifier(parent))
-    has_parent = pl.when(~parent.str.to_lowercase().is_in(scalars.NO_PARENT))
-    frame = frame.with_columns(has_parent.then(parent), name=scalars.first(name))
-    stated = pl.coalesce(product, parent)
-    frame = frame.with_columns(pl.when(name.is_null() | ~stated.str.contains(scalars.ROUNDED_ID)).then(stated))
-    frame = frame.with_columns(pl.coalesce(product, name, last_resort), by_name=product.is_null())
+    has_parent, stated = ~parent.str.to_lowercase().is_in(scalars.NO_PARENT), pl.coalesce(product, parent)
+    is_usable = name.is_null() | ~stated.str.contains(scalars.ROUNDED_ID)  # a name is better than a rounded id
     of_shop = pl.when(product.str.contains(own_words.SHOP_ID)).then(pl.lit("shop_review"))
-    return frame.with_columns(pl.coalesce("skip", of_shop))
+    return (
+        frame.with_columns(product_id=scalars.identifier(product), parent_id=scalars.identifier(parent))
+        .with_columns(parent_id=pl.when(has_parent).then(parent), name=scalars.first(name))
+        .with_columns(product_id=pl.when(is_usable).then(stated))
+        .with_columns(product_id=pl.coalesce(product, name, last_resort), by_name=product.is_null())
+        .with_columns(skip=pl.coalesce("skip", of_shop))
+    )
 
 
 def _is_data(table: Table, layout: Layout) -> pl.Expr:
@@ -74,11 +76,11 @@ def _is_data(table: Table, layout: Layout) -> pl.Expr:
     header = table.header
     empty = pl.all_horizontal(~col(column).str.contains(r"\S").fill_null(False) for column in header)
     named = [column for column in header if not column.startswith("column ")]
-    again = [col(column).str.strip_chars("\ufeff ").eq_missing(column) for column in named[:3]]
+    header_again = [col(column).str.strip_chars("\ufeff ").eq_missing(column) for column in named[:3]]
     total = col(header[0]).str.contains(r"(?i)^(?:(?:grand )?totals?|average|sum):?$").fill_null(False)
     for column in layout.roles.get("text" if layout.reviews else "name", ()):
         total &= col(column).fill_null("") == ""
-    return ~(empty | total | pl.all_horizontal(again or [False]))
+    return ~(empty | total | pl.all_horizontal(header_again or [False]))
 
 
 def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
@@ -93,7 +95,7 @@ def listings(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
             scalars.first(col("currency")).str.to_uppercase(),
             prices.currency(pl.lit(header)),
         ),
-        by_file=pl.lit(layout.roles.keys().isdisjoint(IDENTITIES)),
+        by_file=pl.lit(layout.is_one_product),
         per_unit=pl.lit(100 if "cents" in header.lower() else 1),
     )
 
@@ -105,10 +107,10 @@ def with_product_values(listings: pl.DataFrame) -> pl.DataFrame:
         price=(col("price") / col("per_unit")).round(6),
         name=col("name").str.replace(r"^<\w+ \w+=[^>]*$", "").str.replace_all(r"\s+", " ").replace("", None),
         currency=pl.when(col("price").is_not_null()).then(pl.coalesce("currency", "sign")),
-        keys=scalars.items(col("keys"), ""),
+        keys=KEYS,
         aliases=scalars.items(col("aliases"), "|;"),
         variants=scalars.items(col("variants")),
-        similar=scalars.items(col("similar"), "|;,"),
+        similar=SIMILAR,
         sales_rank=scalars.count(col("sales_rank")),
         site_reviews=scalars.count(col("site_reviews")),
     )  # fmt: skip
@@ -131,7 +133,7 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     def given(role: str, parsed: pl.Expr, dtype: type[pl.DataType]) -> pl.Expr:
         return (parsed if role in layout.roles else pl.lit(None, dtype)).alias(role)  # saves compiling its patterns
 
-    def stated(role: str, badge: str) -> pl.Expr:
+    def flag_or_badge(role: str, badge: str) -> pl.Expr:
         by_badge = given("badges", scalars.has_badge(col("badges"), badge), pl.Boolean)
         return pl.coalesce(given(role, scalars.flag(col(role)), pl.Boolean), by_badge)
 
@@ -142,11 +144,11 @@ def reviews(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         given("author", scalars.author(col("author")), pl.String),
         given("rating", rating, pl.String),
         given("date", day_only(scalars.first(col("date"))), pl.String),
-        stated("verified", scalars.VERIFIED),
+        flag_or_badge("verified", scalars.VERIFIED),
         given("helpful_votes", scalars.count(col("helpful_votes")), pl.Int64),
         given("badges", scalars.badges(col("badges")), pl.Int64),
         given("reviewer_rank", scalars.count(col("reviewer_rank")), pl.Int64),
-        incentivized=pl.coalesce("declared", stated("incentivized", scalars.INCENTIVIZED)),
+        incentivized=pl.coalesce("declared", flag_or_badge("incentivized", scalars.INCENTIVIZED)),
     )  # fmt: skip
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -89,22 +90,26 @@ class Scan:
     ledger: Ledger
     passed_over: set[int] = field(default_factory=set)  # inputs to stop reading; it may grow during the scan
     _refusals: dict[int, str] = field(default_factory=dict)
-    _layouts: dict[Hashable, Layout] = field(default_factory=dict)
+    _layouts: dict[Hashable, Layout] = field(default_factory=dict)  # of each file's latest rows
     _settled: dict[Hashable, Layout] = field(default_factory=dict)  # by header, to save judging it again
     _read: set[int] = field(default_factory=set)
+
+    @cached_property
+    def stems(self) -> pl.Series:
+        return pl.Series([given.stem for given in self.inputs])
 
     def __iter__(self) -> Iterator[tuple[Table, Layout]]:
         """Parts of one shape wait in a pool and are laid out together, which makes a folder of small files quick."""
         pools: dict[Hashable, Pool] = {}
         sizes: Counter[Hashable] = Counter()
-        for file, number, part in self._parts():
+        for file, part, is_first in self._parts():
             given = self.inputs[file]
             shape = nested.shape(part.rows[0]) if isinstance(part.rows, list) else tuple(part.rows.columns)
             alike = shape, part.unit, given.marked, given.may_be_prose, *stated_for(given.name, self.columns).items()
             pools.setdefault(alike, []).append((file, part))
             sizes[alike] += part.size
             # A file's later parts go by the layout of its first, so they never wait for other files.
-            while sizes and (number or sizes.total() >= limits.BATCH_BYTES):
+            while sizes and (not is_first or sizes.total() >= limits.BATCH_BYTES):
                 [(largest, _)] = sizes.most_common(1)
                 del sizes[largest]
                 yield from self._laid_out(pools.pop(largest))
@@ -112,14 +117,14 @@ class Scan:
             yield from self._laid_out(pool)
         self._report_unread()
 
-    def _parts(self) -> Iterator[tuple[int, int, FilePart]]:
-        """Each part that has rows, after its file's number and its own."""
+    def _parts(self) -> Iterator[tuple[int, FilePart, bool]]:
+        """Each part that has rows, with its file's number, and whether it is that file's first."""
         for file, given in enumerate(self.inputs):
             try:
                 for number, part in enumerate(given.parts()):
                     self.ledger.broken(file, part)
                     if len(part.rows):
-                        yield file, number, part
+                        yield file, part, number == 0
                     if file in self.passed_over:
                         break
             except NoReviews as error:
@@ -162,7 +167,7 @@ class Scan:
             yield table, layout
 
     def _tables(self, pool: Pool) -> list[Table]:
-        first = pool[0][1]
+        first, name = pool[0][1], self.inputs[pool[0][0]].name
         places = pl.concat([pl.Series(part.places, dtype=pl.Int64) for _, part in pool])
         files = pl.Series(list(chain.from_iterable([file] * len(part.rows) for file, part in pool)), dtype=pl.UInt32)
         origin = pl.DataFrame({FILE: files, PLACE: places})
@@ -175,9 +180,9 @@ class Scan:
                 records = [record for _, part in pool if isinstance(part.rows, list) for record in part.rows]
             return list(nested.tables(records, origin, first.unit))
         except RecursionError:
-            raise too_deep(self.inputs[pool[0][0]].name) from None
+            raise too_deep(name) from None
         except MemoryError:
             raise WorthitError(
-                f"{self.inputs[pool[0][0]].name} repeats a product's text for each review, past the limit of "
+                f"{name} repeats a product's text for each review, past the limit of "
                 f"{limits.REPEATED_BYTES // 10**6:,} MB. Remove its longest fields, or split it."
             ) from None

@@ -45,7 +45,8 @@ def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, .
     for strength, role in sorted(claims, key=lambda claim: (-claim[0], ROLES.index(claim[1]))):
         columns = sorted(found.free(claims[strength, role]), key=lambda column: _order(clues, role, column))
         is_guess = role in IDENTITIES and strength <= LIKELY and clues.of_reviews
-        if not columns or role in found.roles or (is_guess and (found.filled(*IDENTITIES) or "product_id" in stated)):
+        is_needless = is_guess and (found.filled(*IDENTITIES) or "product_id" in stated)
+        if not columns or role in found.roles or is_needless:
             continue
         found.roles[role], found.strengths[role] = _chosen(clues, role, strength, columns), strength
         if not found.roles[role]:
@@ -56,13 +57,8 @@ def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, .
 def _order(clues: Clues, role: str, column: Column) -> tuple[bool, int, bool, int, str]:
     """The most specific name comes first."""
     rank = clues.rank(role, column)
-    return (
-        not column.values,
-        2 * synonyms.NESTED if rank is None else rank,
-        not column.own,
-        len(column.name),
-        column.name,
-    )
+    place = 2 * synonyms.NESTED if rank is None else rank
+    return not column.values, place, not column.own, len(column.name), column.name
 
 
 def _chosen(clues: Clues, role: str, strength: Strength, columns: list[Column]) -> list[Column]:
@@ -87,7 +83,8 @@ def _chosen(clues: Clues, role: str, strength: Strength, columns: list[Column]) 
 
 def _texts(clues: Clues, strength: Strength, columns: list[Column]) -> list[Column]:
     """The review is in English if any column is, and is longer than its headline. It may come in several parts."""
-    columns = [column for column in columns if tone.is_english(column)] or columns if len(columns) > 1 else columns
+    if len(columns) > 1:
+        columns = list(filter(tone.is_english, columns)) or columns
     full = [column for column in columns if column.length > max(other.length for other in columns) / 2]
     if strength == LISTED:
         exact = [column for column in columns if column.label == "text" or column.key in ("reviewtext", "reviewbody")]
@@ -95,9 +92,12 @@ def _texts(clues: Clues, strength: Strength, columns: list[Column]) -> list[Colu
         return [best, *(c for c in columns if c.key == best.key and not c.overlaps(best))]
     parts: list[Column] = []
     for column in columns if strength == HINTED else full:
-        parts += [] if any(column.echoes(part) or part.echoes(column) for part in parts) else [column]
-    opinions = [part for part in parts if tone.is_opinion(part)] or parts
-    return sorted(parts, key=clues.columns.index) if strength == HINTED else opinions if len(opinions) == 1 else []
+        if not any(column.echoes(part) or part.echoes(column) for part in parts):
+            parts.append(column)
+    if strength == HINTED:
+        return sorted(parts, key=clues.columns.index)
+    opinions = list(filter(tone.is_opinion, parts)) or parts
+    return opinions if len(opinions) == 1 else []
 
 
 def _ratings(clues: Clues, strength: Strength, columns: list[Column]) -> list[Column]:

@@ -7,6 +7,7 @@ from worthit.read.columns import shapes, synonyms
 from worthit.read.columns.samples import Column
 
 IDENTITIES = ("product_id", "parent_id", "name", "url")  # the roles that can tell products apart, the surest first
+PROSE_ROLES = ("text", "title", "pros", "cons")
 
 
 class Strength(IntEnum):
@@ -55,8 +56,7 @@ class Clues:
     @cached_property
     def prose(self) -> list[Column]:
         """Whatever may be the reviewers' words."""
-        roles = ("text", "title", "pros", "cons")
-        named = [c for c in self.columns if any(self.rank(role, c) is not None for role in roles)]
+        named = [c for c in self.columns if any(self.rank(role, c) is not None for role in PROSE_ROLES)]
         named = [column for column in named if column.share(shapes.WORDS) >= 0.3]
         named += [c for c in self.columns if synonyms.hints("translation", c.label) and c.is_prose]
         return named or [column for column in self.columns if self.fits("text", column) and not column.repeats]
@@ -64,10 +64,8 @@ class Clues:
     @cached_property
     def has_totals(self) -> bool:
         """Some column sums up a product's reviews, so others may too."""
-        totals = synonyms.TOTALS - {"summary"}
-        return any(
-            c.own and c.words & totals and c.words & {"rating", "review", "score", "stars"} for c in self.columns
-        )
+        totals, subjects = synonyms.TOTALS - {"summary"}, {"rating", "review", "score", "stars"}
+        return any(column.own and column.words & totals and column.words & subjects for column in self.columns)
 
     def groups_reviews(self, column: Column) -> bool:
         """Different reviews share its values. Where a scraper saved one page many times, every column repeats."""

@@ -9,32 +9,33 @@ from worthit.read.columns.samples import BEYOND_CHANCE, Column
 
 
 def strength_of(clues: Clues, role: str, column: Column) -> Strength:
-    found = clues.by_name(role, column)
+    by_name = clues.by_name(role, column)
     check = (REVIEW_CHECKS if clues.of_reviews else PRODUCT_CHECKS).get(role)
-    return check(clues, column, found) if check else found
+    return check(clues, column, by_name) if check else by_name
 
 
-def _text(clues: Clues, column: Column, found: Strength) -> Strength:
+def _text(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if column.label == "text" and column.own:
         return LISTED
-    if not found and not (clues.fits("text", column) and not column.repeats and not column.words & synonyms.PRIVATE):
+    if not by_name and (not clues.fits("text", column) or column.repeats or column.words & synonyms.PRIVATE):
         return NONE
-    if not found and (column.is_facet or clues.has("pros", "cons")) and not tone.is_opinion(column):
+    if not by_name and (column.is_facet or clues.has("pros", "cons")) and not tone.is_opinion(column):
         return NONE  # "Garden View Family Room"
-    sure = found == LISTED and "review" in column.key
+    sure = by_name == LISTED and "review" in column.key
     if not sure and (_is_reply(column) or _describes_the_product(clues, column)):
         return NONE
     if column.key == "summary" and clues.has("pros", "cons"):
         return NONE
     if column.key == "description" and not tone.is_personal(column):
         return LIKELY
-    return found or POSSIBLE
+    return by_name or POSSIBLE
 
 
 def may_be_customers_words(clues: Clues, column: Column) -> bool:
     """Whatever it is called, and however many left it blank, several rows hold sentences of their own there."""
     sentences = {value for value in column.values if re.fullmatch(shapes.SENTENCE, value)}
-    if not column.own or len(sentences) < min(len(column.values), max(2, len(column.values) / 5)) or not sentences:
+    enough = min(len(column.values), max(2, len(column.values) / 5))
+    if not column.own or not sentences or len(sentences) < enough:
         return False
     if column.words & (synonyms.SELLERS | synonyms.PRIVATE) or _is_reply(column) or column.follows(clues.product):
         return False
@@ -51,11 +52,11 @@ def _describes_the_product(clues: Clues, column: Column) -> bool:
     return column.length > 60 and column.follows(clues.product) and not tone.is_personal(column)
 
 
-def _title(clues: Clues, column: Column, found: Strength) -> Strength:
+def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if "." in column.label and column.distinct == 1 and column.repeats:  # a part of the page: "moreButton.title"
         return NONE
-    if found or not column.own:
-        return found
+    if by_name or not column.own:
+        return by_name
     if column.key == "name":  # as in schema.org, where the author has a field of their own
         return POSSIBLE if clues.has("author") and clues.fits("title", column) else NONE
     as_short_text = column.key in ("review", "comment") or column.label.startswith("column ")
@@ -63,20 +64,20 @@ def _title(clues: Clues, column: Column, found: Strength) -> Strength:
     return POSSIBLE if is_headline else NONE
 
 
-def _rating(clues: Clues, column: Column, found: Strength) -> Strength:
+def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
     are_stars = column.own and column.share(shapes.STARS) >= 0.5 and not column.words & synonyms.TOTALS
     is_other = synonyms.is_known(column.label) and clues.rank("text", column) is None
-    if not found and (is_other or not (are_stars or clues.fits("rating", column))):
+    if not by_name and (is_other or not (are_stars or clues.fits("rating", column))):
         return NONE
     correlation, error = tone.agreement(column, clues.prose)
     goes_with_tone = correlation > min(0.5, 3 * error)
-    is_count = column.is_counter and not (found and goes_with_tone)  # ratings from 0 to 4 are often zero too
-    if (found < LISTED and is_count) or _is_average(clues, column):
+    is_count = column.is_counter and not (by_name and goes_with_tone)  # ratings from 0 to 4 are often zero too
+    if (by_name < LISTED and is_count) or _is_average(clues, column):
         return NONE
     if correlation < -3 * error:  # 1 is the best, or it measures something else
         return NONE
-    if found:  # stars under any name say more than thumbs
-        return LIKELY if synonyms.is_thumbs(column.label) else found
+    if by_name:  # stars under any name say more than thumbs
+        return LIKELY if synonyms.is_thumbs(column.label) else by_name
     if are_stars:
         return HINTED
     return POSSIBLE if goes_with_tone and not column.words & (synonyms.LABELS | synonyms.FACETS) else NONE
@@ -98,56 +99,57 @@ def _is_average(clues: Clues, column: Column) -> bool:
     return rounded and column.distinct > 1 and repeats >= BEYOND_CHANCE
 
 
-def _scale(clues: Clues, column: Column, found: Strength) -> Strength:
+def _scale(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """Nothing is rated out of 1 or 2, so a column with such values is another rating."""
-    return NONE if column.share(r"[012](\.0)?") else found
+    return NONE if column.share(r"[012](\.0)?") else by_name
 
 
-def _date(clues: Clues, column: Column, found: Strength) -> Strength:
-    if not found and (not clues.fits("date", column) or column.words & (synonyms.ID_WORDS | synonyms.PRIVATE)):
+def _date(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    if not by_name and (not clues.fits("date", column) or column.words & (synonyms.ID_WORDS | synonyms.PRIVATE)):
         return NONE
     if column.distinct == 1 and column.share(shapes.TO_THE_SECOND) and any(text.distinct > 2 for text in clues.prose):
         return NONE  # several people don't write in the same second: it is when the rows were saved
     one_day = len({re.sub(r"[T ]\d\d?:.*", "", value) for value in column.values}) == 1  # that of the download
-    if found and (one_day or not column.share(r".*\d.*\d.*\d.*")):  # or "a month ago"
-        return POSSIBLE
-    return found or (NONE if one_day else LIKELY)
+    if not by_name:
+        return NONE if one_day else LIKELY
+    are_vague = not column.share(r".*\d.*\d.*\d.*")  # "a month ago"
+    return POSSIBLE if one_day or are_vague else by_name
 
 
-def _review_id(clues: Clues, column: Column, found: Strength) -> Strength:
+def _review_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A bare "id" that different reviews share is the product's."""
-    return NONE if column.key == "id" and clues.groups_reviews(column) else found
+    return NONE if column.key == "id" and clues.groups_reviews(column) else by_name
 
 
-def _author(clues: Clues, column: Column, found: Strength) -> Strength:
-    if found and column.distinct > 1 and column.follows(clues.product, BEYOND_CHANCE):  # the book's author
-        return NONE if column.describes(clues.product) else found
-    return found or (POSSIBLE if column.key == "name" and column.own and not clues.has("author") else NONE)
+def _author(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    if by_name and column.distinct > 1 and column.follows(clues.product, BEYOND_CHANCE):  # the book's author
+        return NONE if column.describes(clues.product) else by_name
+    return by_name or (POSSIBLE if column.key == "name" and column.own and not clues.has("author") else NONE)
 
 
-def _badges(clues: Clues, column: Column, found: Strength) -> Strength:
+def _badges(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A review's tags may say how the product was got."""
     are_tags = column.own and not {"tag", "tags", "labels", "flags"}.isdisjoint(column.words)
-    return found or (HINTED if are_tags and column.share(r"(?is).*(incentivi[sz]ed|verified).*") else NONE)
+    return by_name or (HINTED if are_tags and column.share(r"(?is).*(incentivi[sz]ed|verified).*") else NONE)
 
 
-def _brand(clues: Clues, column: Column, found: Strength) -> Strength:
-    return NONE if "device" in synonyms.spelled(column.label) else found
+def _brand(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    return NONE if "device" in synonyms.spelled(column.label) else by_name
 
 
-def _variants(clues: Clues, column: Column, found: Strength) -> Strength:
+def _variants(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """They are ids only in our own products file. Elsewhere they are colours and sizes."""
-    return found if any(other.key == "aliases" for other in clues.columns) else NONE
+    return by_name if any(other.key == "aliases" for other in clues.columns) else NONE
 
 
-def _site_reviews(clues: Clues, column: Column, found: Strength) -> Strength:
+def _site_reviews(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A count that varies within a product is of each writer's reviews."""
-    return found if found and (not column.own or column.follows(clues.product, repeats=0)) else NONE
+    return NONE if by_name and column.own and not column.follows(clues.product, repeats=0) else by_name
 
 
-def _price(clues: Clues, column: Column, found: Strength) -> Strength:
+def _price(clues: Clues, column: Column, by_name: Strength) -> Strength:
     is_money = column.looks_like(shapes.MONEY) and not synonyms.rules_out("price", column.label)
-    return found or (LIKELY if is_money else NONE)
+    return by_name or (LIKELY if is_money else NONE)
 
 
 Check = Callable[[Clues, Column, Strength], Strength]

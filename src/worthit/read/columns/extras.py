@@ -10,6 +10,7 @@ LONGEST = 80  # characters in a typical value
 MOST_COLUMNS = 30
 VAGUE = {"name", "text", "id", "value", "label", "type", "code", "title"}
 PERSON = {"author", "first", "last", "full", "display", "contact", "owner", "person"}
+RESERVED = (*READ_COLUMNS, "review", "same", "listing_right")  # names that reading and merging use themselves
 
 
 def extra_columns(unused: list[Column]) -> dict[str, str]:
@@ -17,9 +18,7 @@ def extra_columns(unused: list[Column]) -> dict[str, str]:
     kept = sorted(filter(_is_kept, unused), key=lambda column: not column.is_facet)[:MOST_COLUMNS]
     short = [_last_step(column.label) for column in kept]
     names = {c.name: name if short.count(name) == 1 else c.name for c, name in zip(kept, short, strict=True)}
-    return {
-        column: name for column, name in names.items() if name not in (*READ_COLUMNS, "review", "same", "listing_right")
-    }
+    return {column: name for column, name in names.items() if name not in RESERVED}
 
 
 def without_contacts(cell: pl.Expr, name: str) -> pl.Expr:

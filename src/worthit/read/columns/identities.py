@@ -9,11 +9,11 @@ from worthit.read.columns.samples import BEYOND_CHANCE, Column
 from worthit.wording import ONLY_STARS
 
 
-def product_id(clues: Clues, column: Column, found: Strength) -> Strength:
+def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """Under a name that isn't listed, it is a column that sorts the reviews into groups, and is no facet or verdict."""
-    if found:
+    if by_name:
         is_town = "location" in column.words and any(c.key in ("locationtype", "locationcity") for c in clues.columns)
-        return NONE if is_town or column.looks_like(shapes.OPTIONS) else found
+        return NONE if is_town or column.looks_like(shapes.OPTIONS) else by_name
     if column.words & synonyms.NOT["product_id"] or not column.is_full:
         return NONE
     if not clues.groups_reviews(column):  # many products may have a review or two each
@@ -58,14 +58,14 @@ def _is_mentioned(clues: Clues, column: Column) -> bool:
     return len(distinctive) >= max(2, len(words) / 3)
 
 
-def name(clues: Clues, column: Column, found: Strength) -> Strength:
+def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
     product = None if clues.product is column else clues.product
     if clues.is_reviewers_device(column):
         return NONE
-    if found:
+    if by_name:
         is_vague = column.key in ("product", "model")
         changes_within_product = product is not None and product.repeats and not column.follows(product)
-        return NONE if is_vague and (changes_within_product or column.looks_like(shapes.FACET)) else found
+        return NONE if is_vague and (changes_within_product or column.looks_like(shapes.FACET)) else by_name
     if not column.own:
         return NONE
     if column.key == "name":
@@ -111,28 +111,33 @@ def may_name_products(clues: Clues, title: Column) -> bool:
     return title.distinct >= BEYOND_CHANCE and not has_verdicts and any(map(tone.is_english, clues.prose))
 
 
-def parent_id(clues: Clues, column: Column, found: Strength) -> Strength:
+def parent_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A bare "parent" that holds words, and no listing's id, is a category."""
-    if not found or column.key != "parent" or column.share(r".*\d.*"):
-        return found
+    if not by_name or column.key != "parent" or column.share(r".*\d.*"):
+        return by_name
     others = (other for other in clues.columns if other is not column and other.key != "category")
-    return found if any(set(other.values) & set(column.values) for other in others) else NONE
+    return by_name if any(set(other.values) & set(column.values) for other in others) else NONE
 
 
-def url(clues: Clues, column: Column, found: Strength) -> Strength:
+def url(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """Where nothing else names the product, the page that was scraped does."""
-    if found or clues.product not in (None, column) or not column.own or synonyms.rules_out("product_id", column.label):
-        return found
+    if by_name:
+        return by_name
+    if clues.product not in (None, column) or not column.own or synonyms.rules_out("product_id", column.label):
+        return NONE
     is_page = column.looks_like(shapes.URL) and clues.groups_reviews(column) and column.is_full and column.distinct > 1
     is_profile = is_page and any(other.names_people and other.describes(column) for other in clues.columns)
     return LIKELY if (is_page and not is_profile) or column.looks_like(shapes.PRODUCT_PAGE) else NONE
 
 
-def listed_id(clues: Clues, column: Column, found: Strength) -> Strength:
-    called_id = bool(column.words & synonyms.ID_WORDS) and not column.words & synonyms.NOT["product_id"]
-    return found or (LIKELY if called_id and column.values and column.is_unique else NONE)
+def listed_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    return by_name or (LIKELY if _tells_rows_apart(column, synonyms.ID_WORDS) else NONE)
 
 
-def listed_name(clues: Clues, column: Column, found: Strength) -> Strength:
-    called_name = bool(column.words & {"name", "title"}) and not column.words & synonyms.NOT["product_id"]
-    return found or (LIKELY if called_name and column.values and column.is_unique else NONE)
+def listed_name(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    return by_name or (LIKELY if _tells_rows_apart(column, frozenset({"name", "title"})) else NONE)
+
+
+def _tells_rows_apart(column: Column, keywords: frozenset[str]) -> bool:
+    has_keyword = column.words & keywords and not column.words & synonyms.NOT["product_id"]
+    return bool(has_keyword and column.values and column.is_unique)

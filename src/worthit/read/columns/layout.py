@@ -10,7 +10,7 @@ from worthit.errors import WorthitError
 from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
-from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, Clues
+from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
 from worthit.read.columns.evidence import may_be_customers_words
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_name_products
@@ -34,6 +34,11 @@ class Layout:
     question: str | None = None  # which column names the product; asked unless other files settle it
     only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
+
+    @property
+    def is_one_product(self) -> bool:
+        """No column tells products apart, so the file's name stands for its product."""
+        return self.roles.keys().isdisjoint(IDENTITIES)
 
 
 def check_roles(columns: Mapping[str, str], files: list[str]) -> None:
@@ -98,15 +103,16 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
 
 def _stated(columns: list[Column], given: Mapping[str, str], earlier: Layout | None) -> dict[str, list[Column]]:
     """The roles that are no guess: by the user's word, by the file's earlier rows, or as worthit wrote them."""
-    by_name = {column.name: column for column in columns}
+    by_name, own = {column.name: column for column in columns}, [column.name for column in columns if column.own]
     names = dict(earlier.roles) if earlier else {}
     names = {role: found for role, found in names.items() if any(by_name[n].values for n in found if n in by_name)}
     if by_name.keys() >= set(READ_COLUMNS) - set(PRODUCT_ROLES):
         names |= {role: [role] for role in READ_COLUMNS}
     for role, wanted in given.items():
-        own = match_columns(wanted, [column.name for column in columns if column.own])
-        if not wanted or (found := own or match_columns(wanted, list(by_name))):
-            names[role] = found if wanted else []
+        if not wanted:
+            names[role] = []
+        elif found := match_columns(wanted, own) or match_columns(wanted, list(by_name)):
+            names[role] = found
     return {role: [by_name[name] for name in found if name in by_name] for role, found in names.items()}
 
 
@@ -116,7 +122,8 @@ def _names(found: Assignment) -> dict[str, list[str]]:
 
 def _holds_reviews(found: Assignment, clues: Clues, table: Table) -> bool:
     """Prose may also be a product's own copy, remarks in a list of products or contacts, or a README."""
-    if found.filled("pros") + found.filled("cons") + found.filled("rating", "date", "author") >= 2:
+    signs = [found.filled("pros"), found.filled("cons"), found.filled("rating", "date", "author")]
+    if signs.count(True) >= 2:
         return True
     text = found.first("text", "translation") or next(iter(found.rivals.get("text", ())), None)
     if text is None:
@@ -128,7 +135,7 @@ def _holds_reviews(found: Assignment, clues: Clues, table: Table) -> bool:
         return False
     rating = found.first("rating")
     has_stars = rating is not None and bool(rating.values) and not rating.share(shapes.TENTHS)
-    if found.filled("verified", "helpful_votes") or (has_stars and found.strengths.get("author", 0) == LISTED):
+    if found.filled("verified", "helpful_votes") or (has_stars and found.strengths.get("author") == LISTED):
         return True
     if _is_catalogue(found, clues) or (text.key == "description" and not has_stars):
         return tone.is_personal(text) or (has_stars and _is_called_a_review(found))
@@ -170,26 +177,16 @@ def _may_be_key(column: Column, found: Assignment) -> bool:
 
 
 def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | None) -> Layout:
-    layout = Layout(True, {})
+    layout = Layout(True, {}, doubts=[] if earlier else _close_calls(found, file))
     has_signs = found.filled("rating", "date", "verified", "helpful_votes", "pros", "cons", "product_id", "translation")
     layout.only_prose = not has_signs and "text" in found.strengths and not _is_called_a_review(found)
-    for role, rivals in found.rivals.items() if earlier is None else ():
-        names = " or ".join(repr(column.name) for column in rivals)
-        flag = f"Say which with --column {role}=NAME"
-        if role == "rating" and found.strengths[role] < LISTED:  # the text is ranked all the same
-            layout.doubts.append(f"no rating was read, though {names} may be it. {flag}")
-        elif role != "product_id":
-            both = ", or join them with --column text=NAME+NAME" * (role == "text")
-            raise WorthitError(f"{file}: the {role} could be in {names}. {flag}{both}.")
     is_named = any(found.first(role) and found.strengths.get(role, LISTED) == LISTED for role in IDENTITIES)
     layout.settled = is_named and all(column.values and len(column.cells) == SAMPLE_ROWS for column in clues.columns)
     # A long file's first rows may all be of one product, and so give no sign of the column that names it.
-    late = [clues.product] if earlier and clues.product and earlier.roles.keys().isdisjoint(IDENTITIES) else []
-    if rivals := found.rivals.get("product_id") or ([] if is_named else late):
-        names, flag = " or ".join(repr(column.name) for column in rivals), "--column product_id="
-        layout.question = (
-            f"{file}: {names} may name the product. Say which with {flag}NAME, or give {flag} if none does"
-        )
+    late = [clues.product] if clues.product and not is_named and earlier and earlier.is_one_product else []
+    if rivals := found.rivals.get("product_id") or late:
+        advice = "Say which with --column product_id=NAME, or give --column product_id= if none does"
+        layout.question = f"{file}: {_either(rivals)} may name the product. {advice}"
     if (translation := found.first("translation")) and translation.values and not tone.is_english(translation):
         found.roles["translation"] = []
     layout.roles, free = _names(found), found.free(clues.columns)
@@ -202,6 +199,24 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     else:
         layout.doubts += _doubts(found, clues, free)
     return layout
+
+
+def _close_calls(found: Assignment, file: str) -> list[str]:
+    """Asks which column is meant, where several might fill a role. A guessed rating is only a doubt to tell of."""
+    doubts = []
+    for role, rivals in found.rivals.items():
+        advice = f"Say which with --column {role}=NAME"
+        if role == "text":
+            advice += ", or join them with --column text=NAME+NAME"
+        if role == "rating" and found.strengths[role] < LISTED:  # the text is ranked all the same
+            doubts.append(f"no rating was read, though {_either(rivals)} may be it. {advice}")
+        elif role != "product_id":
+            raise WorthitError(f"{file}: the {role} could be in {_either(rivals)}. {advice}.")
+    return doubts
+
+
+def _either(columns: list[Column]) -> str:
+    return " or ".join(repr(column.name) for column in columns)
 
 
 def _may_mark_rows(column: Column, found: Assignment) -> bool:
@@ -220,9 +235,9 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
     if (title := found.first("title")) and not clues.product and may_name_products(clues, title):
         doubts.append(f"{title.name!r} was read as the headline. If it names the product, add --column name=NAME")
-    read = [column for role in ("text", "title", "pros", "cons") for column in found.roles.get(role, ())]
+    read = [column for role in PROSE_ROLES for column in found.roles.get(role, ())]
     for column in free:
-        if not rating and "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
+        if "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
         is_original = found.filled("translation") and not tone.is_english(column)
         if may_be_customers_words(clues, column) and not is_original and not any(map(column.echoes, read)):

@@ -114,7 +114,8 @@ class Column:
     def follows(self, other: "Column | None", repeats: int = 1) -> bool:
         """Rows that agree in the other column nearly always agree in this one, as seen at least `repeats` times."""
         pairs = self.pairs(other)
-        usual = {group: times for (group, _), times in sorted(Counter(pairs).items(), key=lambda item: item[1])}
+        # For each group, the rows that have its commonest value: the last count, and so the highest, stays.
+        usual = {group: times for (group, _), times in reversed(Counter(pairs).most_common())}
         seen, exceptions = len(pairs) - len(usual), len(pairs) - sum(usual.values())
         return seen >= repeats and exceptions <= seen / 7
 
@@ -133,10 +134,9 @@ class Column:
 
     def echoes(self, other: "Column") -> bool:
         """Its words are mostly the other's, as those of a cleaned or shortened copy are."""
-        found = [
-            (set(re.findall(r"\w{4}", ours.lower())), theirs.lower()) for theirs, ours in self.pairs(other) if theirs
-        ]
-        return sum(stem in text for stems, text in found for stem in stems) > 0.7 * sum(len(s) for s, _ in found) > 0
+        pairs = [(theirs.lower(), ours.lower()) for theirs, ours in self.pairs(other) if theirs]
+        shared = [stem in theirs for theirs, ours in pairs for stem in set(re.findall(r"\w{4}", ours))]
+        return sum(shared) > 0.7 * len(shared)
 
 
 def columns_of(table: Table) -> list[Column]:

@@ -32,6 +32,7 @@ CANONICAL = {word: same for same, words in SAME.items() for word in words.split(
 FILLER = _set("the of is a by info data node attributes fields label rendered im html edges unit attribution")
 
 # Each role's names, the most specific first, without case or punctuation. "review" may come before any of them.
+THUMBS = "votedup recommended recommend dorecommend thumbs thumb"
 REVIEW_NAMES = {
     "text": """reviewtext reviewbody reviewcontent text body content review fullreview fulltext reviewcomment comment
         comments commenttext commentbody reviewdescription authorreview productreview authorcomment authorfeedback
@@ -43,10 +44,9 @@ REVIEW_NAMES = {
         tagdimensionsprovalues""",
     "cons": """cons con negativereview disliked dislikes dislikedtext negative negativetext negatives disadvantages
         whatidislike tagdimensionsconvalues""",
-    "rating": """reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
+    "rating": f"""reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
         overallrating ratingoverall ratingvalue ratingstars ratingstar ratingscore score star countstars overallscore
-        rate grade bubblerating sterne bewertung note nota puntuacion votedup recommended recommend dorecommend thumbs
-        thumb productrating""",
+        rate grade bubblerating sterne bewertung note nota puntuacion {THUMBS} productrating""",
     "scale": "ratingrange ratingscale bestrating ratingbestrating ratingmax maxrating ratingoverallmax",
     "date": """unixreviewtime reviewdate reviewtimestamp date datepublished publisheddate datespublisheddate
         publishedatdate publishedat createdat datecreated timestampcreated created createdtime createtime createddate
@@ -72,7 +72,7 @@ REVIEW_NAMES = {
     "name": "productname producttitle productdisplayname productreviewedname pname product modelname model",
     "url": "producturl productlink productpageurl",
 }
-# These may ride along with reviews, with or without "product" before them.
+# These describe the product, in a file of either kind, with or without "product" before them.
 SHARED_NAMES = {
     "parent_id": "parentid parentasin parent parentsku parentproductid productgroupid",
     "aliases": "aliases alias nicknames",
@@ -206,8 +206,8 @@ def _ranks(table: dict[str, str], prefix: str) -> Ranks:
     ranks: Ranks = {}
     for role, text in table.items():
         listed = text.split()
-        forms = listed + [prefix + name for name in listed]
-        ranks[role] = {name: place % len(listed) for place, name in reversed(list(enumerate(forms)))}
+        places = {name: listed.index(name) for name in listed}
+        ranks[role] = {prefix + name: place for name, place in places.items()} | places
     return ranks
 
 
@@ -227,8 +227,8 @@ def rank(ranks: dict[str, int], column: str) -> int | None:
     if key(column) in ranks:
         return ranks[key(column)]
     outer, _, inner = column.rpartition(".")
-    anyones = key(inner) in IDENTIFYING and not key(inner).startswith("product")
-    if outer and key(inner) in ranks and not anyones and OTHERS.isdisjoint(words(column.removesuffix(inner))):
+    is_vague = key(inner) in IDENTIFYING and not key(inner).startswith("product")  # anything may have an "id"
+    if outer and key(inner) in ranks and not is_vague and OTHERS.isdisjoint(words(column.removesuffix(inner))):
         return NESTED + ranks[key(inner)]
     return None
 
@@ -253,7 +253,7 @@ def rules_out(role: str, column: str) -> bool:
 
 
 def is_thumbs(column: str) -> bool:
-    return key(column.rpartition(".")[2]) in ("votedup", "recommended", "recommend", "dorecommend", "thumbs", "thumb")
+    return key(column.rpartition(".")[2]) in THUMBS.split()
 
 
 def is_result(header: list[str]) -> bool:

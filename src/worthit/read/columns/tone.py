@@ -50,12 +50,9 @@ def agreement(rating: Column, prose: Sequence[Column], closely: bool = False) ->
     def cells(column: Column) -> pl.Series:
         return column.whole.head(CHECKED_ROWS) if closely else column.sample
 
-    text = pl.concat_str(
-        [cells(column).str.head(300) for column in prose] or [pl.lit("")], separator=" ", ignore_nulls=True
-    )
-    praise, complaint = (
-        text.str.to_lowercase().str.count_matches(words).cast(pl.Int32) for words in (PRAISE, COMPLAINT)
-    )
+    starts = [cells(column).str.head(300) for column in prose]
+    text = pl.concat_str(starts or [pl.lit("")], separator=" ", ignore_nulls=True).str.to_lowercase()
+    praise, complaint = (text.str.count_matches(words).cast(pl.Int32) for words in (PRAISE, COMPLAINT))
     stars = pl.lit(cells(rating)).str.extract(r"(\d+(?:\.\d+)?)").cast(pl.Float64, strict=False)
     rows = pl.select(stars=stars, tone=(praise - complaint) / (praise + complaint + 1)).drop_nulls()
     found = rows.select(pl.corr("stars", "tone").fill_nan(0).fill_null(0)).item()

@@ -8,19 +8,19 @@ from typing import IO, Any
 
 import polars as pl
 
-from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
 from worthit.read.files.encodings import text_stream
 from worthit.read.files.parts import JOIN, FilePart, as_number, text_bytes
-from worthit.read.files.sources import InputFile, NoReviews, check_unpacked
+from worthit.read.files.sources import PARQUET, ZIP, InputFile, NoReviews, check_unpacked, damaged
 from worthit.read.files.workbooks import read_workbook
 
 FRAME_ROWS = 8192
 ROW_BYTES = 100  # the least memory that a row takes, once it is read
 HEAD_CHARS = 65_536
-PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+RECORD_BYTES = 500  # taken for the size of a record that is given in Python
+WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 NOT_DATA = {
     "a PDF": re.compile("%PDF"),
@@ -84,10 +84,11 @@ def read_object(data: Any) -> Iterator[FilePart]:
     else:
         items = [data] if isinstance(data, Mapping) else data
         numbered = enumerate((dict(item) if isinstance(item, Mapping) else item for item in items), 1)
-        yield from documents.batched(((place, item, 500) for place, item in numbered), "record")
+        yield from documents.batched(((place, item, RECORD_BYTES) for place, item in numbered), "record")
 
 
 def _frame(frame: pl.LazyFrame) -> Iterator[FilePart]:
+    """Each part's size in memory sets how many rows the next takes."""
     done, step = 0, 1000
     while (rows := frame.slice(done, step).collect()).height:
         places = pl.int_range(done + 1, done + 1 + rows.height, eager=True)
@@ -127,5 +128,4 @@ def _parquet(source: InputFile, stream: IO[bytes], stack: ExitStack) -> Iterator
                 check_unpacked(source, unpacked := unpacked + text_bytes(part.rows))
             yield part
     except (pl.exceptions.PolarsError, OSError) as error:
-        cause = str(error).split("\n")[0]
-        raise WorthitError(f"{source.name} is damaged or cut short ({cause}). Get a fresh copy.") from error
+        raise damaged(source, str(error).split("\n")[0]) from error

@@ -29,31 +29,23 @@ def find_header(rows: Sequence[Row]) -> tuple[int, list[str]]:
     cells = [[cell.strip() for cell in row if cell and cell.strip()] for row in rows]
     if not any(cells):
         return len(rows), []
-    usual = max(Counter(len(row) for row in cells if row).items(), key=lambda item: (item[0] * item[1], item))[0]
+    widths = Counter(len(row) for row in cells if row)
+    usual = max(widths, key=lambda width: (width * widths[width], width))  # rows of this width hold the most cells
     indexed = [len(row) == 2 and not row[0] and synonyms.is_known(row[1] or "") for row in rows]  # pandas: ",review"
     wide = [i for i, row in enumerate(cells) if len(row) >= min(usual, max(2, usual / 2)) or indexed[i]]
-    known = [sum(map(synonyms.is_known, cells[i])) for i in wide[:12]]
+    known = [sum(map(synonyms.is_known, cells[i])) for i in wide[:12]]  # the column names in each row
     at = wide[0]
-    if max(known) >= 2 and not known[0] >= max(2, max(known) / 2):
+    is_numbered = cells[at][:2] == ["0", "1"]  # pandas' header for columns that have no names
+    looks_like_data = not is_numbered and sum(bool(DATA.fullmatch(cell)) for cell in cells[at]) > known[0]
+    if max(known) >= 2 and known[0] < max(2, max(known) / 2):  # the first is a title row
         at = wide[known.index(max(known))]
-    elif (
-        known[0] < 2
-        and sum(bool(DATA.fullmatch(cell)) for cell in cells[at]) > known[0]
-        and cells[at][:2] != ["0", "1"]
-    ):
+    elif known[0] < 2 and looks_like_data:  # there is no header
         return at, [f"column {i + 1}" for i in range(max(map(len, rows[at : at + 3])))]
     header: dict[str, None] = {}
     for i, cell in enumerate(rows[at]):
         name = " ".join((cell or "").replace("\ufeff", "").split()) or f"column {i + 1}"
         header[f"{name} ({i + 1})" if name in header else name] = None
     return at + 1, list(header)
-
-
-def check_width(name: str, columns: int) -> None:
-    if columns > limits.COLUMNS:
-        raise WorthitError(
-            f"{name} has {columns:,} columns, past the limit of {limits.COLUMNS:,}. Remove the spare ones."
-        )
 
 
 def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
@@ -65,7 +57,9 @@ def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     skip, header = find_header([row for row, _ in first])
     if not header:
         return
-    check_width(name, len(header))
+    if len(header) > limits.COLUMNS:
+        cause = f"has {len(header):,} columns, past the limit of {limits.COLUMNS:,}"
+        raise WorthitError(f"{name} {cause}. Remove the spare ones.")
     data = [row for row, _ in first[skip:] if row]
     if data and all(len(row) == len(header) + 1 and row[0].isdigit() for row in data):  # R leaves row names unnamed
         header.insert(0, "column 0")
@@ -73,7 +67,7 @@ def read_delimited(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     block = "".join(lines[line:])
     while True:
         block += stream.read(limits.BATCH_BYTES) + _line(name, stream)
-        part, count = _regular(name, block, stream, header, separator, line)
+        part, count = _read_block(name, block, stream, header, separator, line)
         yield part
         line += count
         if not (block := stream.read(1)):
@@ -103,6 +97,7 @@ def _separator(lines: list[str]) -> str:
         return stated[1]
 
     def fit(separator: str) -> tuple[int, float, int]:
+        """The column names that it reveals, the share of rows that have the usual width, and that width."""
         rows = [row for row, _ in _first_rows(lines, separator) if any(row)] or [[]]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         known = max(sum(map(synonyms.is_known, row)) for row in rows[:12])
@@ -117,10 +112,10 @@ def _separator(lines: list[str]) -> str:
     return best if known or steady > 0.7 or width > 2 else NO_SEPARATOR
 
 
-def _regular(
+def _read_block(
     name: str, block: str, stream: IO[str], header: list[str], separator: str, line: int
 ) -> tuple[FilePart, int]:
-    """Polars reads a block that follows the standard to the letter; any other is read row by row."""
+    """The rows, and the count of lines. Polars reads a block that follows the standard; any other goes row by row."""
     if block.count('"') % 2:  # the block ends inside a cell
         for _ in range(1000):
             more = _line(name, stream)
@@ -137,14 +132,19 @@ def _regular(
         data = whole.cast(pl.Binary).item()
         frame = pl.read_csv(data, has_header=False, separator=separator, schema=dict.fromkeys(header, pl.String))
         count = whole.str.count_matches("\n", literal=True).item()
-        if count == frame.height:
-            places = pl.int_range(line + 1, line + 1 + count, eager=True)
-            return FilePart(frame, places, "line", len(block), guarded=True), count
-        spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
-        if not _has_swallowed_rows(frame.filter(spans > 1), separator):
-            places = frame.select(spans.cum_sum() - spans + line + 1).to_series()
-            return FilePart(frame, places, "line", len(block), guarded=True), count
+        if (starts := _first_lines(frame, count, separator)) is not None:
+            return FilePart(frame, line + starts, "line", len(block), guarded=True), count
     return _Irregular(name, _lines(block), stream, header, separator).read(line, len(block))
+
+
+def _first_lines(frame: pl.DataFrame, lines: int, separator: str) -> pl.Series | None:
+    """The line that each row starts on, counted from 1. None if a stray quote has made several rows one."""
+    if lines == frame.height:
+        return pl.int_range(1, lines + 1, eager=True)
+    spans = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64) + 1
+    if _has_swallowed_rows(frame.filter(spans > 1), separator):
+        return None
+    return frame.select(spans.cum_sum() - spans + 1).to_series()
 
 
 def _has_swallowed_rows(broken: pl.DataFrame, separator: str) -> bool:
@@ -218,9 +218,12 @@ class _Irregular:
         return len(row) >= len(self.header) and not "".join(row[len(self.header) :]).strip()
 
     def _mended(self, at: int, row: list[str], span: int) -> tuple[list[str], int]:
+        """Tries backslashes as escapes, then quotes as plain text, then a row that is short or goes on below."""
         width, text = len(self.header), self.lines[at].rstrip("\n")
-        if "\\" in text and self._fits((escaped := self._parsed(at, escapechar="\\"))[0]):
-            return escaped
+        if "\\" in text:
+            escaped, escaped_span = self._parsed(at, escapechar="\\")
+            if self._fits(escaped):
+                return escaped, escaped_span
         plain = text.split(self.separator) if width > 1 else [text]
         if self._fits(plain) and (self.separator == "\t" or width == 1):
             return plain, 1
@@ -241,6 +244,6 @@ class _Irregular:
             more, *rest = line.rstrip("\n").split(self.separator)
             row = [*row[:-1], f"{row[-1]}\n{more}", *rest]
             if rest:
-                shows = " " in more or re.fullmatch(NUMBER, rest[0])
-                return (row, span) if shows and len(row) == len(self.header) else None
+                goes_on = " " in more or re.fullmatch(NUMBER, rest[0])
+                return (row, span) if goes_on and len(row) == len(self.header) else None
         return None

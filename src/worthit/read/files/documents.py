@@ -41,9 +41,12 @@ class Broken(str):
 
 
 def too_deep(name: str) -> WorthitError:
-    return WorthitError(
-        f"{name} is nested past the limit of {limits.NESTING} levels. Save the reviews as a plain list."
-    )
+    cause = f"is nested past the limit of {limits.NESTING} levels"
+    return WorthitError(f"{name} {cause}. Save the reviews as a plain list.")
+
+
+def _invalid(name: str, line: int, form: str, cause: str) -> str:
+    return f"{name}, line {line}: not valid {form} ({cause}). Mend it there, or export it again."
 
 
 def check_size(name: str, size: int) -> None:
@@ -130,13 +133,13 @@ def _json_lines(name: str, head: str, stream: IO[str]) -> Iterator[Item]:
 def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
     """The items of top-level lists, and any other top-level values, without holding the whole file."""
     at = count = lines = 0
-    inside = ended = False
+    in_list = ended = False
     while True:
         at = GAP.match(text, at).end()  # type: ignore[union-attr]
-        if text.startswith("]" if inside else "[", at):
-            inside, at = not inside, at + 1
+        if text.startswith("]" if in_list else "[", at):
+            in_list, at = not in_list, at + 1
             continue
-        if at == len(text) and ended and not inside:
+        if at == len(text) and ended and not in_list:
             return
         try:
             value, end = DECODER.raw_decode(text, at)
@@ -149,12 +152,11 @@ def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
                 more = stream.read(max(limits.BATCH_BYTES, min(4 * len(text), limits.DOCUMENT_BYTES)))
                 text, ended = text + more, not more
                 continue
-            rest = literal("[" * inside + text[at:] + read_rest(name, stream))
+            rest = literal(("[" if in_list else "") + text[at:] + read_rest(name, stream))
             if rest is None:
                 cause = "it is cut short" if cut_short else error.msg.removesuffix(" at").lower()
-                raise (WorthitError if count else NoReviews)(
-                    f"{name}, line {lines + error.lineno}: not valid JSON ({cause}). Mend it there, or export it again."
-                ) from None
+                message = _invalid(name, lines + error.lineno, "JSON", cause)
+                raise (WorthitError(message) if count else NoReviews(message)) from None
             for value in rest if isinstance(rest, list) else [rest]:
                 count += 1
                 yield count, value, 1000
@@ -187,10 +189,7 @@ def read_xml(name: str, head: str, stream: IO[str]) -> Iterator[FilePart]:
     try:
         roots = xmltodict.parse(text, attr_prefix="", cdata_key="", postprocessor=_xml_field, force_list=_is_review)
     except ExpatError as error:
-        cause = ErrorString(error.code)
-        raise NoReviews(
-            f"{name}, line {error.lineno}: not valid XML ({cause}). Mend it there, or export it again."
-        ) from None
+        raise NoReviews(_invalid(name, error.lineno, "XML", ErrorString(error.code))) from None
     except ValueError:
         raise WorthitError(
             f"{name} declares XML entities, which are never expanded. Save it without its DOCTYPE."
@@ -214,19 +213,17 @@ def _is_review(_: object, tag: str, value: Any) -> bool:
 
 
 def has_blocks(head: str) -> bool:
-    fields = [FIELD.fullmatch(line) for line in head.strip().split("\n\n")[0].split("\n")[:12]]
-    return (
-        len(fields) > 1
-        and all(fields[:2])
-        and sum(bool(f and synonyms.is_known(f[1])) for f in fields) > len(fields) / 2
-    )
+    first_block = head.strip().split("\n\n")[0]
+    fields = [FIELD.fullmatch(line) for line in first_block.split("\n")[:12]]
+    known = [field for field in fields if field and synonyms.is_known(field[1])]
+    return len(fields) > 1 and all(fields[:2]) and len(known) > len(fields) / 2
 
 
 def read_blocks(head: str, stream: IO[str]) -> Iterator[FilePart]:
     def items() -> Iterator[Item]:
         record: Record = {}
         key, start = "", 0
-        for number, line in chain(_lines(head, stream), [(0, "")]):
+        for number, line in chain(_lines(head, stream), [(0, "")]):  # a blank line ends the last record too
             if match := FIELD.fullmatch(line.rstrip()):
                 key, start = match[1], start if record else number
                 record[key] = match[2] or ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from types import NoneType
 from typing import Any
 
 import polars as pl
@@ -14,8 +15,8 @@ from worthit.read.files.encodings import decode
 from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table, text_bytes
 from worthit.read.files.reshaped import as_rows, is_keyed
 
-NONE = type(None)
-MANY_KEYS = 80  # past this, as in a table of specifications, only keys with known names are kept
+# Past these, as in a table of specifications, only keys with known names are kept.
+MANY_KEYS, MANY_INNER_KEYS = 400, 80
 
 
 @dataclass(eq=False)
@@ -51,18 +52,19 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
     chosen = _named_as_reviews(levels) or [_likeliest(levels)]
     for level in chosen:
         yield Table(_frame(level, levels, chosen, origin, outer=True), unit, level.path)
-    if (
-        len(chosen) == 1
-        and (parent := chosen[0].parent)
-        and _roles(parent, synonyms.OF_PRODUCT) & {"product_id", "name"}
-    ):
+    parent = chosen[0].parent
+    if len(chosen) == 1 and parent and _roles(parent, synonyms.OF_PRODUCT) & {"product_id", "name"}:
         listed = _frame(parent, levels, chosen, origin, outer=False)
         if (unreviewed := listed.filter(~pl.int_range(pl.len()).is_in(chosen[0].owners))).height:
             yield Table(unreviewed, unit, parent.path, products=True)
-    if chosen[0].parent or len(records) == origin[FILE].n_unique():  # otherwise a list of products is one review's
+    if parent or _is_one_record_each(origin):  # otherwise a list of products is one review's
         for level in levels[1:]:
             if _is_catalogue(level, chosen):
                 yield Table(_frame(level, levels, chosen, origin, outer=False), unit, level.path, products=True)
+
+
+def _is_one_record_each(origin: pl.DataFrame) -> bool:
+    return len(origin) == origin[FILE].n_unique()
 
 
 def _named_as_reviews(levels: list[Level]) -> list[Level]:
@@ -93,7 +95,7 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
     if depth > limits.NESTING:
         raise RecursionError
     keys = list(dict.fromkeys(chain.from_iterable(records)))
-    if len(keys) > MANY_KEYS * (1 if prefix != level.path else 5):
+    if len(keys) > (MANY_KEYS if prefix == level.path else MANY_INNER_KEYS):
         keys = [key for key in keys if synonyms.is_known(f"{prefix}{key}") or synonyms.is_known(str(key))]
     for key in keys:
         path, cells = f"{prefix}{key}".removesuffix("."), [record.get(key) for record in records]
@@ -105,12 +107,13 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             path += ".text"
         if kinds & {list, dict} and not any(cells):
             continue
-        if dict in kinds and synonyms.key(str(key)) in ("badges", "salesrank"):  # their keys are data
-            side = dict.keys if synonyms.key(str(key)) == "badges" else dict.values
+        name = synonyms.key(str(key))
+        if dict in kinds and name in ("badges", "salesrank"):  # their keys are data
+            side = dict.keys if name == "badges" else dict.values
             level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]
             continue
-        if list in kinds and str(key).lower().endswith("reviews"):  # each may be nothing but its text
-            cells = [[{"text": r} if type(r) is str else r for r in c] if type(c) is list else c for c in cells]
+        if list in kinds and str(key).lower().endswith("reviews"):
+            cells = [_as_reviews(cell) if type(cell) is list else cell for cell in cells]
         filled = next((cell for cell in cells if cell), None) if dict in kinds else None
         keyed = type(filled) is dict and is_keyed(filled)
         if keyed or (list in kinds and any(type(c) is list and c and type(c[0]) is dict for c in cells)):
@@ -118,14 +121,24 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             child = Level(f"{path}.", {}, level, [row for row, found in enumerate(items) for _ in found])
             levels.append(child)
             _spread(list(chain.from_iterable(items)), child.path, child, levels, depth + 1)
-            if synonyms.key(str(key)) == "badges":
+            if name == "badges":
                 level.columns[path] = [list(map(_badge_name, found)) for found in items]
         elif dict in kinds:
-            _spread(
-                [c if type(c) is dict else {"": c} if c else {} for c in cells], f"{path}.", level, levels, depth + 1
-            )
+            _spread(list(map(_as_record, cells)), f"{path}.", level, levels, depth + 1)
         else:
             level.columns[path] = cells
+
+
+def _as_reviews(items: list[Any]) -> list[Any]:
+    """Each may be nothing but its text."""
+    return [{"text": item} if type(item) is str else item for item in items]
+
+
+def _as_record(cell: Any) -> Record:
+    """A plain value among records goes under the key that XML gives to an element's own text."""
+    if type(cell) is dict:
+        return cell
+    return {"": cell} if cell else {}
 
 
 def _badge_name(badge: Record) -> str:
@@ -163,16 +176,17 @@ def _roles(level: Level, table: synonyms.Ranks) -> set[str]:
 def _fit(level: Level) -> int:
     """How much a level looks like reviews, by its names."""
     roles = _roles(level, synonyms.OF_REVIEW) & synonyms.REVIEW_NAMES.keys()
-    texts = {
-        synonyms.key(name.rpartition(".")[2])
-        for column, cells in level.columns.items()
-        for name in [column.removeprefix(level.path)]
-        if any(synonyms.rank(synonyms.OF_REVIEW[role], name) is not None for role in ("text", "pros")) and any(cells)
-    }
+    own = {column.removeprefix(level.path): cells for column, cells in level.columns.items()}
+    texts = {synonyms.key(name.rpartition(".")[2]) for name in own if _is_text(name) and any(own[name])}
     called = "review" in synonyms.words(level.path)[-2:]
     if _is_aside(level) or not texts or (texts == {"description"} and not called and not roles & {"author", "date"}):
         return 0
-    return len(roles - {"product_id", "name", "url", "review_id"}) + ("rating" in roles) + 4 * called
+    signs = roles - {"product_id", "name", "url", "review_id"}  # products have those too
+    return sum(2 if role == "rating" else 1 for role in signs) + (4 if called else 0)
+
+
+def _is_text(name: str) -> bool:
+    return any(synonyms.rank(synonyms.OF_REVIEW[role], name) is not None for role in ("text", "pros"))
 
 
 def _word_count(level: Level) -> int:
@@ -191,17 +205,16 @@ def _frame(level: Level, levels: list[Level], chosen: list[Level], origin: pl.Da
         columns = dict(step.columns)
         for child in levels:  # a list that isn't the one wanted, such as offers, becomes lists in cells
             if child.parent is step and not any(child in other.lineage() for other in (level, *chosen)):
-                columns |= _gathered(child, frame.height)
+                columns |= _gathered(child, step.path, frame.height)
         frame = frame.with_columns(_strings(name, cells) for name, cells in columns.items())
     if text_bytes(frame) > limits.REPEATED_BYTES:
         raise MemoryError
-    if level.parent and len(origin) == origin[FILE].n_unique():  # each file is one document: number its reviews
+    if level.parent and _is_one_record_each(origin):  # a file's reviews would all have one place, so they are numbered
         frame = frame.with_columns(pl.int_range(1, pl.len() + 1).over(FILE).alias(PLACE))
     return frame
 
 
-def _gathered(child: Level, height: int) -> dict[str, Sequence[Any]]:
-    parent = child.parent.path if child.parent else ""
+def _gathered(child: Level, parent: str, height: int) -> dict[str, Sequence[Any]]:
     gathered: dict[str, Sequence[Any]] = {}
     if _last_word(child) == "product" and len(child.owners) > height and not parent:
         return gathered  # a catalogue beside the reviews
@@ -227,7 +240,7 @@ def _string(cell: Any, depth: int = 0) -> str | None:
 
 
 def _strings(name: str, cells: Sequence[Any]) -> pl.Series:
-    if not set(map(type, cells)) <= {str, NONE}:
+    if not set(map(type, cells)) <= {str, NoneType}:
         cells = [_string(cell) for cell in cells]
     try:
         return pl.Series(name, cells, pl.String)

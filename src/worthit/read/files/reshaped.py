@@ -1,6 +1,7 @@
 """Undoes the odd shapes that tools give a list of records."""
 
 import re
+from typing import Any
 
 import polars as pl
 
@@ -23,11 +24,13 @@ def unfolded(frame: pl.DataFrame) -> list[Record]:
             if cell := record.pop(column):
                 reviews.setdefault(number, {})[field] = cell
         cell = record.pop(listed[0]) if listed else None
-        parts = cell and (
-            (literal(cell) if cell.startswith("[") else None) or re.split(BETWEEN, cell.removeprefix("[]"))
-        )
-        record["reviews"] = [review for review in parts if review] if parts else list(reviews.values())
+        record["reviews"] = _reviews_in(cell) if cell else list(reviews.values())
     return records
+
+
+def _reviews_in(cell: str) -> list[Any]:
+    printed = literal(cell) if cell.startswith("[") else None
+    return [review for review in printed or re.split(BETWEEN, cell.removeprefix("[]")) if review]
 
 
 def _holds_lists(column: pl.Series) -> bool:
@@ -42,9 +45,10 @@ def as_rows(record: Record) -> Record:
     if isinstance(record.get("columns"), list) and isinstance(rows := record.get("data", record.get("rows")), list):
         header = [str(name) for name in record["columns"]]
         return {"rows": [dict(zip(header, row, strict=False)) if isinstance(row, list) else row for row in rows]}
-    if any(synonyms.is_known(str(key)) for key in record):
-        if all(isinstance(v, dict) and v and v.keys() == values[0].keys() for v in values):
-            values = [list(v.values()) for v in values] if all(str(k).isdigit() for k in values[0]) else values
+    if _has_known_key(record):  # {"text": {"0": ..., "1": ...}}, or {"text": [..., ...]}
+        are_alike = all(isinstance(v, dict) and v and v.keys() == values[0].keys() for v in values)
+        if are_alike and all(str(key).isdigit() for key in values[0]):
+            values = [list(v.values()) for v in values]
         if all(isinstance(v, list) and v and len(v) == len(values[0]) and type(v[0]) is not dict for v in values):
             return {"rows": [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]}
     return {"rows": record} if is_keyed(record) else record
@@ -57,8 +61,12 @@ def is_keyed(value: Record) -> bool:
         return False
     firsts = [v[0] if type(v) is list else v for v in items[:20] if v]
     if firsts and all(type(first) is str and first.count(" ") > 1 for first in firsts):  # each name's reviews
-        return not any(synonyms.is_known(str(key)) for key in value)
-    if not firsts or any(type(first) is not dict for first in firsts) or any(synonyms.is_known(str(k)) for k in value):
+        return not _has_known_key(value)
+    if not firsts or any(type(first) is not dict for first in firsts) or _has_known_key(value):
         return False
     alike = len(firsts) > 1 and all(len(f.keys() & firsts[0].keys()) > len(f) / 2 for f in firsts)
     return alike or all(re.search(r"\d", str(key)) for key in value)
+
+
+def _has_known_key(record: Record) -> bool:
+    return any(synonyms.is_known(str(key)) for key in record)

@@ -13,7 +13,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO, Any, cast
 
-from worthit.read.files.sources import InputFile, find
+from worthit.read.files.sources import PARQUET, InputFile, find
 
 MOST_BYTES = 3 * 10**8  # with more, reading the text again while the scores are held would take too much memory
 MOST_PARQUET_BYTES = 10**8  # a copy has no path, so Polars would need all of it in memory
@@ -64,7 +64,7 @@ class _Copies:
         start, digest = self._file.tell(), sha256()
         with source.raw() as stream:
             while block := stream.read(_BLOCK_BYTES):
-                if self._file.tell() > MOST_BYTES or (source.size > MOST_PARQUET_BYTES and block.startswith(b"PAR1")):
+                if self._file.tell() > MOST_BYTES or (source.size > MOST_PARQUET_BYTES and block.startswith(PARQUET)):
                     raise OverflowError(source.name)
                 digest.update(block)
                 self._file.write(block)

@@ -19,6 +19,7 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 
 BUFFER_BYTES = 1_000_000  # the start of a file, from which its encoding is told
+PARQUET, ZIP, EMPTY_ZIP = b"PAR1", b"PK\x03\x04", b"PK\x05\x06"  # how such files begin
 PACKERS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
 ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
@@ -72,7 +73,7 @@ class _Metered(io.RawIOBase):
         try:
             count: int = self.stream.readinto(buffer)
         except Exception as error:  # each packer has errors of its own
-            raise WorthitError(f"{self.source.name} is damaged or cut short ({error}). Get a fresh copy.") from error
+            raise damaged(self.source, str(error)) from error
         self.total += count
         check_unpacked(self.source, self.total)
         if self.probe and self.total > max(limits.BATCH_BYTES, 20 * self.raw.tell()):
@@ -82,6 +83,10 @@ class _Metered(io.RawIOBase):
                 while ahead.read(limits.BATCH_BYTES):
                     pass
         return count
+
+
+def damaged(source: InputFile, cause: str) -> WorthitError:
+    return WorthitError(f"{source.name} is damaged or cut short ({cause}). Get a fresh copy.")
 
 
 def check_unpacked(source: InputFile, unpacked: int) -> None:
@@ -136,7 +141,7 @@ def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> InputFile:
 
 def _unzipped(source: InputFile, stack: ExitStack, depth: int = 0) -> Iterator[InputFile]:
     with source.raw() as stream:
-        is_zip = stream.read(4) in (b"PK\x03\x04", b"PK\x05\x06")
+        is_zip = stream.read(4) in (ZIP, EMPTY_ZIP)
     if not is_zip:
         yield source
         return

@@ -8,6 +8,7 @@ from worthit.tables import PRODUCTS
 
 col = pl.col
 FROM_REVIEWS, FROM_PRODUCT_FILE, FROM_USER = 0, 1, 2  # the `authority` of a word on a product: the highest wins
+IS_LISTED = col("authority") > FROM_REVIEWS  # in a product file
 
 
 def with_common_ids(reviews: pl.DataFrame, listings: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -27,10 +28,7 @@ def _respelled(listings: pl.DataFrame) -> dict[str, str]:
 
 def _renamed(listings: pl.DataFrame) -> dict[str, str]:
     """Where reviews and a product file know one product by different columns: the id to use for each other one."""
-    listed, reviewed = (
-        listings.filter(col("authority") > FROM_REVIEWS),
-        listings.filter(col("authority") == FROM_REVIEWS),
-    )
+    listed, reviewed = listings.filter(IS_LISTED), listings.filter(~IS_LISTED)
     if listed.is_empty():
         return {}
     lone_listed = listed.join(reviewed, "product_id", "anti")
@@ -63,7 +61,7 @@ def _loose(key: pl.Expr) -> pl.Expr:
 
 def unjoined(listings: pl.DataFrame, listed: bool) -> pl.DataFrame:
     """The listings of each product file, or else of each review file, that joins no file of the other kind."""
-    ours, theirs = (listings.filter((col("authority") > FROM_REVIEWS) == side) for side in (listed, not listed))
+    ours, theirs = listings.filter(IS_LISTED.eq(listed)), listings.filter(IS_LISTED.ne(listed))
     known = pl.concat([theirs["product_id"], theirs["parent_id"].drop_nulls()]).implode()
     joins = col("product_id").is_in(known) | col("parent_id").is_in(known).fill_null(False)
     return ours.filter(~joins.any().over("file"), theirs.height > 0)
@@ -71,45 +69,40 @@ def unjoined(listings: pl.DataFrame, listed: bool) -> pl.DataFrame:
 
 def shared_column(listings: pl.DataFrame, columns: dict[str, list[str]]) -> str | None:
     """Of some columns, each with a sample of its values, the one whose values the product files mostly know."""
-    listed = listings.filter(col("authority") > FROM_REVIEWS)
+    listed = listings.filter(IS_LISTED)
     known = pl.concat([listed["product_id"], listed["name"], listed["keys"].explode()]).drop_nulls()
     known = pl.select(_loose(pl.lit(known))).to_series().implode()
     shares = {
         column: pl.select(_loose(pl.lit(pl.Series(values))).is_in(known).mean()).item()
         for column, values in columns.items()
     }
-    return max((column for column in sorted(shares) if shares[column] >= 0.5), key=shares.__getitem__, default=None)
+    mostly_known = [column for column in sorted(shares) if shares[column] >= 0.5]
+    return max(mostly_known, key=lambda column: shares[column], default=None)
 
 
 def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) -> None:
     """Tells of product files that join nothing, and of ids and prices that may mislead."""
     # A scraper may save a file for each product, though some have no reviews.
     idle = unjoined(listings, listed=True).filter((pl.len().over("file") > 1) | (col("authority") == FROM_USER))
-    reviewed = {ledger.origins[file] for file in listings.filter(authority=FROM_REVIEWS)["file"].unique()}
+    reviewed = {ledger.origins[file] for file in listings.filter(~IS_LISTED)["file"].unique()}
     for file, product in idle.group_by("file").agg(col("product_id").min()).sort("file").rows():
         if ledger.origins[file] in reviewed:  # a nested file's products that have no reviews
             continue
         ledger.note(
             "product files that join nothing",
-            f"{ledger.origins[file][0]}: no product in it (such as {product!r}) matches a reviewed one. "
+            f"{ledger.origins[file].name}: no product in it (such as {product!r}) matches a reviewed one. "
             "If a column of the reviews holds such ids, name it with --column FILE:product_id=NAME",
         )
     if len(currencies := products["currency"].drop_nulls().unique().sort()) > 1:
         ledger.note("", f"Prices are in {' and '.join(currencies)}, which are never compared")
     ids = products["product_id"]
     if len(rounded := ids.filter(ids.str.contains(ROUNDED_ID))):
-        ledger.note(
-            "",
-            f"A spreadsheet rounded the id {rounded[0]}, which may now stand for several products. "
-            "Export the ids as text",
-        )
+        doubt = f"A spreadsheet rounded the id {rounded[0]}, which may now stand for several products"
+        ledger.note("", f"{doubt}. Export the ids as text")
     loose = products.select(_loose(col("product_id"))).to_series()
     if len(alike := loose.filter(loose.is_duplicated())):
-        ledger.note(
-            "",
-            f"The ids {' and '.join(ids.filter(loose == alike[0])[:3])} were read as different products. "
-            "If they are one, give them one parent_id in the CSV from `worthit products`",
-        )
+        doubt = f"The ids {' and '.join(ids.filter(loose == alike[0])[:3])} were read as different products"
+        ledger.note("", f"{doubt}. If they are one, give them one parent_id in the CSV from `worthit products`")
 
 
 def listing_names(listings: pl.DataFrame, merged: pl.DataFrame) -> dict[str, str]:
@@ -122,9 +115,9 @@ def listing_names(listings: pl.DataFrame, merged: pl.DataFrame) -> dict[str, str
 def products(listings: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
     """`merged` has each `listing`, its `product_id` and its number of `reviews`."""
     rows = listings.rename({"product_id": "listing"}).join(merged, "listing")
-    rows = rows.with_columns(own=col("listing") == col("product_id"), often=pl.len().over("listing", "name"))
-    order = ["authority", "reviews", "own", "listing", "often", "name", "brand", "site_reviews"]
-    rows = rows.sort(order, descending=[True, True, True, False, True, False, False, True], nulls_last=True)
+    rows = rows.with_columns(own=col("listing") == col("product_id"), name_uses=pl.len().over("listing", "name"))
+    order = ["authority", "reviews", "own", "listing", "name_uses", "name", "brand", "site_reviews"]
+    rows = rows.sort(order, descending=[key not in ("listing", "name", "brand") for key in order], nulls_last=True)
 
     def best(name: str) -> pl.Expr:
         """Leaves a value only in the rows with the most authority among those that have one."""
@@ -132,35 +125,28 @@ def products(listings: pl.DataFrame, merged: pl.DataFrame) -> pl.DataFrame:
         return pl.when(has & (col("authority") == pl.when(has).then("authority").max().over("product_id"))).then(name)
 
     rows = rows.with_columns(best(name) for name in ("price", "sales_rank", "category", "aliases", "similar"))
-    # The lowest price is the lowest in one currency: that of the leading listing.
-    priced = rows.drop_nulls("price").sort(
-        "reviews", "listing", "currency", descending=[True, False, False], nulls_last=True
-    )
-    priced = priced.with_columns(lead=col("currency").first(ignore_nulls=True).over("product_id"))
-    priced = priced.filter(col("currency").is_null() | (col("currency") == col("lead")))
-    priced = priced.group_by("product_id").agg(col("price").min(), currency=col("lead").first())
-
-    def gathered(name: str) -> pl.Expr:
-        return col(name).explode().drop_nulls()
-
+    paths = col("category").drop_nulls()
     found = rows.group_by("product_id").agg(
         col("name", "brand", "site_reviews").first(ignore_nulls=True),
         col("sales_rank").min(),
-        gathered("aliases"),
-        gathered("similar"),
-        col("category")
-        .drop_nulls()
-        .sort_by(col("category").drop_nulls().list.join("|"))
-        .explode()
-        .unique(maintain_order=True),
+        col("aliases", "similar").explode().drop_nulls(),
+        paths.sort_by(paths.list.join("|")).explode().unique(maintain_order=True),
         names=col("name").drop_nulls(),
     )
-    variants = (
-        merged.filter(col("listing") != col("product_id")).group_by("product_id").agg(variants=col("listing").sort())
-    )
-    found = found.join(priced, "product_id", "left").join(variants, "product_id", "left")
+    others = merged.filter(col("listing") != col("product_id"))
+    variants = others.group_by("product_id").agg(variants=col("listing").sort())
+    found = found.join(_lowest_prices(rows), "product_id", "left").join(variants, "product_id", "left")
     return found.with_columns(
         col("variants").fill_null([]),
         col("similar").list.unique().list.sort(),
         aliases=pl.concat_list("aliases", "names").list.set_difference(pl.concat_list("name")).list.sort(),
     ).select(PRODUCTS.names()).cast(PRODUCTS).sort("product_id")  # fmt: skip
+
+
+def _lowest_prices(rows: pl.DataFrame) -> pl.DataFrame:
+    """Each product's lowest in one currency: that of its most reviewed listing."""
+    priced = rows.drop_nulls("price")
+    priced = priced.sort("reviews", "listing", "currency", descending=[True, False, False], nulls_last=True)
+    priced = priced.with_columns(lead=col("currency").first(ignore_nulls=True).over("product_id"))
+    priced = priced.filter(col("currency").is_null() | (col("currency") == col("lead")))
+    return priced.group_by("product_id").agg(col("price").min(), currency=col("lead").first())

@@ -14,6 +14,7 @@ DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
 PAGE_REVIEWS = 5  # the fewest that a site shows on a page
 MOST_EACH = 2  # reviews that one person writes of one listing
+SIGNED_AND_DATED = col("signed").is_not_null() & col("date").is_not_null()
 
 
 def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
@@ -23,14 +24,13 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     by_chance = col("clash") | (col("length") < DISTINCTIVE_CHARS)
     restarts = (col("review_id").str.contains(FIRST_ID) & by_chance).any() | (col("clash").mean() > 0.5)
     restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
-    review = (
-        pl.when(col("review_id").is_null()).then(pl.struct("date", "body").hash()).otherwise(col("review_id").hash())
-    )
+    has_id = col("review_id").is_not_null()
+    review = pl.when(has_id).then(col("review_id").hash()).otherwise(pl.struct("date", "body").hash())
     written = rows.filter(~col("author").str.contains(ACCOUNT)).select("product_id", "author", review=review).unique()
-    crowds = written.group_by("product_id", "author").len().filter(col("len") > MOST_EACH)["author"]
+    common_names = written.group_by("product_id", "author").len().filter(col("len") > MOST_EACH)["author"]
     return rows.with_columns(
         site_id=pl.when(~col("product_id").is_in(restarting.implode())).then("review_id"),
-        signed=pl.when(~col("author").is_in(crowds.implode())).then("author"),
+        signed=pl.when(~col("author").is_in(common_names.implode())).then("author"),
     )
 
 
@@ -40,13 +40,12 @@ def _varies(name: str) -> pl.Expr:
 
 def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bool) -> pl.DataFrame:
     """Adds `same`, which is equal for the rows of one review."""
-    repeated = rows.filter(col("body").is_duplicated()).join(
-        products.select("product_id", "name"), "product_id", "left"
-    )
+    names = products.select("product_id", "name")
+    repeated = rows.filter(col("body").is_duplicated()).join(names, "product_id", "left")
     # A distinctive text may be one review under two products, unless their names differ or one has no other.
     with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
-    travels = (col("length") >= DISTINCTIVE_CHARS) & col("product_id").is_in(with_own.implode()) & across_products
-    signed = col("signed").is_not_null() & col("date").is_not_null()
+    is_distinctive = col("length") >= DISTINCTIVE_CHARS
+    may_be_shared = is_distinctive & col("product_id").is_in(with_own.implode()) & across_products
     unsigned = col("review_id").is_null() & col("signed").is_null()
     anonymous = unsigned & col("long")
     # Where a product's long reviews came twice, a page was saved twice, and so were its shorter ones.
@@ -54,11 +53,11 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     rules = [  # where each applies, and what must match beside the text
         (col("review_id").is_not_null(), ["product_id", "review_id"]),
         (col("site_id").is_not_null() & across_products, ["site_id"]),
-        (signed, ["product_id", "signed", "date"]),
-        (signed & travels, ["name", "signed", "date"]),
+        (SIGNED_AND_DATED, ["product_id", "signed", "date"]),
+        (SIGNED_AND_DATED & may_be_shared, ["name", "signed", "date"]),
         (anonymous, ["product_id", "author"]),
-        (unsigned & saved_twice & (col("length") >= DISTINCTIVE_CHARS), ["product_id", "author", "date", "rating"]),
-        (anonymous & travels, ["name", "author"]),
+        (unsigned & saved_twice & is_distinctive, ["product_id", "author", "date", "rating"]),
+        (anonymous & may_be_shared, ["name", "author"]),
     ]
     links = [
         repeated.filter(applies).select(a="review", b=col("review").min().over("body", *keys))
@@ -80,9 +79,8 @@ def _in_repeated_pages(rows: pl.DataFrame) -> pl.DataFrame:
     alike = alike.with_columns(distinct=pl.len().over("product_id")).filter(col("times") > 1)
     alike = alike.with_columns(copies=col("times").mode().min().over("product_id"))
     on_page = (col("times") == col("copies")).sum()
-    is_page = (
-        (on_page >= PAGE_REVIEWS) & (on_page >= 0.75 * pl.len()) & (on_page * col("copies") >= col("distinct") / 5)
-    )
+    is_much_of_product = on_page * col("copies") >= col("distinct") / 5
+    is_page = (on_page >= PAGE_REVIEWS) & (on_page >= 0.75 * pl.len()) & is_much_of_product
     found = alike.filter(is_page.over("product_id"), col("times") % col("copies") == 0).explode("review")
     nth = pl.int_range(pl.len()).over("key") // col("copies")  # a page may itself have "Good" twice
     return found.with_columns(nth=nth).select(a="review", b=col("review").min().over("key", "nth"))
@@ -124,14 +122,9 @@ def agreed_extras(rows: pl.DataFrame, extras: list[pl.DataFrame], reviews: pl.Da
 
 
 def newest_edits(rows: pl.DataFrame) -> pl.DataFrame:
-    keys = ["review_id", "product_id", "signed"]
     edited = col("review_id").is_not_null() & col("signed").is_not_null() & col("review_id").is_duplicated()
-    newest = (
-        rows.filter(edited)
-        .sort("date", "length", "digest", descending=True, nulls_last=True)
-        .unique(keys, keep="first")
-    )
-    return pl.concat([rows.filter(~edited), newest])
+    versions = rows.filter(edited).sort("date", "length", "digest", descending=True, nulls_last=True)
+    return pl.concat([rows.filter(~edited), versions.unique(["review_id", "product_id", "signed"], keep="first")])
 
 
 def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
@@ -139,9 +132,6 @@ def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
     needs = col("review_id").is_null() | pl.struct("review_id", "product_id").is_duplicated()
     content = digest("product_id", "digest", "author", "date", "rating")
     made = rows.filter(needs).sort(FACTS).with_columns(made=content)
-    twin = pl.int_range(pl.len()).over("made")
-    made_id = pl.concat_str(
-        "review_id", (col("made") + twin.cast(pl.UInt64)).cast(pl.String), separator="~", ignore_nulls=True
-    )
-    made_id = pl.when(col("review_id").is_null()).then("r" + made_id).otherwise(made_id)
+    twin = pl.int_range(pl.len()).over("made").cast(pl.UInt64)  # tells apart the reviews that are alike in all of it
+    made_id = (col("review_id") + "~").fill_null("r") + (col("made") + twin).cast(pl.String)
     return pl.concat([rows.filter(~needs), made.with_columns(review_id=made_id).drop("made")])

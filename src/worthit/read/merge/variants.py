@@ -8,13 +8,13 @@ import polars as pl
 from worthit.read.columns import shapes
 from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_USER
-from worthit.read.merge.duplicates import DISTINCTIVE_CHARS
+from worthit.read.merge.duplicates import DISTINCTIVE_CHARS, SIGNED_AND_DATED
 from worthit.read.merge.groups import components, with_largest
 from worthit.wording import count
 
 col = pl.col
-SHARED_REVIEWS = 5
-MOST_NAMES = 0.7
+SHARED_REVIEWS = 5  # enough to link two listings, however many others they have
+MOST_NAMES = 0.7  # where more than this share of a parent's listings are unlike, it is a category
 HEADING = r"[A-Z][a-z](?:[^\W\d_]|[ &,>])+"  # "Kitchen & Dining", which is no id
 OPTION = rf"\b(?:{shapes.COLOUR}|{shapes.SIZE}|{shapes.FLAVOUR})\b"
 
@@ -23,14 +23,13 @@ def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger
     """For each `listing`, its `product_id` and how many `reviews` it has. Unless `automatic`, only the user merges."""
     held = reviews.filter("has_text").rename({"product_id": "holder"})
     held = held.with_columns(size=pl.struct("body", "review_id", "author", "date").hash().n_unique().over("holder"))
-    named = listings.drop_nulls("name").sort("authority", "name")
-    names = dict(named.select("product_id", "name").rows()) if automatic else {}
     stated = listings if automatic else listings.filter(col("authority") == FROM_USER)
     links = {
         "a parent": _parents(stated, ledger),
         "a row of the product file": stated.select(a="product_id", b="variants").explode("b").drop_nulls(),
     }
     if automatic:
+        names = dict(listings.drop_nulls("name").sort("authority", "name").select("product_id", "name").rows())
         links["reviews"] = pl.concat([_sharing_ids(held), _sharing_texts(held, names), _twin_files(held, listings)])
     real = pl.concat([listings["product_id"], stated["variants"].explode().drop_nulls()])
     ends = pl.concat(links.values())
@@ -97,17 +96,15 @@ def _sharing_ids(held: pl.DataFrame) -> pl.DataFrame:
 
 def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
     """Listings that show the same texts, signed and dated alike or else long, unless their names plainly differ."""
-    signed = col("signed").is_not_null() & col("date").is_not_null()
-    key = pl.when(signed).then(pl.struct("signed", "date", "body").hash()).otherwise("body")
-    held = held.filter(col("body").is_duplicated(), signed | (col("long") & col("site_id").is_null()))
+    key = pl.when(SIGNED_AND_DATED).then(pl.struct("signed", "date", "body").hash()).otherwise("body")
+    held = held.filter(col("body").is_duplicated(), SIGNED_AND_DATED | (col("long") & col("site_id").is_null()))
     shared = with_largest(held.select("holder", "size", "body", "length", key=key))
     distinctive = col("body").filter(col("length") >= DISTINCTIVE_CHARS).n_unique()
     pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len(), distinctive=distinctive)
     most = (2 * col("shared") > col("size")) & (col("distinctive") > 1)
     pairs = pairs.filter((col("distinctive") >= SHARED_REVIEWS) | most).select("a", "b")
-    return pairs.filter(
-        pl.Series([not _plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()], dtype=pl.Boolean)
-    )
+    differ = [_plainly_differ(names.get(a), names.get(b)) for a, b in pairs.rows()]
+    return pairs.filter(~pl.Series(differ, dtype=pl.Boolean))
 
 
 def _plainly_differ(name: str | None, other: str | None) -> bool:
@@ -136,5 +133,5 @@ def _note(merged: pl.DataFrame, links: dict[str, pl.DataFrame], automatic: bool,
         "",
         f"Merged {merged.height:,} listings that share {' or '.join(grounds)} into "
         f"{count(merged['product_id'].n_unique(), 'product')}, such as {listing!r} into {product!r}. "
-        f"`worthit products` lists them as variants{', and --no-merge keeps them apart' * automatic}",
+        f"`worthit products` lists them as variants{', and --no-merge keeps them apart' if automatic else ''}",
     )

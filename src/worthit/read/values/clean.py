@@ -143,6 +143,7 @@ def _without_bbcode(texts: pl.Series) -> pl.Series:
 
 
 def composed(cells: pl.Series) -> pl.Series:
+    """With each accent joined to its letter."""
     wide = _not_ascii(cells)
     found = _where(cells.gather(wide), COMBINING, lambda found: found.str.normalize("NFC"))
     return cells.clone().scatter(wide, found) if len(wide) else cells

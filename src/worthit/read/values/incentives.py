@@ -4,10 +4,9 @@ import polars as pl
 
 # A quick look at the squeezed text picks the few reviews that are worth the careful one.
 INCENTIVE_HINT = (
-    "inexchange|inreturnfor|honestreview|unbiased|honestopinion|forfree|freeofcharge|freeproduct|freesample"
+    "inexchange|inreturnfor|honestreview|unbiased|honestopinion|forfree|freeofcharge|freeproduct|freesample|forreview"
+    "|complimentary|partofapromotion|vineprogram|amazonvine|vinevoice|reviewpurposes|atadiscount|atnocost|incentivi"
 )
-INCENTIVE_HINT += "|complimentary|partofapromotion|vineprogram|amazonvine|vinevoice|reviewpurposes|atadiscount|atnocost"
-INCENTIVE_HINT += "|forreview|incentivi"
 REVIEW = r"(?:(?:my|an?|our|this|the) )?(?:(?:honest|unbiased|fair|candid|truthful|objective|and|product),? )*"
 GOT = r"(?:received?|got|given|sent|provided|supplied|offered|gifted|purchased|bought)"
 FREE = r"(?:free|discount(?:ed)?|complimentary|no cost|no charge|reduced (?:price|cost|rate)|sample)"

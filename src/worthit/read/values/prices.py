@@ -29,9 +29,8 @@ SEVERAL = r"(?i)^(?:buy )?([1-9]\d?)(?: for |/\B)"  # "2 for $199", "3/$10"
 # Among several numbers, the price is the one beside the sign: "Pack of 2 - $19.99".
 AMOUNT = r"(?:\d{1,3}(?: \d{3})+(?:[.,]\d+)?|[\d.,]*\d)"
 BESIDE_SIGN = rf"({AMOUNT} ?{SIGN}(?:\W|$)|{SIGN} ?{AMOUNT})"
-TWO_WAYS = (
-    r"^\D*([1-9]\d{0,2})([.,])(\d{3})(?:[^\d.,eE]|$)"  # 1,299 or 1.299: the mark may group, or be the decimal one
-)
+# In 1,299 or 1.299, the mark may group thousands, or be the decimal one.
+TWO_WAYS = r"^\D*([1-9]\d{0,2})([.,])(\d{3})(?:[^\d.,eE]|$)"
 PLAIN_NUMBER = r"^-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?$"  # as programs write numbers; it is no price tag
 
 col = pl.col
@@ -77,11 +76,12 @@ def _decimal_marks(found: pl.DataFrame, decimal: str | None, money: bool) -> pl.
     mark = col("tag").str.extract(TWO_WAYS, 2)
     as_thousands = mark.replace({".": ",", ",": "."})
     is_grouped = col("tag").str.contains(r"[1-9]\d*[.,]\d{3}(?:[^\d.,]|$)")
-    shown = pl.when(~is_grouped).then("tag").str.extract(r"([.,])\d+(?:[^\d.,]|$)")
+    plain_mark = pl.when(~is_grouped).then("tag").str.extract(r"([.,])\d+(?:[^\d.,]|$)")
+    mark_of_file = pl.when(plain_mark.min() == plain_mark.max()).then(plain_mark.min()).over("file")
     evidence = [
         pl.lit(MARKS.get(decimal or ""), pl.String),
         pl.when(currency(col("raw")).is_not_null()).then(as_thousands),  # money has no third decimal
-        pl.when(shown.min().over("file") == shown.max().over("file")).then(shown.min().over("file")),
+        mark_of_file,
         pl.when((mark == ",") & money).then(as_thousands),  # programs write 12.999 for a price, but never 12,999
     ]
     found = found.with_columns(decimal=pl.when(mark.is_not_null()).then(pl.coalesce(evidence)))

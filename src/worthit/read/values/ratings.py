@@ -5,7 +5,7 @@ import re
 import polars as pl
 
 from worthit.errors import WorthitError
-from worthit.read.values.dates import MONTHS
+from worthit.read.values.dates import MONTH_NUMBERS, MONTHS
 from worthit.read.values.scalars import THUMBS
 
 WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
@@ -70,7 +70,7 @@ def _number(text: pl.Expr, pattern: str) -> pl.Expr:
 
 def _from_date(text: pl.Expr) -> pl.Expr:
     """The fraction that a date was made from. Whichever is the day, the greater number was the scale."""
-    numbered = text.str.replace(r"([a-z]{3})[a-z]+", "${1}").str.replace_many(MONTHS, [str(n + 1) for n in range(12)])
+    numbered = text.str.replace(r"([a-z]{3})[a-z]+", "${1}").str.replace_many(MONTH_NUMBERS)
     parts = numbered.str.extract_groups(AS_DATE).struct
     a, b = parts["a"].cast(pl.Int8), parts["b"].cast(pl.Int8)
     low, high = pl.min_horizontal(a, b), pl.max_horizontal(a, b)
@@ -83,9 +83,8 @@ def _stars(found: pl.DataFrame, scale: float | None, thumbs: bool) -> pl.Expr:
     bare = found.filter(col("best").is_null(), value.is_not_null())
     if ends := _ends_below_one(bare, scale, thumbs):
         worst, best = ends
-        return pl.coalesce(
-            "thumb", pl.when(value.is_between(worst, best)).then(1 + 4 * (value - worst) / (best - worst))
-        )
+        stretched = 1 + 4 * (value - worst) / (best - worst)
+        return pl.coalesce("thumb", pl.when(value.is_between(worst, best)).then(stretched))
     top = pl.coalesce("best", pl.lit(scale or _scale(bare), pl.Float64))
     usable = (value <= top) & ((value > 0) | ((value == 0) & (top > 5)))  # among stars, 0 means that none were given
     return pl.coalesce("thumb", pl.when(usable).then((value * 5 / top).clip(1, 5)))
@@ -101,7 +100,7 @@ def _ends_below_one(bare: pl.DataFrame, scale: float | None, thumbs: bool) -> tu
         return (0, scale) if worst == 0 and scale < 5 else None
     if thumbs and numbers <= {0, 1}:
         return 0, 1
-    if worst == -best != 0:
+    if worst < 0 and worst == -best:
         return worst, best
     if worst != 0 or best == 0:
         return None
@@ -118,8 +117,8 @@ def _scale(bare: pl.DataFrame) -> float:
     value, total = col("value"), bare["rows"].sum()
     if bare.select((value <= 1).all() & value.is_between(0, 1, closed="none").any()).item():
         return 1  # fractions, which is also how a workbook holds "80%"
-    tens = bare.filter(value > 0)["value"].is_in([10.0, 20.0, 30.0, 40.0, 50.0]).all()
-    for low, high in ((10, 50 if tens else 100), (5, 10)):
+    are_stars_times_ten = bare.filter(value > 0)["value"].is_in([10.0, 20.0, 30.0, 40.0, 50.0]).all()
+    for low, high in ((10, 50 if are_stars_times_ten else 100), (5, 10)):
         over = bare.filter(value > low, value <= high)
         rows = over["rows"].sum()
         is_common = rows >= total / 2 or (rows > 1 and rows >= total / 4)
@@ -145,11 +144,9 @@ def with_two_scales(reviews: pl.DataFrame, extras: list[pl.DataFrame], where: pl
     if not reviews.select(value.max().is_between(5, 10, closed="right")).item():
         return reviews
     like_stars = (value.max() <= 5) & (value.mean() >= 3.5)  # stars crowd at the top of their scale; poor marks don't
-    others = pl.concat([reviews.select("review").clear(), *extras], how="diagonal").select(
-        "review", f"^.*(?:{SITE}).*$"
-    )
-    if others.width > 1:
-        site = reviews.select("review").join(others, "review", "left", maintain_order="left").to_series(1)
+    others = pl.concat([reviews.select("review").clear(), *extras], how="diagonal")
+    if (sites := others.select("review", f"^.*(?:{SITE}).*$")).width > 1:
+        site = reviews.select("review").join(sites, "review", "left", maintain_order="left").to_series(1)
         starred = like_stars.over(pl.lit(site)) & value.is_not_null()
         reviews = reviews.with_columns(pl.when(starred).then(col("rating") + "/5").otherwise("rating"))
     shares_scale = (value.max().over("file") > 5) | (value.count().over("file") < OWN_SCALE)

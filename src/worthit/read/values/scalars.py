@@ -12,6 +12,7 @@ NO = ["false", "no", "n", "f", "0", "0.0", "falsch", "nein", "faux", "non", "nã
 YES += ["admin"]
 NO += ["nothing", "verified_reviewer", "verified reviewer", "anonymous_user", "anonymous"]
 DENIAL = r"^(?:not?(?:\b|_)|(?:non|un)[-_ ]?(?:verif|certif|confirm|incent))"
+AFFIRMATION = r"verified|certified|confirmed|buyer|purchase|vine|incentiv|free product"
 VERIFIED = r"(?i)\b(?:verified|certified|confirmed)[ _-]?(?:purchase|buyer|owner|customer)"
 INCENTIVIZED = r"(?i)\b(?:incentivi[sz]ed|vine\b|free product|received free|sweepstakes|sampl(?:e|ing))"
 UP = ["true", "yes", "y", "up", "thumbs up", "thumbs_up", "recommended", "positive", "like", "liked", "👍"]
@@ -57,10 +58,8 @@ def product_in(url: pl.Expr) -> pl.Expr:
 def flag(cell: pl.Expr) -> pl.Expr:
     cell = cell.str.to_lowercase()
     denied = cell.is_in(NO) | cell.str.contains(DENIAL)
-    stated = cell.is_in(YES) | cell.str.contains(
-        r"verified|certified|confirmed|buyer|purchase|vine|incentiv|free product"
-    )
-    return pl.when(denied).then(False).when(stated).then(True)
+    affirmed = cell.is_in(YES) | cell.str.contains(AFFIRMATION)
+    return pl.when(denied).then(False).when(affirmed).then(True)
 
 
 def count(cell: pl.Expr) -> pl.Expr:
