@@ -54,6 +54,7 @@ FORMS = {
     "pasted from a chat": f"```json\n{json.dumps(RECORDS, indent=1)}\n```\n",
     "gzip": gzip.compress(CSV.encode()),
     "bzip2": bz2.compress(CSV.encode()),
+    "bzip2 at its fastest": bz2.compress(CSV.encode(), 1),
     "zip": zipped({"a/r.csv": CSV, "README.txt": "All of our reviews are in here.", "__MACOSX/._r.csv": "x"}),
     "json": json.dumps(RECORDS),
     "json with a trailing comma": json.dumps(RECORDS, indent=1)[:-2] + ",\n]",

@@ -238,3 +238,8 @@ def test_wording_ignores_case_and_punctuation_and_the_digest_does_not(rows):
     assert first["wording"] == second["wording"] != third["wording"]
     assert first["digest"] != second["digest"]
     assert second["length"] == 14
+
+
+def test_a_json_number_keeps_its_exponent(rows, write):
+    [row] = rows(write("r.json", '[{"product_id": "a", "text": "Good", "price": 1.5e3, "date": 1.7E9}]'))
+    assert (row["price"], row["date"]) == (1500, date(2023, 11, 14))

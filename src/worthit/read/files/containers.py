@@ -12,7 +12,7 @@ from worthit.read import limits
 from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
 from worthit.read.files.encodings import text_stream
-from worthit.read.files.parts import JOIN, FilePart, as_number, text_bytes
+from worthit.read.files.parts import JOIN, FilePart, as_numbers, text_bytes
 from worthit.read.files.sources import PARQUET, ZIP, InputFile, NoReviews, check_unpacked, damaged
 from worthit.read.files.workbooks import read_workbook
 
@@ -104,7 +104,7 @@ def _strings(column: pl.Series) -> pl.Series:
     if column.dtype == pl.List(pl.String):
         return column.list.join(JOIN)
     if column.dtype.is_float() or column.dtype.is_decimal():
-        return as_number(column.cast(pl.String))
+        return as_numbers(column.cast(pl.String))
     if column.dtype in (pl.Object, pl.Duration):
         return pl.Series(column.name, [None if cell is None else str(cell) for cell in column], pl.String)
     return column.cast(pl.String, strict=False)

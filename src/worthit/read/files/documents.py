@@ -16,13 +16,11 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import find_header
-from worthit.read.files.parts import FilePart, Record
+from worthit.read.files.parts import FilePart, Record, as_number
 from worthit.read.files.sources import NoReviews
 
-# Numbers stay as they were written. A trailing zero keeps 12.999 from looking like thousands.
-DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=lambda s: s + "0" if s[-4:-3] == "." else s, parse_constant=lambda _: None, strict=False
-)
+# Numbers stay as they were written.
+DECODER = json.JSONDecoder(parse_int=str, parse_float=as_number, parse_constant=lambda _: None, strict=False)
 GAP = re.compile(r"[\s,`\ufeff\x1e\x1a\0]*")
 LENIENT = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])|//[^\n]*|/\*.*?\*/', re.S)  # trailing commas, comments
 FIELD = re.compile(r"(?:\x1b\[[\d;]*m)*([\w/ .-]{1,40}):(?:\s(.*))?")  # a terminal may have coloured it

@@ -1,5 +1,6 @@
 """Finds the reviews and products in nested records, and lays them out as tables of strings."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ import polars as pl
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.encodings import decode
-from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table, text_bytes
+from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table, as_number, text_bytes
 from worthit.read.files.reshaped import as_rows, is_keyed
 
 # Past these, as in a table of specifications, only keys with known names are kept.
@@ -235,7 +236,7 @@ def _string(cell: Any, depth: int = 0) -> str | None:
     if isinstance(cell, list | tuple | set):
         return JOIN.join(filter(None, (_string(item, depth + 1) for item in cell))) or None
     if isinstance(cell, float):
-        return None if cell != cell else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))
+        return None if math.isnan(cell) else as_number(str(cell))
     return decode(cell) if isinstance(cell, bytes) else str(cell)
 
 

@@ -11,8 +11,12 @@ FILE, PLACE = "\0file", "\0place"  # where a row came from; no header has such a
 Record = dict[str, Any]
 
 
-def as_number(column: pl.Series) -> pl.Series:
-    """The text of cells that were numbers. A trailing zero keeps 12.999 from looking like thousands."""
+def as_number(text: str) -> str:
+    """The text of what was a number. A trailing zero keeps 12.999 from looking like thousands."""
+    return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
+
+
+def as_numbers(column: pl.Series) -> pl.Series:
     return column.str.replace(r"\.\d{3}$", "${0}0")
 
 

@@ -14,7 +14,7 @@ from worthit.errors import WorthitError
 from worthit.read import limits
 from worthit.read.columns import synonyms
 from worthit.read.files.delimited import HEAD_ROWS, find_header
-from worthit.read.files.parts import FilePart, as_number
+from worthit.read.files.parts import FilePart, as_numbers
 from worthit.read.files.sources import InputFile, NoReviews
 
 TRIAL = Path(__file__).with_name("workbook_trial.py")
@@ -66,7 +66,7 @@ def _sheets(source: InputFile, data: bytes) -> list[Worksheet]:
                 grid = pl.DataFrame(sheet)
                 if grid.select(pl.any_horizontal(pl.all().str.contains(r"^\d+\.\d{3}$").any())).item():
                     numeric = pl.DataFrame(load(dtypes="boolean"))  # null wherever a cell is text
-                    grid = grid.select(as_number(c).zip_with(numeric[c.name].is_not_null(), c) for c in grid)
+                    grid = grid.select(as_numbers(c).zip_with(numeric[c.name].is_not_null(), c) for c in grid)
                 sheets.append(Worksheet(name, grid, *find_header(grid.head(HEAD_ROWS).rows())))
     except fastexcel.FastExcelError as error:
         raise NoReviews(
