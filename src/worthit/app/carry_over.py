@@ -25,7 +25,7 @@ def carried_over(view: View, rank: Callable[[View], object]) -> View:
     for name in dict.fromkeys([*FIRST, *View.model_fields]):
         for choice in _one_by_one(name, getattr(view, name)):
             so_far = getattr(kept, name)
-            value = so_far | choice if name == "weights" else so_far + choice if name in FIRST else choice
+            value = _added(name, so_far, choice)
             if value != so_far and works(tried := kept.model_copy(update={name: value})):
                 kept = tried
     return kept
@@ -38,3 +38,9 @@ def _one_by_one(name: str, value: Any) -> Iterator[Any]:
         yield from ((item,) for item in value)
     else:
         yield value
+
+
+def _added(name: str, so_far: Any, choice: Any) -> Any:
+    if name == "weights":
+        return so_far | choice
+    return so_far + choice if name in FIRST else choice

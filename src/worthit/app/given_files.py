@@ -115,12 +115,13 @@ class GivenFiles:
 
 def _doubt(layouts: list[Row]) -> str | None:
     """Lines of text with nothing beside them, and no heading that calls them reviews, may as well be a note."""
-    if layouts and all(
-        [*each["columns"]] == ["text"] and "review" not in each["columns"]["text"].lower() for each in layouts
-    ):
+    found = [layout["columns"] for layout in layouts]
+    if found and all(list(columns) == ["text"] and "review" not in columns["text"].lower() for columns in found):
         return f"{layouts[0]['files'][0]} holds only lines of text, with nothing to show that they are reviews."
     return None
 
 
 def _use(columns: Mapping[str, str]) -> str:
-    return "reviews" if columns.keys() & TEXT_ROLES else "products" if columns else "unread"
+    if not columns:
+        return "unread"
+    return "reviews" if columns.keys() & TEXT_ROLES else "products"

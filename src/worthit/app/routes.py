@@ -176,5 +176,9 @@ def _problem(request: Request, error: Exception) -> JSONResponse:
 
 def _field_name(path: tuple[str | int, ...]) -> str:
     """The page's name for a field that it has a control for, such as ("body", "view", "price", 1)."""
-    options = (option for step in path for option in (step, str(step).removesuffix("s")) if option in CONTROLS)
-    return next((control_name(str(option)).capitalize() for option in options), ".".join(map(str, path[1:] or path)))
+    steps = [str(step) for step in path]
+    for step in steps:
+        for option in (step, step.removesuffix("s")):
+            if option in CONTROLS:
+                return control_name(option).capitalize()
+    return ".".join(steps[1:] or steps)

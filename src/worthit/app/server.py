@@ -65,9 +65,13 @@ def opened(
             view = View.model_validate(vars(choices) | days | {"weights": ranking.scores.weights, "by": ranking.by})
         app = create_app(studies, Uploads(Path(folder), upload_limit), host, given, view)
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        url = f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/"
-        yield App(url, ranking, uvicorn.Server(config), listener)
+        yield App(_url(host, listener.getsockname()[1]), ranking, uvicorn.Server(config), listener)
+
+
+def _url(host: str, port: int) -> str:
+    """A host that stands for every address is reached at this machine's own."""
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/"
 
 
 def _check_unused(choices: Choices, options: dict[str, Any]) -> None:

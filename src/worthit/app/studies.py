@@ -69,9 +69,8 @@ class Studies:
     def add_given(self, source: GivenFiles, study: Study) -> Job:
         """What the command line named, which has been read already."""
         self._sources["given"] = source
-        job = self._new(
-            "given", Reading(**{name: source.options[name] for name in Reading.model_fields if name in source.options})
-        )
+        options = {name: source.options[name] for name in Reading.model_fields if name in source.options}
+        job = self._new("given", Reading(**options))
         self._given[job] = study
         self._work(job)
         return job
@@ -156,8 +155,10 @@ class Studies:
     def _edit(self, job: Job, needs: tuple[str, ...], edits: tuple[Edit, ...]) -> Study:
         if not edits:
             return self._with_needs(job, needs)
-        study, feature, to = self._edited(job, needs, edits[:-1]), edits[-1].feature, edits[-1].to
-        return (study.edited({}, [feature]) if to is None else study.edited({feature: to}, ()))[0]
+        study, last = self._edited(job, needs, edits[:-1]), edits[-1]
+        if last.to is None:
+            return study.edited({}, [last.feature])[0]
+        return study.edited({last.feature: last.to}, ())[0]
 
     def _rank(self, job: Job, view_json: str) -> Ranking:
         view = View.model_validate_json(view_json)

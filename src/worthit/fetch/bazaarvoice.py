@@ -77,12 +77,15 @@ class Bazaarvoice:
         if a_minute := number("QPM-Allotted"):
             self.client.pause = 60 / (SHARE * a_minute)
         hour = headers.get("X-Bazaarvoice-Quota-Reset", "")
-        self._hour, self._used = hour, (self._used if hour == self._hour else 0) + 1
+        if hour != self._hour:
+            self._hour, self._used = hour, 0
+        self._used += 1
         quota, current = number("Quota-Allotted"), number("Quota-Current")
         if quota and (self._used >= SHARE * quota or current >= (1 - RESERVE) * quota):
+            at = f", at {shorten(hour, 60)}" if hour else ""
             self.client.stop = (
                 f"has had {max(current, self._used):,} of the key's {quota:,} requests an hour, and the rest are left "
-                f"for the retailer's site. Try again once the quota resets{f', at {shorten(hour, 60)}' * bool(hour)}."
+                f"for the retailer's site. Try again once the quota resets{at}."
             )
 
     def _listing(self, name: str, kind: str, convert: Callable[[Any], Row], **query: str) -> Listing:

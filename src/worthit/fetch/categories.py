@@ -33,8 +33,8 @@ class Categories:
         folded = wanted.strip().casefold()
         names = {category: (row["name"] or "").casefold() for category, row in self._rows.items()}
         # WordPress percent-encodes a slug's letters beyond ASCII, and a browser shows them either way.
-        slugs = {category: unquote(row["slug"] or "").casefold() for category, row in self._rows.items()}
-        found = [key for key in self._rows if folded == names[key] or unquote(folded).casefold() == slugs[key] != ""]
+        slugs = {category: unquote(row["slug"]).casefold() for category, row in self._rows.items() if row["slug"]}
+        found = [key for key in self._rows if folded == names[key] or unquote(folded).casefold() == slugs.get(key)]
         if len(found) == 1:
             return str(found[0])
         near = get_close_matches(folded, set(names.values()), 8, cutoff=0.5)

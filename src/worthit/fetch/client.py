@@ -85,9 +85,8 @@ class Client:
                 response = self._http.get(self.base.join(path), params=query)
             except httpx.RequestError as error:
                 trouble = str(error) or type(error).__name__
-                if isinstance(error, httpx.TooManyRedirects | httpx.UnsupportedProtocol) or (
-                    isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._reached
-                ):
+                never_reached = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout) and not self._reached
+                if never_reached or isinstance(error, httpx.TooManyRedirects | httpx.UnsupportedProtocol):
                     raise self._error(f"can't be reached: {trouble}. Check the address and your connection.") from None
             else:
                 self._reached = True
@@ -119,9 +118,11 @@ class Client:
         if not response.is_success:
             way_out = "" if status in PASSING else ". Check the address, and that its API is open to you"
             return None, Fault(f"HTTP {status} {response.reason_phrase}{way_out}", status in PASSING)
-        if body is None and "json" in response.headers.get("Content-Type", ""):
+        if body is not None:
+            return body, None
+        if "json" in response.headers.get("Content-Type", ""):
             return None, Fault("its JSON is broken or cut short", passing=True)
-        return body, None if body is not None else Fault("a page that isn't JSON. Check the address")
+        return None, Fault("a page that isn't JSON. Check the address")
 
     def _error(self, message: str) -> WorthitError:
         return WorthitError(f"{self.name} {self._mask(message)}")

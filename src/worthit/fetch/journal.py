@@ -59,7 +59,8 @@ class Journal:
         return self._has("lists where list = ? and whole", name)
 
     def position(self, name: str) -> int:
-        return int((self._db.execute("select position from lists where list = ?", (name,)).fetchone() or [0])[0])
+        row = self._db.execute("select position from lists where list = ?", (name,)).fetchone()
+        return int(row[0]) if row else 0
 
     def rows(self, name: str) -> Iterator[Row]:
         for (row,) in self._db.execute("select row from items where list = ? order by length(id), id", (name,)):

@@ -28,13 +28,10 @@ from worthit.tables import PRODUCTS, REVIEWS, Progress, no_progress
 from worthit.wording import count
 
 SOURCES: dict[str, Callable[[str | None, Progress], Service]] = {"woocommerce": WooCommerce, "bazaarvoice": Bazaarvoice}
-COLUMNS = {
-    name: {**PRODUCTS, **REVIEWS}.get(name, pl.String())
-    for name in (
-        *("review_id", "product_id", "title", "text", "rating", "date", "verified", "helpful_votes", "author"),
-        *("badges", "incentivized", "name", "brand", "price", "currency", "category", "parent_id", "site_reviews"),
-    )
-} | {"date": pl.String()}
+NAMES = """review_id product_id title text rating date verified helpful_votes author badges incentivized
+    name brand price currency category parent_id site_reviews"""
+TYPES = {**PRODUCTS, **REVIEWS, "date": pl.String()}  # a date comes as text, and is parsed afterwards
+COLUMNS = {name: TYPES.get(name, pl.String()) for name in NAMES.split()}
 BATCH = 5_000  # rows
 
 
@@ -88,8 +85,9 @@ def fetch_reviews(
             rows = partial(_rows, journal, listings, products)
             reviewed = Counter(row["product_id"] for row in rows())
             if reviewed:
+                verifies = any(row["verified"] for row in rows())
                 with replacing(path) as file:
-                    file.writelines(table_bytes(_batches(rows(), any(row["verified"] for row in rows())), format))
+                    file.writelines(table_bytes(_batches(rows(), verifies), format))
     except sqlite3.Error as error:
         raise WorthitError(f"Can't keep the download beside {path}: {error}. Choose another place.") from None
     if not reviewed:

@@ -42,7 +42,9 @@ def in_groups(ids: Sequence[str]) -> list[Sequence[str]]:
 
 def words(text: str | None) -> str | None:
     """What a reviewer wrote, less any e-mail address."""
-    return (EMAIL.sub("[e-mail]", text) if "@" in text else text).strip() or None if text else None
+    if text and "@" in text:
+        text = EMAIL.sub("[e-mail]", text)
+    return (text or "").strip() or None
 
 
 def reviewer(name: str | None) -> str | None:

@@ -44,9 +44,8 @@ def counted_comparisons(tally: Tally) -> pl.DataFrame:
 
     # An implied preference that goes against its review's stars is often misread.
     stars, preference = pl.col("rating"), pl.col("preference")
-    against_stars = ((preference == "worse") & (stars >= GOOD_STARS)) | (
-        (preference == "better") & (stars <= BAD_STARS)
-    )
+    likes, dislikes = stars >= GOOD_STARS, stars <= BAD_STARS
+    against_stars = (likes & (preference == "worse")) | (dislikes & (preference == "better"))
     stated = tally.comparisons.drop_nulls("preference").filter(~pl.col("unsure"))
     return (
         tally.beside(stated, "product", "product_id", "rating")

@@ -25,6 +25,11 @@ def feature_counts(tally: Tally) -> tuple[Floats, Floats]:
     return tally.sum_by_feature(tally.mentions, BALANCE > 0), tally.sum_by_feature(tally.mentions, BALANCE < 0)
 
 
+def counts_of(tally: Tally, chosen: Indices) -> tuple[Floats, Floats]:
+    positive, negative = feature_counts(tally)
+    return positive[chosen], negative[chosen]
+
+
 def few_mentions(tally: Tally) -> np.ndarray:
     """For each product and feature, whether too few reviews take a side for its score to be shown."""
     few: np.ndarray = np.add(*feature_counts(tally)) < tally.settings.few_mentions
@@ -34,7 +39,7 @@ def few_mentions(tally: Tally) -> np.ndarray:
 def held_to_counts(features: Estimate, tally: Tally, chosen: Indices) -> Estimate:
     """Keeps a feature above even if more reviews praise than fault it, below if more fault it, and near if neither."""
     settings = tally.settings
-    positive, negative = (counts[chosen] for counts in feature_counts(tally))
+    positive, negative = counts_of(tally, chosen)
     lead = positive - negative
     unanimity = np.abs(lead) / (positive + negative + settings.even_reviews)
     margin = np.maximum(settings.count_margin * unanimity, settings.least_margin)

@@ -25,9 +25,8 @@ def evaluate(tally: Tally, experts: pl.DataFrame, among: Collection[str] | pl.Se
     experts' own top 10% or 20% of each band.
     """
     graded = "score" in experts.columns and experts["score"].is_not_null().any()
-    listings = tally.products.select(
-        "product_id", listing=pl.concat_list("product_id", pl.col("variants").fill_null([]))
-    )
+    its_ids = pl.concat_list("product_id", pl.col("variants").fill_null([]))
+    listings = tally.products.select("product_id", listing=its_ids)
     theirs = (
         experts.select(listing="product_id", expert="score" if graded else pl.lit(1.0))
         .join(listings.explode("listing"), on="listing")
@@ -102,7 +101,8 @@ def spearman(a: Floats, b: Floats) -> tuple[float | None, float | None, float | 
         ranks = []
         for level in levels:
             counts = np.bincount(level[sample])
-            ranks.append((np.cumsum(counts) - counts / 2)[level[sample]] - len(sample) / 2)
+            mid_ranks = np.cumsum(counts) - counts / 2  # tied values share one
+            ranks.append(mid_ranks[level[sample]] - len(sample) / 2)
         spread = np.sqrt((ranks[0] ** 2).sum() * (ranks[1] ** 2).sum())
         return float((ranks[0] * ranks[1]).sum() / spread) if spread else np.nan
 
@@ -110,7 +110,6 @@ def spearman(a: Floats, b: Floats) -> tuple[float | None, float | None, float | 
     if np.isnan(whole):
         return None, None, None
     random = np.random.default_rng(0)
-    low, high = np.nanquantile(
-        [correlation(random.integers(len(a), size=len(a))) for _ in range(RESAMPLES)], [0.05, 0.95]
-    )
+    resampled = [correlation(random.integers(len(a), size=len(a))) for _ in range(RESAMPLES)]
+    low, high = np.nanquantile(resampled, [0.05, 0.95])
     return whole, float(low), float(high)

@@ -25,13 +25,13 @@ LOST_REVIEWS, LOST_SHARE = 4, 0.1  # the reviews' worth that bursts or repeats m
 @once
 def warnings(tally: Tally) -> pl.DataFrame:
     """The flags that rest on a product's own reviews, as a column each."""
-    settings, lost = tally.settings, pl.Series(tally.sum_by_product(tally.reviews, 1 - pl.col("burst_worth")))
+    lost_to_bursts = pl.Series(tally.sum_by_product(tally.reviews, 1 - pl.col("burst_worth")))
     worth_a_flag = (LOST_SHARE * pl.col("reviews")).clip(LOST_REVIEWS)
     return tally.products.select(
         stars_above_text=_stars_above_text(tally),
-        burst=pl.lit(lost) >= worth_a_flag,
+        burst=pl.lit(lost_to_bursts) >= worth_a_flag,
         repeats=pl.col("reviews") - pl.col("accounts") >= worth_a_flag,
-        few_reviews=pl.col("accounts") < settings.few_reviews,
+        few_reviews=pl.col("accounts") < tally.settings.few_reviews,
         partial_sample=pl.col("reviews") < pl.col("site_reviews") / 2,
         falling=pl.col("product").is_in(falling(tally).implode()),
     )

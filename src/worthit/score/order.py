@@ -10,7 +10,7 @@ import polars as pl
 from worthit.errors import WorthitError
 from worthit.score.accessories.rules import kinds
 from worthit.score.bands import price_bands, value
-from worthit.score.counts import feature_counts, few_mentions, held_to_counts, review_counts
+from worthit.score.counts import counts_of, feature_counts, few_mentions, held_to_counts, review_counts
 from worthit.score.flags import warnings, with_flags
 from worthit.score.methods.evidence.features import importance
 from worthit.score.methods.registry import method_named
@@ -66,7 +66,8 @@ def score(
 
     The products in `keep` are never taken for accessories. The features in `quoted` get quotation marks in a reason.
     """
-    products, _ = side_by_side(lambda: _candidates(tally, among, keep), lambda: feature_counts(tally))  # which is kept
+    # The tally keeps the counts for the steps below.
+    products, _ = side_by_side(lambda: _candidates(tally, among, keep), lambda: feature_counts(tally))
     chosen = products["product"].to_numpy().astype(np.intp)
     verdict = method_named(method).run(tally, chosen)
     if verdict.features is not None:
@@ -132,6 +133,7 @@ def _candidates(tally: Tally, among: Ids | None, keep: Ids) -> pl.DataFrame:
 
 
 def _average(products: pl.DataFrame) -> float:
+    """Of the scores that are shown with a place; failing those, of any with a place; failing those, of all."""
     scored = products.drop_nulls("score")
     placed = scored.filter(~pl.col("accessory"), ~pl.col("thin"))
     shown = placed.filter(~pl.col("mostly_prior"))
@@ -147,7 +149,7 @@ def _feature_averages(tally: Tally, chosen: Indices, verdict: Verdict, accessory
 
 
 def _features(tally: Tally, chosen: Indices, verdict: Verdict, averages: Floats) -> pl.DataFrame:
-    positive, negative = (counts[chosen] for counts in feature_counts(tally))
+    positive, negative = counts_of(tally, chosen)
     estimate = verdict.features or Estimate(np.full(positive.shape, np.nan))
     count = len(tally.features)
     return pl.DataFrame(

@@ -20,7 +20,8 @@ T = TypeVar("T")
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 TINY = 1e-9  # stands in for a sum of 0 that something is divided by
-WEIGHT = pl.col("reliability") / UNKNOWN * pl.col("vote_size")
+TRUST = pl.col("reliability") / UNKNOWN  # 1 for a review of which nothing is known
+WEIGHT = TRUST * pl.col("vote_size")
 
 
 class Tally:
@@ -122,10 +123,8 @@ class Tally:
         """The tally with other needs. Any new `features` come after its own, so it keeps the votes on those."""
         other = self.with_features(self.opinions.clear(), needs, features)
         no_feature = pl.col("feature").replace(len(self.features), len(features))
-        other.opinions, other.mentions_without_needs = (
-            self.opinions,
-            self.mentions_without_needs.with_columns(no_feature),
-        )
+        other.opinions = self.opinions
+        other.mentions_without_needs = self.mentions_without_needs.with_columns(no_feature)
         return other
 
     def _without_repeats(self, table: pl.DataFrame) -> pl.DataFrame:

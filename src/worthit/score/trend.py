@@ -64,17 +64,13 @@ def falling(tally: Tally) -> pl.Series:
     later_n, later_r = (amount.cum_sum(reverse=True).over("product") for amount in (n, r))
     earlier_n, earlier_r = n.sum().over("product") - later_n, r.sum().over("product") - later_r
     change, latest = later_r / later_n - earlier_r / earlier_n, pl.col("score").last().over("product")
-    return (
-        periods(tally, pl.lit(True))
-        .filter(
-            _is_clear(change, earlier_n, later_n, tally.settings) & (change < 0),
-            latest < earlier_r / earlier_n - LEAST_CHANGE / 2,
-            latest < pl.col("score").first().over("product"),
-            (pl.col("last").max() - pl.col("first").min()).over("product").dt.total_days() >= LEAST_DAYS,
-        )
-        .get_column("product")
-        .unique()
+    falls = periods(tally, pl.lit(True)).filter(
+        _is_clear(change, earlier_n, later_n, tally.settings) & (change < 0),
+        latest < earlier_r / earlier_n - LEAST_CHANGE / 2,
+        latest < pl.col("score").first().over("product"),
+        (pl.col("last").max() - pl.col("first").min()).over("product").dt.total_days() >= LEAST_DAYS,
     )
+    return falls["product"].unique()
 
 
 def drift(votes: pl.DataFrame, keys: list[str], settings: Settings) -> pl.DataFrame:

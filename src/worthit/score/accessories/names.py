@@ -46,11 +46,10 @@ def with_name_forms(products: pl.DataFrame, noun: str, common_nouns: pl.Series) 
     # After the noun, a word of many names ("unlocked") or another noun for it ("tablet computer") names no part.
     rare = uses.filter(pl.col("count") <= max(RARE_NAMES, members.height * RARE_SHARE)).to_series()
     rare = rare.filter(~rare.is_in(common_nouns.implode()))
+    most_have_noun = pl.col("has_noun").mean() >= 0.5
     return products.with_columns(
         pl.col("after_noun").list.eval(pl.element().filter(pl.element().is_in(rare.implode()))),
-        unlike_members=~pl.col("has_noun")
-        & foreign
-        & (pl.col("has_noun").mean() >= 0.5),  # "Acme Lemon Descaling Powder"
+        unlike_members=~pl.col("has_noun") & foreign & most_have_noun,  # "Acme Lemon Descaling Powder"
         # Where most names are of this form, they are the category: a file of phone cases.
         **{form: pl.col(form) & (pl.col(form).mean() < 0.5) for form in ("serves", "spare")},
     )

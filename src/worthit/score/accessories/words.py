@@ -75,12 +75,11 @@ def usage(words: pl.DataFrame, noun: str) -> pl.DataFrame:
         return counts.select("product", count, rate=(count + 0.5) / (usual + 0.5))
 
     of_noun = mentions(shares.filter(word == noun), words).rename({"count": "noun", "rate": "noun_rate"})
-    of_topics = mentions(topics, words.join(own, on=["product", "word"], how="anti"))
+    not_own = words.join(own, on=["product", "word"], how="anti")
+    of_topics = mentions(topics, not_own).rename({"count": "topic", "rate": "topic_rate"})
     usual_elsewhere = word.is_in(topics["word"].implode()) & (elsewhere > RARE_TOPIC)
     owned = own.group_by("product").agg(
         own=word.cast(pl.String).sort_by(-count.cast(pl.Int64), word.cast(pl.String)),
         own_share=(count / total).filter(~usual_elsewhere).max(),
     )
-    return of_noun.join(of_topics.rename({"count": "topic", "rate": "topic_rate"}), on="product").join(
-        owned, on="product", how="left"
-    )
+    return of_noun.join(of_topics, on="product").join(owned, on="product", how="left")

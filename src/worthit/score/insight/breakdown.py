@@ -18,12 +18,12 @@ def parts(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     """
     products = scores.tally.products[scores.chosen].select("product_id")
     scored = pl.Series(~np.isnan(scores.verdict.overall.score))
-    start, *steps = (
-        products.with_columns(label=pl.lit(label), feature=pl.lit(feature, pl.String), amount=amount).filter(
-            asked, scored
-        )
-        for label, feature, amount in _weighted_parts(scores)
-    )
+
+    def rows(part: Part) -> pl.DataFrame:
+        label, feature = pl.lit(part.label), pl.lit(part.feature, pl.String)
+        return products.with_columns(label=label, feature=feature, amount=part.amount).filter(asked, scored)
+
+    start, *steps = map(rows, _weighted_parts(scores))
     return pl.concat([start, *(step.filter(pl.col("amount") != 0) for step in steps)])
 
 

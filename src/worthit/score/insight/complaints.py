@@ -42,6 +42,7 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
     def of_others(amount: pl.Expr) -> pl.Expr:
         return amount.sum().over("feature") - amount
 
+    rivals = of_others(shown.cast(pl.Int64))
     return (
         scores.features.with_columns(
             # Methods that don't score features leave the plain share of reviews in favour.
@@ -49,11 +50,7 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
             importance=np.tile(list(scores.importance.values()), len(scores.chosen)),
             priority=costs(scores),
         )
-        .with_columns(
-            rivals=pl.when(of_others(shown.cast(pl.Int64)) > 0).then(
-                of_others(exact(shown * pl.col("score"))) / of_others(shown.cast(pl.Int64))
-            )
-        )
+        .with_columns(rivals=pl.when(rivals > 0).then(of_others(exact(shown * pl.col("score"))) / rivals))
         .filter(asked, pl.col("priority").is_not_null())
         .join(trends, on=["product_id", "feature"], how="left")
         .sort(-pl.col("priority").round(PLACES), "feature")

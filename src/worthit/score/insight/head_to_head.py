@@ -27,9 +27,10 @@ def chance_ahead(scores: Scores, a: str, b: str, feature: str | None = None) -> 
 
 def lead_in_errors(rows: pl.DataFrame, others: pl.DataFrame) -> Floats:
     """Each row's lead over each of the others, in standard errors. NaN if the method has no intervals."""
-    width = ((pl.col("high") - pl.col("low")) / (2 * Z90)).alias("error")
-    ours, theirs = (table.select("score", width).to_numpy() for table in (rows, others))
-    lead: Floats = np.subtract.outer(ours[:, 0], theirs[:, 0]) / np.hypot.outer(ours[:, 1], theirs[:, 1])
+    error = (pl.col("high") - pl.col("low")) / (2 * Z90)
+    our_scores, our_errors = rows.select("score", error).to_numpy().T
+    their_scores, their_errors = others.select("score", error).to_numpy().T
+    lead: Floats = np.subtract.outer(our_scores, their_scores) / np.hypot.outer(our_errors, their_errors)
     return lead
 
 
@@ -55,12 +56,9 @@ def rivals(scores: Scores, product_id: str | None = None) -> pl.DataFrame:
         .filter(pl.col("model").is_in(scores.products["product_id"].implode()))
     )
     outcome = pl.col("outcome")
-    both = pl.concat(
-        [
-            said.select("has_family", outcome, product_id="model", other_product_id="rival"),
-            said.select("has_family", -outcome, product_id="rival", other_product_id="model"),
-        ]
-    )
+    own_side = said.select("has_family", outcome, product_id="model", other_product_id="rival")
+    other_side = said.select("has_family", -outcome, product_id="rival", other_product_id="model")
+    both = pl.concat([own_side, other_side])
     return (
         (both if product_id is None else both.filter(product_id=listed.get(product_id, product_id)))
         .group_by("product_id", "other_product_id")

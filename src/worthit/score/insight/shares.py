@@ -71,18 +71,11 @@ def commoner_segments(segments: pl.DataFrame, made: pl.DataFrame) -> pl.DataFram
         others=pl.col("reviews").sum().over("point") - pl.col("reviews"), other_size=known.height - pl.col("size")
     )
     tests = made["point"].n_unique() * int((sizes["size"] >= LEAST_GROUP).sum())
-    hits, size, other_hits, other_size = (
-        counts[name].to_numpy() for name in ("reviews", "size", "others", "other_size")
-    )
+    hits, size, other_hits, other_size = counts.select("reviews", "size", "others", "other_size").to_numpy().T
+    share, rest = pl.col("reviews") / pl.col("size"), pl.col("others") / pl.col("other_size")
     return (
         counts.filter(is_commoner(hits, size, other_hits, other_size, tests))
-        .select(
-            "point",
-            "value",
-            "reviews",
-            share=pl.col("reviews") / pl.col("size"),
-            rest=pl.col("others") / pl.col("other_size"),
-        )
+        .select("point", "value", "reviews", share=share, rest=rest)
         .sort("share", "value", descending=[True, False])
     )
 

@@ -48,7 +48,7 @@ def _feature_masses(tally: Tally) -> Floats:
 def belief(tally: Tally, chosen: Indices) -> Verdict:
     features = _feature_masses(tally)[:, chosen]
     n = tally.products["accounts"].to_numpy()[chosen].astype(np.float64)
-    vacuous = np.array([0 * n, 0 * n, 0 * n + 1])
+    vacuous = np.array([np.zeros_like(n), np.zeros_like(n), np.ones_like(n)])
     of_features = reduce(combine, features.transpose(2, 0, 1)[~tally.is_need], vacuous)
     mass = combine(of_features, popularity_mass(n, n.max()))
 

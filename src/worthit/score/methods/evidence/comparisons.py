@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from worthit.score.contests import contests, models
-from worthit.score.tally import Floats, Indices, Tally, once
-from worthit.score.trust.reliability import UNKNOWN
+from worthit.score.tally import TRUST, Floats, Indices, Tally, once
 
 
 @once
@@ -18,7 +17,7 @@ def _votes(tally: Tally) -> pl.DataFrame:
     rows = pl.when(pl.col("author").is_null()).then(pl.len().over("review")).otherwise(pl.len().over("author"))
     listings = models(tally).filter(pl.col("reviews") > 0).select(listing="product_id", rival="model")
     return (
-        named.with_columns(weight=pl.col("reliability") / UNKNOWN / rows)
+        named.with_columns(weight=TRUST / rows)
         .join(listings.with_columns(listings=pl.len().over("rival")), on="rival", how="left")
         .select(
             "product",
@@ -36,13 +35,13 @@ def owners_edge(tally: Tally, chosen: Indices) -> float:
     table = _votes(tally)
     outcome, weight = table["outcome"].to_numpy(), table["weight"].to_numpy() * np.isin(table["product"], chosen)
     won, decided = weight[outcome > 0].sum(), weight[outcome != 0].sum()
-    guess = tally.settings.owner_wins_contests
-    return float((won + tally.settings.owner_wins * guess) / (decided + guess))
+    assumed = tally.settings.owner_wins_contests
+    return float((won + tally.settings.owner_wins * assumed) / (decided + assumed))
 
 
 def net_wins(tally: Tally, chosen: Indices, strength: Floats, edge: float) -> Floats:
     """Wins less losses for each chosen product, from -1 to 1. `strength` is 0 to 1, and a half is average."""
-    settings, outsider = tally.settings, len(chosen)
+    settings, outsider = tally.settings, len(chosen)  # all that aren't chosen share one last place, of average strength
     places = np.full(tally.products.height + 1, outsider)
     places[chosen] = np.arange(len(chosen))
     table = _votes(tally)

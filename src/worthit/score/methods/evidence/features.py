@@ -7,8 +7,7 @@ import polars as pl
 
 from worthit.score.methods.evidence.prior import Prior, Votes, category_mean, fit_prior, posterior
 from worthit.score.methods.verdict import Estimate, shifted
-from worthit.score.tally import TINY, Floats, Indices, Tally, once_for_features
-from worthit.score.trust.reliability import UNKNOWN
+from worthit.score.tally import TINY, TRUST, Floats, Indices, Tally, once_for_features
 
 
 @once_for_features
@@ -22,14 +21,14 @@ def _praise(tally: Tally) -> tuple[Floats, Floats, Floats]:
 
     A feature is set against all the features. A need is set against all praise, so that no other need moves it.
     """
-    trust, praise = pl.col("reliability") / UNKNOWN, pl.col("praise")
-    amount, mined = trust * praise / (praise + 1), tally.beside(tally.mentions_without_needs, "reliability")
+    amount = TRUST * pl.col("praise") / (pl.col("praise") + 1)
+    mined = tally.beside(tally.mentions_without_needs, "reliability")
     drawn = tally.sum_by_feature(mined, amount)
     total = drawn.sum(axis=1, keepdims=True)
     if tally.needs.height:
         drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), amount)
         total = np.where(tally.is_need, tally.sum_by_product(mined, amount)[:, None], total)
-    return drawn, total, tally.sum_by_product(tally.reviews, trust)[:, None]
+    return drawn, total, tally.sum_by_product(tally.reviews, TRUST)[:, None]
 
 
 def _singled_out(tally: Tally, chosen: Indices) -> Floats:
@@ -53,17 +52,18 @@ def _heavy_tailed(prior: Prior, votes: Votes, freedom: float) -> Prior:
 def feature_scores(tally: Tally, chosen: Indices, overall: Estimate, mean: float) -> Estimate:
     """Shrinks each feature toward what its level in the category, its product's level and silence predict."""
     settings, votes, whole = tally.settings, feature_votes(tally).of(chosen), overall.score[:, None]
-    lead = np.log(whole / (1 - whole) * (1 - mean) / mean)
-    expected = shifted(category_mean(votes, settings, mean), settings.feature_prior * lead)
-    expected += settings.silence * settings.silence_weight * _singled_out(tally, chosen)
+    log_odds_lead = np.log(whole / (1 - whole) * (1 - mean) / mean) if settings.feature_prior else np.zeros_like(whole)
+    expected = shifted(category_mean(votes, settings, mean), log_odds_lead)
+    if settings.silence:
+        expected += settings.silence_weight * _singled_out(tally, chosen)
     prior = fit_prior(votes, expected.clip(*settings.expected_range), settings)
     prior = _heavy_tailed(prior, votes, settings.prior_tails)
     score, error = posterior(votes, prior, settings)
     assert error is not None and overall.error is not None
     # What is expected rests on the same reviews, so its error counts too.
     error = np.hypot(error, settings.borrowed_error * prior.weight / (prior.weight + votes.n) * overall.error[:, None])
-    # Those who say nothing of a feature still have a view of it, and it follows their view of the whole.
-    score += settings.feature_prior * settings.unsaid_share * (whole - score)
+    if settings.feature_prior:  # those who say nothing of a feature still have a view, which follows that of the whole
+        score += settings.unsaid_share * (whole - score)
     return Estimate(score, error)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from worthit.score.counts import EVEN, feature_counts, few_mentions
+from worthit.score.counts import EVEN, counts_of, few_mentions
 from worthit.score.methods.evidence.comparisons import net_wins, owners_edge
 from worthit.score.methods.evidence.features import feature_scores
 from worthit.score.methods.evidence.prior import Prior, Votes, category_mean, fit_prior, own_share, posterior
@@ -38,16 +38,13 @@ def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None =
         by_feature = _feature_steps(tally, chosen)
         plain = np.where(votes.n > 0, _unweighed_means(tally)[chosen], EVEN)
         weighed = np.where(votes.n > 0, votes.mean, EVEN)
+        toward = "the category" if tally.products.height > 1 else "even opinion"
         return [
             Part("Even opinion", None, EVEN),
             *(Part(name, name, amount) for name, amount in zip(tally.features, by_feature.T, strict=True)),
             Part("The product as a whole, and the rest", None, plain - EVEN - by_feature.sum(axis=1)),
             Part("Weighing reviews by reliability", None, weighed - plain),
-            Part(
-                "Pull toward the category" if tally.products.height > 1 else "Pull toward even opinion",
-                None,
-                own.score - weighed,
-            ),
+            Part(f"Pull toward {toward}", None, own.score - weighed),
             Part("Comparisons with rivals", None, score - own.score),
         ]
 
@@ -69,7 +66,7 @@ def _feature_steps(tally: Tally, chosen: Indices) -> Floats:
 
     A need is no part of the overall score, and has no step.
     """
-    positive, negative = (counts[chosen] for counts in feature_counts(tally))
+    positive, negative = counts_of(tally, chosen)
     mentions = _mentions(tally)[chosen, None].clip(1)
     steps: Floats = np.where(few_mentions(tally)[chosen] | tally.is_need, 0, (positive - negative) / (2 * mentions))
     return steps
