@@ -14,6 +14,11 @@ def inert(text: str) -> str:
     return _SEQUENCES.sub("", text).replace("\r", " ")
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the later letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import polars as pl
 
+from worthit.answer.choices import PriceRange
 from worthit.answer.figures import money, months, points
 from worthit.answer.ranked import Ranked
 from worthit.score.methods.registry import method_named
 from worthit.wording import count
 
 VAGUE = ("product", "item", "purchase", "thing", "buy", "unit", "device", "one", "gift", "place", "experience")
-NOUNS = 3  # the commonest, which are looked for in the names
+NOUNS = 3  # reviewers' commonest nouns for the products, which are looked for in the products' names
 AGREED = 2 / 3  # of the reviews must be of products that are called so, where their names say nothing
 INTERVAL = "A range is where a score lies with 90% chance."
 COUNTS = "Where there is too little for a score, the reviews for and against stand in its place."
@@ -59,8 +60,7 @@ def basis(ranking: Ranked) -> str:
     if 0 < (placed := ranking.products["place"].count()) < summary.products:  # the others are set apart
         things = f"{placed:,} of {things}"
     if choices.price:
-        low, high = (None if end is None else money(end, None) for end in choices.price)
-        things += f" priced {low} to {high}" if low and high else f" priced from {low}" if low else f" up to {high}"
+        things += f" {_price_range(choices.price)}"
     order = {"score": "", "value": " by value for money"}.get(ranking.by, f" by {ranking.by_feature}")
     period = f" since {choices.since}" if choices.since else ""
     period += f" up to {ranking.as_of}" if ranking.as_of else ""
@@ -70,11 +70,19 @@ def basis(ranking: Ranked) -> str:
     return text if set(weights) == {"overall"} else f"{text} What matters: {weighed}."
 
 
+def _price_range(ends: PriceRange) -> str:
+    low, high = (None if end is None else money(end, None) for end in ends)
+    if low and high:
+        return f"priced {low} to {high}"
+    if low:
+        return f"priced from {low}"
+    return f"up to {high}" if high else "with a price"
+
+
 def basis_of_one(ranking: Ranked) -> str:
     """For a single product, which is ranked against nothing."""
-    dates = (
-        ranking.scores.tally.reviews.filter(product_id=ranking.products["product_id"][0])["date"].drop_nulls().sort()
-    )
+    reviews = ranking.scores.tally.reviews.filter(product_id=ranking.products["product_id"][0])
+    dates = reviews["date"].drop_nulls().sort()
     period = f" ({months(dates[0], dates[-1])})" if len(dates) else ""
     return f"What is said in {count(ranking.summary.reviews, 'review')}{period}."
 
@@ -103,8 +111,8 @@ def order(ranking: Ranked) -> str:
 
 def notes(ranking: Ranked) -> list[str]:
     """On the input, without the user's folders, since a page may be passed on."""
-    one_in_each = {file.rpartition(os.sep)[0]: file for file in ranking.corpus.files}.values()
-    folders = {f"{folder}{os.sep}" for file in one_in_each for folder in Path(file).parents if folder.name}
+    file_per_folder = {file.rpartition(os.sep)[0]: file for file in ranking.corpus.files}.values()
+    folders = {f"{folder}{os.sep}" for file in file_per_folder for folder in Path(file).parents if folder.name}
     found = ranking.summary.notices()
     for folder in sorted(folders, key=len, reverse=True):
         found = [note.replace(folder, "") for note in found]

@@ -4,6 +4,7 @@ import calendar
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from typing import Any, Self
@@ -38,9 +39,9 @@ class Choices:
     @classmethod
     def of(cls, **given: Any) -> Self:
         """None means the default."""
-        values = {name: _PARSERS.get(name, lambda same: same)(v) for name, v in given.items() if v is not None}
-        self = cls(**values)
-        method_named(self.method)
+        values = {name: value for name, value in given.items() if value is not None}
+        self = cls(**{name: _PARSERS[name](value) if name in _PARSERS else value for name, value in values.items()})
+        method_named(self.method)  # refuses an unknown one
         if self.group not in (None, "brand"):
             raise WorthitError(f"Products can't be grouped by {self.group!r}, only by brand.")
         if self.since and self.as_of and self.since > self.as_of:
@@ -48,6 +49,9 @@ class Choices:
                 f"--since {self.since} is after --as-of {self.as_of}, so the period is empty. Swap them."
             )
         return self
+
+    def changed(self, **changes: Any) -> Self:
+        return self.of(**vars(self) | changes)
 
     @property
     def scores_features(self) -> bool:
@@ -75,17 +79,21 @@ def after_edits(weights: Mapping[str, float], by: str, fate: Mapping[str, str | 
 
 
 def _price(given: str | PriceRange) -> PriceRange:
-    if not isinstance(given, tuple | list):
-        number = r"[$€£¥₹]?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)?\s*[$€£¥₹]?"
-        found = re.fullmatch(rf"{number}\s*(?:-|–|\.\.|to)\s*{number}|{number}\+", str(given).strip())
-        if not found or not any(found.groups()):
-            raise WorthitError(f"--price {given} isn't a range. Write it as 100-200, 0-200 (up to) or 100- (from).")
-        ends = [None if end is None else float(end.replace(",", "")) for end in (found[1] or found[3], found[2])]
-        given = ends[0], ends[1]
-    low, high = (None if end is None else float(end) for end in given)
+    ends = given if isinstance(given, tuple | list) else _ends_in(str(given))
+    low, high = (None if end is None else float(end) for end in ends)
     if low is not None and high is not None and low > high:
         raise WorthitError(f"--price {low:g}-{high:g} is backwards. Write the lower price first: {high:g}-{low:g}.")
     return low, high
+
+
+def _ends_in(text: str) -> list[str | None]:
+    """Of a range such as "$100-200", "-200" or "1,000+". An open end is None."""
+    number = r"[$€£¥₹]?\s*((?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)?\s*[$€£¥₹]?"
+    found = re.fullmatch(rf"{number}\s*(?:-|–|\.\.|to)\s*{number}|{number}\+", text.strip())
+    if not found or not any(found.groups()):
+        raise WorthitError(f"--price {text} isn't a range. Write it as 100-200, 0-200 (up to) or 100- (from).")
+    low, high, before_plus = found.groups()
+    return [end and end.replace(",", "") for end in (low or before_plus, high)]
 
 
 def _day(option: str, given: str | date, last: bool) -> date:
@@ -93,22 +101,20 @@ def _day(option: str, given: str | date, last: bool) -> date:
     if isinstance(given, date):
         return given.date() if isinstance(given, datetime) else given
     found = re.fullmatch(r"(\d{4})(?:[-/](\d\d?)(?:[-/](\d\d?))?)?", str(given).strip())
-    try:
-        if found:
-            year, month = int(found[1]), int(found[2] or (12 if last else 1))
-            return date(year, month, int(found[3] or (calendar.monthrange(year, month)[1] if last else 1)))
-    except ValueError:
-        pass
+    if found:
+        with suppress(ValueError):
+            year = int(found[1])
+            month = int(found[2] or (12 if last else 1))
+            day = int(found[3] or (calendar.monthrange(year, month)[1] if last else 1))
+            return date(year, month, day)
     raise WorthitError(f"{option} {given} isn't a date. Write it as 2024-03-31, 2024-03 or 2024.")
 
 
 def _weights(given: Mapping[str, Any]) -> dict[str, float]:
     def number(name: str, value: Any) -> float:
-        try:
+        with suppress(TypeError, ValueError):
             if 0 <= float(value) < math.inf:
                 return float(value)
-        except (TypeError, ValueError):
-            pass
         raise WorthitError(f"--weight {name}={value}: a weight is a number, 0 or more, as in {name}=3.")
 
     return {name: number(name, value) for name, value in given.items()}
@@ -119,7 +125,8 @@ def _order(given: str) -> str:
 
 
 def _texts(given: str | Iterable[str]) -> tuple[str, ...]:
-    return tuple(text for item in ([given] if isinstance(given, str) else given) if (text := str(item).strip()))
+    items = [given] if isinstance(given, str) else given
+    return tuple(text for item in items if (text := str(item).strip()))
 
 
 _PARSERS: dict[str, Any] = {

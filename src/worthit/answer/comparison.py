@@ -1,5 +1,6 @@
 """Who is ahead: the one rule for it, and two products side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -21,6 +22,7 @@ from worthit.score.insight.head_to_head import lead_in_errors
 SURE = NormalDist().inv_cdf(0.895)  # standard errors; a chance of being ahead that is shown as under 90% is a tie
 UNKNOWN, TIE, AHEAD, BEHIND = range(4)
 VERDICTS = ("unknown", "tie", "ahead", "behind")
+PREFERENCES = ("better", "worse", "equal")
 
 col = pl.col
 
@@ -106,7 +108,7 @@ def feature_rows(ranking: Ranked, product_id: str) -> dict[str, Row]:
     return {name: named[name] | {"importance": share} for name, share in ranking.importance.items()}
 
 
-def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
+def compare(ranking: Ranked, first: str, second: str, quotes: int) -> Comparison:
     if first == second:
         raise WorthitError(f"Both names are the same product, {ranking.labels[first]}. Give two different ones.")
     ours, theirs = feature_rows(ranking, first), feature_rows(ranking, second)
@@ -116,8 +118,7 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
     ]
     record = ranking.rivals.filter(product_id=ranking.stand_in(first), other_product_id=ranking.stand_in(second))
     wins, losses, ties = (int(record[name].sum()) for name in ("wins", "losses", "ties"))
-    counted = {"better": wins, "worse": losses, "equal": ties}
-    pages = (ranking.quotes.between(first, second, side, count=count) for side in counted if counted[side] and count)
+    sides = [side for side, reviews in zip(PREFERENCES, (wins, losses, ties), strict=True) if reviews and quotes]
     one, other = product_row(ranking, first), product_row(ranking, second)
     overall = head_to_head(ranking, first, second)
     return Comparison(
@@ -132,7 +133,7 @@ def compare(ranking: Ranked, first: str, second: str, count: int) -> Comparison:
         wins=wins,
         losses=losses,
         ties=ties,
-        quotes=[quote for page in pages for quote in page.quotes],
+        quotes=_quotes_between(ranking, first, second, sides, quotes),
         listings=[ranking.listings_of(first), ranking.listings_of(second)],
         families=[*_against_families(ranking, first, second), *_against_families(ranking, second, first)],
     )
@@ -146,11 +147,12 @@ def _against_families(ranking: Ranked, product_id: str, member: str) -> list[Row
     )
     rows = records.select("wins", "losses", "ties", product_id=pl.lit(product_id), label="other_product_id").to_dicts()
     for row in rows:
-        pages = (
-            ranking.quotes.between(product_id, row["label"], side, count=1) for side in ("better", "worse", "equal")
-        )
-        row["quotes"] = [quote for page in pages for quote in page.quotes]
+        row["quotes"] = _quotes_between(ranking, product_id, row["label"], PREFERENCES, 1)
     return rows
+
+
+def _quotes_between(ranking: Ranked, product_id: str, rival: str, sides: Sequence[str], each: int) -> list[Quote]:
+    return [quote for side in sides for quote in ranking.quotes.between(product_id, rival, side, count=each).quotes]
 
 
 def _conclusion(first: Row, second: Row, verdict: str, chance: float | None) -> str:
@@ -158,7 +160,8 @@ def _conclusion(first: Row, second: Row, verdict: str, chance: float | None) -> 
         unscored = " or ".join(letter for letter, row in (("A", first), ("B", second)) if not row["scored"])
         return f"They can't be ordered: there is too little for a score for {unscored}."
     if verdict == "tie":
-        differ = chance is not None and first["shown"]["score"] != second["shown"]["score"]
-        return f"It's a tie. The chance that A is really ahead is {odds(chance or 0)}." if differ else "It's a tie."
+        if chance is None or first["shown"]["score"] == second["shown"]["score"]:
+            return "It's a tie."
+        return f"It's a tie. The chance that A is really ahead is {odds(chance)}."
     sure = "" if chance is None else f" The chance that it is really the better: {odds(max(chance, 1 - chance))}."
     return f"{'A' if verdict == 'ahead' else 'B'} is ahead.{sure}"

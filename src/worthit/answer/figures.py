@@ -50,13 +50,20 @@ def stars(average: float | None) -> str:
     return NONE if average is None else f"{average:.1f}"
 
 
+def rating_text(rating: float) -> str:
+    """One review's stars. On another scale they may have come to 3.571429."""
+    return f"{round(rating, 1):g}"
+
+
 def percent(share: float | None) -> str:
     return NONE if share is None else f"{share:.0%}"
 
 
 def odds(chance: float) -> str:
     """An estimate is never a certainty."""
-    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
+    if chance > 0.99:
+        return "over 99%"
+    return "under 1%" if chance < 0.01 else percent(chance)
 
 
 def months(first: date, last: date) -> str:

@@ -8,7 +8,7 @@ from worthit.answer.figures import Row, sides
 from worthit.answer.findings.counts import counted
 from worthit.answer.findings.findings import Finding, findings_of
 from worthit.answer.listing.features import shown_feature
-from worthit.answer.quotes.finder import SIDES
+from worthit.answer.quotes.finder import SIDES, Quote
 from worthit.answer.ranked import Ranked
 from worthit.tables import as_text
 from worthit.wording import count, shorten
@@ -44,15 +44,11 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
     rest = rest.sort(col("negative") - col("positive"), -col("positive"), "product_id")
     listed = pl.concat([placed, rest]).with_row_index("place", 1)
     said = ranking.quotes.best(listed["product_id"].to_list(), quotes, feature=name) if quotes else {}
-    products = [
-        _product(row, ranking.method)
-        | {
-            "quotes": [
-                replace(q, feature=text) for side in SIDES for q in said.get((row["product_id"], name, side), [])
-            ]
-        }
-        for row in listed.iter_rows(named=True)
-    ]
+
+    def quotes_of(product_id: str) -> list[Quote]:
+        return [replace(quote, feature=text) for side in SIDES for quote in said.get((product_id, name, side), [])]
+
+    products = [_product(row, ranking.method) | {"quotes": quotes_of(row["product_id"])} for row in listed.to_dicts()]
     positive, negative = int(spoken["positive"].sum()), int(spoken["negative"].sum())
     silent, accessories = members.height - spoken.height, ranking.products.height - members.height
     return Need(
@@ -70,16 +66,13 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
 
 def needs_in(ranking: Ranked) -> list[Row]:
     """Each need among a ranking's features: its `name`, its `about`, the reviews on each side, and its `phrases`."""
-    return [
-        {
-            "name": need.name,
-            "about": need.about,
-            "phrases": _phrases(ranking, need.name, ranking.products["product_id"]),
-        }
-        | ranking.feature_scores.filter(feature=need.name).select(*SIDES).sum().row(0, named=True)
-        for need in ranking.features
-        if need.about
-    ]
+    needs = []
+    for need in ranking.features:
+        if need.about:
+            phrases = _phrases(ranking, need.name, ranking.products["product_id"])
+            reviews = ranking.feature_scores.filter(feature=need.name).select(*SIDES).sum().row(0, named=True)
+            needs.append({"name": need.name, "about": need.about, "phrases": phrases, **reviews})
+    return needs
 
 
 def _product(row: Row, method: str) -> Row:
@@ -91,7 +84,7 @@ def _product(row: Row, method: str) -> Row:
 
 
 def _phrases(ranking: Ranked, name: str, products: pl.Series) -> list[Row]:
-    """Among those that are as common, the ones that fit best."""
+    """The commonest that matched the need. Of two that are as common, the better fit comes first."""
     tally = ranking.scores.tally
     said = tally.beside(as_text(tally.needs.filter(feature=name)), "product_id")
     said = said.filter(col("product_id").is_in(products.implode()))
@@ -104,7 +97,8 @@ def _phrases(ranking: Ranked, name: str, products: pl.Series) -> list[Row]:
 
 def _findings(ranking: Ranked, quotes: int) -> list[Finding]:
     product = ranking.products["product_id"][0]
-    found, matches = counted(ranking, product), ranking.scores.tally.needs.filter(feature=ranking.by_feature)
+    found = counted(ranking, product)
+    matches = ranking.scores.tally.needs.filter(feature=ranking.by_feature)
     matches = matches.select("review", "sentence", matched=True).unique()
     shares = found.made.join(matches, on=["review", "sentence"], how="left").group_by("point")
     points = shares.agg(col("matched").is_not_null().mean()).filter(col("matched") >= ON_SUBJECT)
@@ -123,9 +117,9 @@ def _summary(positive: int, negative: int, products: int, placed: int) -> str:
 
 def _legend(placed: int, unplaced: int, silent: int, accessories: int) -> str:
     sentences = (
-        placed and "Scores are out of 100, on this alone, with a 90% interval.",
-        unplaced and f"Too little to go on, so no place: {count(unplaced, 'product')}.",
-        silent and f"Not ranked, as their reviews don't speak of it: {count(silent, 'product')}.",
-        accessories and f"Left out as parts or accessories: {count(accessories, 'product')}.",
+        (placed, "Scores are out of 100, on this alone, with a 90% interval."),
+        (unplaced, f"Too little to go on, so no place: {count(unplaced, 'product')}."),
+        (silent, f"Not ranked, as their reviews don't speak of it: {count(silent, 'product')}."),
+        (accessories, f"Left out as parts or accessories: {count(accessories, 'product')}."),
     )
-    return " ".join(sentence for sentence in sentences if sentence)
+    return " ".join(sentence for products, sentence in sentences if products)

@@ -13,6 +13,8 @@ from worthit.wording import count, inert
 
 LAYOUTS, NOTES = 4, 12  # the most that are listed
 OFTEN = 5  # reviews that must name an unknown rival for it to be worth an alias
+UNLINKED = 5  # the most such rivals that are listed
+CAPITALISED = 0.3  # the share of a rival's mentions that must have a capital or a digit: "other phones" is no name
 REASONS = {
     "bad_row": "unreadable",
     "duplicate": "repeated",
@@ -45,16 +47,16 @@ class Summary:
     unlinked: Mapping[str, int]  # rivals that match no product: reviews that name each
     noun: str = "product"  # what `products` counts
 
+    def headline(self) -> str:
+        """It names no file, so it can stand on a page that is passed on."""
+        found = f"{count(self.reviews, 'review')} of {count(self.products, self.noun)}"
+        text = f"Read {count(self.rows, 'row')}: {found}." if self.rows else "Read products, and no reviews."
+        skipped = Counter(self.skipped).most_common()
+        reasons = [f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped]
+        return f"{text} Skipped {', '.join(reasons)}." if reasons else text
+
     def lines(self) -> list[str]:
-        lines = [
-            f"Read {count(self.rows, 'row')}: {count(self.reviews, 'review')} of {count(self.products, self.noun)}."
-        ]
-        if not self.rows:
-            lines = ["Read products, and no reviews."]
-        if skipped := Counter(self.skipped).most_common():
-            reasons = (f"{number:,} {REASONS.get(reason, reason.replace('_', ' '))}" for reason, number in skipped)
-            lines[0] += f" Skipped {', '.join(reasons)}."
-        lines += _capped(self._layouts(), LAYOUTS, "layout") + self.notices()
+        lines = [self.headline(), *_capped(self._layouts(), LAYOUTS, "layout"), *self.notices()]
         if self.unlinked:
             names = ", ".join(f"{name} ({reviews:,})" for name, reviews in self.unlinked.items())
             lines.append(
@@ -76,11 +78,13 @@ class Summary:
         alike: dict[tuple[str, ...], list[str]] = {}
         for file, columns in sorted(self.columns.items(), key=lambda item: -len(item[1])):
             pairs = tuple(ours if ours == theirs else f"{ours}={theirs}" for ours, theirs in columns.items())
-            alike.setdefault(next((known for known in alike if set(pairs) <= set(known)), pairs), []).append(file)
+            layout = next((known for known in alike if set(pairs) <= set(known)), pairs)
+            alike.setdefault(layout, []).append(file)
         lines = []
         for pairs, files in sorted(alike.items(), key=lambda item: -len(item[1])):
             others = f" and {count(len(files) - 1, 'more file')}" if len(files) > 1 else ""
-            lines += [f"Columns in {Path(files[0]).name}{others}: {', '.join(pairs)}"] if pairs else []
+            if pairs:
+                lines.append(f"Columns in {Path(files[0]).name}{others}: {', '.join(pairs)}")
         return lines
 
 
@@ -105,16 +109,15 @@ def unlinked_rivals(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[s
     """A brand is left out, since no one product could take it as an alias."""
     leading = products["name"].str.to_lowercase().str.extract(r"^(\w+)")
     brands = pl.concat([leading.filter(leading.is_duplicated()), products["brand"].str.to_lowercase()]).drop_nulls()
-    named = comparisons.filter(pl.col("other_product_id").is_null(), pl.col("other_family").is_null()).drop_nulls(
-        "other_name"
-    )
-    proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > 0.3  # "other phones" is no name
+    unlinked = comparisons.filter(pl.col("other_product_id").is_null(), pl.col("other_family").is_null())
+    named = unlinked.drop_nulls("other_name")
+    proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > CAPITALISED
     counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
         pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique(), proper=proper
     )
     often = counts.filter(pl.col("reviews") >= OFTEN, "proper", ~pl.col("key").is_in(brands.implode()))
     often = often.sort("reviews", "key", descending=[True, False])
-    return dict(often.head(5).select("other_name", "reviews").iter_rows())
+    return dict(often.head(UNLINKED).select("other_name", "reviews").iter_rows())
 
 
 def _capped(lines: list[str], most: int, noun: str) -> list[str]:

@@ -29,13 +29,13 @@ def cached(
 ) -> tuple[Corpus, pl.DataFrame, Mined]:
     """The corpus, and the guessed names and the opinions that `mined_from` finds in it under the options in `mining`.
 
-    The cache gets every field of these but the two that give text.
+    The cache gets every field of these but `Corpus.texts` and `Mined.quote`, which give the reviews' text.
     """
     snapshot = snapshot_of(sources, products)
     if snapshot is None:
         corpus = read(sources, products=products, progress=progress, **reading)
         return corpus, *mined_from(corpus)
-    paths = [[(os.fspath(path), Path(path).absolute()) for path in paths] for paths in (sources, products)]
+    paths = [[(os.fspath(path), Path(path).absolute()) for path in files] for files in (sources, products)]
     options = reading | {"columns": dict(reading.get("columns") or {})}
     question = paths, sorted(options.items()), _without_weights(mining)
     # What a date such as "3 days ago" means, and which dates lie in the future, changes from day to day.

@@ -12,7 +12,7 @@ from worthit.tables import Feature
 from worthit.wording import count, shorten
 
 MISSPELLED = 0.75  # the least likeness in spelling for a name to be offered as what was meant
-LISTED = 6  # candidates in a message
+LISTED, LISTED_FEATURES = 6, 40  # the most products, and features, that a message names
 GAP = r"[^\p{Latin}\p{Greek}\p{Cyrillic}\p{N}]"  # between words; scripts such as Chinese put none there
 
 
@@ -36,7 +36,7 @@ def find_product(ranked: pl.DataFrame, catalogue: pl.DataFrame, text: str) -> st
     if found.is_empty():
         raise WorthitError(f"No product has the id or name {text!r}. {_nearest(ranked, text)}")
     if found.height > 1:
-        listed = _listed(found.sort("reviews", "product_id", descending=[True, False]))
+        listed = _listed(_most_reviewed_first(found))
         raise WorthitError(f"{text!r} fits {found.height:,} products. Give more of the name, or an id:\n{listed}")
     return str(found["product_id"][0])
 
@@ -66,16 +66,17 @@ def find_feature(features: Sequence[Feature], text: str) -> str:
         raise WorthitError(f"There is no feature {text!r}: none was found in the reviews. {way_out}")
     if misspelled := get_close_matches(wanted, names, 1, MISSPELLED):
         hint = f" Did you mean {misspelled[0]!r}?"
+    elif near := nearest_feature(features, text):
+        hint = f" The nearest in meaning is {near!r}."
     else:
-        hint = f" The nearest in meaning is {near!r}." if (near := nearest_feature(features, text)) else ""
-    listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
+        hint = ""
+    listed = ", ".join(names[:LISTED_FEATURES]) + (", …" if len(names) > LISTED_FEATURES else "")
     raise WorthitError(f"There is no feature {text!r}.{hint} The features are: {listed}. {way_out}")
 
 
 def _fitting(products: pl.DataFrame, text: str, exactly: bool = False) -> pl.DataFrame:
     """The products that fit in the closest way that any does."""
-    ways = [pl.col("product_id") == text, _has_id(text), _names().list.contains(text.lower())]
-    ways.append(pl.col("label") == text)
+    ways = [pl.col("product_id") == text, _has_id(text), _names().list.contains(text.lower()), pl.col("label") == text]
     if not exactly:
         ways += [_in_name(text, whole_words=True), _in_name(text), pl.all_horizontal(map(_in_name, text.split()))]
     return next((found for way in ways if (found := products.filter(way)).height), products.clear())
@@ -98,6 +99,10 @@ def _in_name(text: str, whole_words: bool = False) -> pl.Expr:
     return inside | (pl.col("product_id").str.to_lowercase() == text.lower())
 
 
+def _most_reviewed_first(products: pl.DataFrame) -> pl.DataFrame:
+    return products.sort("reviews", "product_id", descending=[True, False])
+
+
 def _listed(products: pl.DataFrame) -> str:
     name = pl.coalesce("name", pl.col("name_guess") + "?", pl.lit(""))
     rows = products.head(LISTED).select("product_id", name, "reviews").iter_rows()
@@ -109,9 +114,9 @@ def _listed(products: pl.DataFrame) -> str:
 def _nearest(products: pl.DataFrame, text: str) -> str:
     from rapidfuzz import fuzz, process
 
-    products = products.sort("reviews", "product_id", descending=[True, False])
+    products = _most_reviewed_first(products)
     labels = products["label"].str.to_lowercase().to_list()
-    near = process.extract(text.lower(), labels, scorer=fuzz.partial_ratio, score_cutoff=75, limit=3)
+    near = process.extract(text.lower(), labels, scorer=fuzz.partial_ratio, score_cutoff=100 * MISSPELLED, limit=3)
     if not near:
         return "`worthit products` lists them."
     return f"The nearest are:\n{_listed(products[[index for _, _, index in near]])}"

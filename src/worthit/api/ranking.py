@@ -18,7 +18,7 @@ from worthit.answer.quotes.rows import comparison_rows, opinion_rows
 from worthit.answer.ranked import Ranked
 from worthit.api.lookup import find_feature, find_product, with_ids
 from worthit.api.printable import Comparison, Evaluation, Explanation, Findings, Need
-from worthit.api.selection import kept, select
+from worthit.api.selection import kept_ids, select
 from worthit.api.study import Study
 from worthit.errors import WorthitError
 from worthit.mine.needs.wording import checked_need
@@ -39,15 +39,14 @@ class Ranking(Ranked):
         weighed = study.mined.features if choices.scores_features else ()  # one features file serves every method
         weights = {feature.name: feature.weight for feature in weighed if feature.weight is not None}
         weights |= {self._topic(name): weight for name, weight in choices.weights.items()}
-        by, among = self._order(choices.by), self._chosen["product_id"]
-        keep = kept(dataset.products, choices)
+        by = self._order(choices.by)
         needs = [feature.name for feature in weighed if feature.name == feature.about]
         scores = score(
             dataset.tally,
             choices.method,
             weights=weights,
-            among=among,
-            keep=keep,
+            among=self._chosen["product_id"],
+            keep=kept_ids(dataset.products, choices),
             by=by,
             bands=choices.banded,
             quoted=needs,
@@ -74,13 +73,13 @@ class Ranking(Ranked):
 
         Choices that aren't named stay as they are; None restores the default.
         """
-        return Ranking(self.study, Choices.of(**vars(self.choices) | changes))
+        return Ranking(self.study, self.choices.changed(**changes))
 
     def edit_features(self, rename: Mapping[str, str] | None = None, drop: Collection[str] = ()) -> "Ranking":
         """Features that end up with one name are merged. Weights and the order follow a feature to its new name."""
         study, fate = self.study.edited(rename or {}, [drop] if isinstance(drop, str) else drop)
         weights = {self._topic(name): weight for name, weight in self.choices.weights.items()}
-        return Ranking(study, Choices.of(**vars(self.choices) | after_edits(weights, self.by, fate)))
+        return Ranking(study, self.choices.changed(**after_edits(weights, self.by, fate)))
 
     def find(self, product: str) -> str:
         """The id of the ranked product with this id, or with this in its name."""
@@ -103,11 +102,11 @@ class Ranking(Ranked):
     def ask(self, text: str, *, quotes: int = 1) -> Need:
         """Orders the products on a need in your own words, with up to `quotes` sentences on each side of each."""
         text = checked_need(text, "ask")
-        name = f"{text}\n"  # the text's own name may be a feature's already
+        name = f"{text}\n"  # the line end keeps it apart from any feature that has this text for a name
         study = self.study.with_need(Feature(name, about=text))
         unweighted = {feature.name: 0 for feature in self.features}
-        alone = {"method": None, "bands": None, "weights": unweighted, "by": f"feature:{name}"}
-        return Need(**vars(need_of(Ranking(study, Choices.of(**vars(self.choices) | alone)), text, quotes)))
+        on_it_alone = self.choices.changed(method=None, bands=None, weights=unweighted, by=f"feature:{name}")
+        return Need(**vars(need_of(Ranking(study, on_it_alone), text, quotes)))
 
     def evaluate(self, experts: Any) -> Evaluation:
         """How far each method agrees with experts' picks or scores, given as a path or a table."""

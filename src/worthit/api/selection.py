@@ -14,6 +14,8 @@ from worthit.score.tally import Tally
 from worthit.tables import OPINIONS, PRODUCTS
 from worthit.wording import count
 
+_IN_THE_CSV = "the CSV from `worthit products`, and pass it back with --products"
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -47,7 +49,8 @@ class Dataset:
         comparisons = self.comparisons.with_columns(feature=feature.cast(pl.String))
         other = replace(self, opinions=opinions, comparisons=comparisons, needs=needs, features=names)
         is_renamed = len(names) == len(self.features)  # as merging or dropping would leave fewer
-        vars(other)["tally"] = (self.tally.renamed if is_renamed else self.tally.with_features)(opinions, needs, names)
+        retally = self.tally.renamed if is_renamed else self.tally.with_features
+        vars(other)["tally"] = retally(opinions, needs, names)  # where `cached_property` looks first
         return other
 
     def with_needs(self, needs: pl.DataFrame, names: list[str]) -> "Dataset":
@@ -73,17 +76,16 @@ def select(dataset: Dataset, choices: Choices) -> tuple[Dataset, pl.DataFrame, l
         if dataset.products.filter(unwanted).is_empty():
             notes.append(f"--exclude {text!r} matches no product.")
         chosen = _left(chosen.filter(~unwanted), f"--exclude {text!r} leaves nothing to rank")
-    unmatched = (
-        text for text in choices.keep if dataset.products.filter(answers_to(dataset.products, text)).is_empty()
-    )
-    notes += [f"--keep {text!r} matches no product." for text in unmatched]
+    for text in choices.keep:
+        if dataset.products.filter(answers_to(dataset.products, text)).is_empty():
+            notes.append(f"--keep {text!r} matches no product.")
     if choices.price:
         chosen = _priced(chosen, choices.price, notes)
     if choices.group:
-        dataset, chosen = _by_brand(dataset, chosen, kept(dataset.products, choices), notes)
-    most = count(chosen.sort("reviews")["reviews"][-1], "review")
+        dataset, chosen = _by_brand(dataset, chosen, kept_ids(dataset.products, choices), notes)
     enough = chosen.filter(pl.col("reviews") >= choices.min_reviews)
     if enough.is_empty():
+        most = count(max(chosen["reviews"]), "review")
         raise WorthitError(f"--min-reviews {choices.min_reviews} leaves nothing: the most is {most}. Lower it.")
     return dataset, enough, notes
 
@@ -124,11 +126,10 @@ def in_period(dataset: Dataset, since: date | None, as_of: date | None) -> Datas
     return replace(dataset, ratings=dataset.ratings.filter(~outside, ~undated))
 
 
-def kept(products: pl.DataFrame, choices: Choices) -> pl.Series:
+def kept_ids(products: pl.DataFrame, choices: Choices) -> pl.Series:
     """The ids of the products that the user says are no accessories."""
-    return products.filter(pl.any_horizontal(False, *(answers_to(products, text) for text in choices.keep)))[
-        "product_id"
-    ]
+    is_named = pl.any_horizontal(False, *(answers_to(products, text) for text in choices.keep))
+    return products.filter(is_named)["product_id"]
 
 
 def _left(products: pl.DataFrame, cause: str) -> pl.DataFrame:
@@ -140,15 +141,10 @@ def _left(products: pl.DataFrame, cause: str) -> pl.DataFrame:
 def _priced(products: pl.DataFrame, ends: PriceRange, notes: list[str]) -> pl.DataFrame:
     priced = products.drop_nulls("price").sort("price")
     if priced.is_empty():
-        raise WorthitError(
-            "--price needs prices, and no product has one. Add them to the CSV from `worthit products`, "
-            "and pass it back with --products."
-        )
+        raise WorthitError(f"--price needs prices, and no product has one. Add them to {_IN_THE_CSV}.")
     if len(currencies := priced["currency"].drop_nulls().unique().sort()) > 1:
-        raise WorthitError(
-            f"--price can't compare prices in {' and '.join(currencies)}. Convert them in the CSV from "
-            "`worthit products`, and pass it back with --products."
-        )
+        named = " and ".join(currencies)
+        raise WorthitError(f"--price can't compare prices in {named}. Convert them in {_IN_THE_CSV}.")
     if unpriced := products.height - priced.height:
         notes.append(f"--price left out {count(unpriced, 'product')} with no price.")
     inside = priced.filter(pl.col("price").is_between(ends[0] or 0, float("inf") if ends[1] is None else ends[1]))
@@ -162,20 +158,7 @@ def _by_brand(
     dataset: Dataset, chosen: pl.DataFrame, keep: pl.Series, notes: list[str]
 ) -> tuple[Dataset, pl.DataFrame]:
     """Each brand becomes one product, at the median price of its own. The others stay as unranked rivals."""
-    branded = chosen.drop_nulls("brand")
-    if branded.is_empty():
-        raise WorthitError(
-            "--group brand needs brands, and no product has one. Add them to the CSV from `worthit products`, "
-            "and pass it back with --products."
-        )
-    if unbranded := chosen.height - branded.height:
-        notes.append(f"--group brand left out {count(unbranded, 'product')} with no brand.")
-    listed = pl.col("product_id").is_in
-    proper = branded.filter(~listed(accessories(dataset.tally).implode()) | listed(keep.implode()))
-    if 0 < proper.height < branded.height:
-        apart = count(branded.height - proper.height, "product")
-        notes.append(f"--group brand left out {apart} that may be a part or accessory.")
-        branded = proper
+    branded = _poolable(dataset, chosen, keep, notes)
     spelling = pl.col("brand").sort_by("reviews", "brand", descending=[True, False]).first()
     branded = branded.with_columns(spelling.over(pl.col("brand").str.to_lowercase()))
     one_currency = pl.col("currency").drop_nulls().n_unique() <= 1
@@ -188,21 +171,41 @@ def _by_brand(
     brands = brands.with_columns(product_id="brand", name="brand", label="brand")
     others = dataset.products.join(pl.concat([branded["product_id"], brands["brand"]]).to_frame(), "product_id", "anti")
     products = pl.concat([others, brands], how="diagonal").with_columns(pl.col(pl.List(pl.String)).fill_null([]))
+    dataset = _credited_to_brands(replace(dataset, products=products), branded)
+    return dataset, dataset.reviewed.join(brands.select("product_id"), on="product_id")
 
-    def pooled(column: str) -> pl.Expr:
-        return pl.col(column).replace(branded["product_id"], branded["brand"])
 
-    reviews = dataset.reviews.with_columns(pooled("product_id"))
-    brands_named = pl.col("other_listings").list.eval(pl.element().replace(branded["product_id"], branded["brand"]))
-    rival = pl.coalesce(
-        pooled("other_product_id"), pl.when(brands_named.list.n_unique() == 1).then(brands_named.list.first())
-    )
+def _poolable(dataset: Dataset, chosen: pl.DataFrame, keep: pl.Series, notes: list[str]) -> pl.DataFrame:
+    """The chosen products that have a brand, without the accessories unless those are all."""
+    branded = chosen.drop_nulls("brand")
+    if branded.is_empty():
+        raise WorthitError(f"--group brand needs brands, and no product has one. Add them to {_IN_THE_CSV}.")
+    if unbranded := chosen.height - branded.height:
+        notes.append(f"--group brand left out {count(unbranded, 'product')} with no brand.")
+    is_accessory = pl.col("product_id").is_in(accessories(dataset.tally).implode())
+    proper = branded.filter(~is_accessory | pl.col("product_id").is_in(keep.implode()))
+    if proper.is_empty():
+        return branded
+    if apart := branded.height - proper.height:
+        notes.append(f"--group brand left out {count(apart, 'product')} that may be a part or accessory.")
+    return proper
+
+
+def _credited_to_brands(dataset: Dataset, branded: pl.DataFrame) -> Dataset:
+    """Reviews, ratings and comparisons name the brand wherever they named one of these products."""
+
+    def brand_of(product_id: pl.Expr) -> pl.Expr:
+        return product_id.replace(branded["product_id"], branded["brand"])
+
+    reviews = dataset.reviews.with_columns(brand_of(pl.col("product_id")))
+    brands_named = pl.col("other_listings").list.eval(brand_of(pl.element()))
+    only_brand_named = pl.when(brands_named.list.n_unique() == 1).then(brands_named.list.first())
+    rival = pl.coalesce(brand_of(pl.col("other_product_id")), only_brand_named)
     comparisons = (  # a brand is not its own rival
         dataset.comparisons.join(reviews.select("review", "product_id"), on="review")
         .filter(rival.ne_missing(pl.col("product_id")))
         .with_columns(rival, other_listings=pl.lit(None, pl.List(pl.String)))
         .drop("product_id")
     )
-    ratings = dataset.ratings.with_columns(pooled("product_id"))
-    dataset = replace(dataset, reviews=reviews, ratings=ratings, products=products, comparisons=comparisons)
-    return dataset, dataset.reviewed.join(brands.select("product_id"), on="product_id")
+    ratings = dataset.ratings.with_columns(brand_of(pl.col("product_id")))
+    return replace(dataset, reviews=reviews, ratings=ratings, comparisons=comparisons)

@@ -83,9 +83,8 @@ class Study:
                 raise WorthitError(f"{name!r} can't be renamed {new!r}. A feature needs a name other than 'overall'.")
             fate[find_feature(old, name)] = new.strip()
         fate |= {find_feature(old, name): None for name in drop}
-        features = [
-            _merged(new, [f for f in old if fate[f.name] == new]) for new in dict.fromkeys(fate.values()) if new
-        ]
+        names = [new for new in dict.fromkeys(fate.values()) if new]
+        features = [_merged(new, [feature for feature in old if fate[feature.name] == new]) for new in names]
         feature = pl.col("feature").replace_strict(fate, default=None, return_dtype=pl.Categorical)
         mined = replace(
             self.mined,
@@ -95,7 +94,7 @@ class Study:
             features=tuple(features),
         )
         dropped = [*self._dropped, *(feature for feature in old if not fate[feature.name] and feature.terms)]
-        study, names = Study(self.corpus, mined, self._guesses, dropped, self.index), [f.name for f in features]
+        study = Study(self.corpus, mined, self._guesses, dropped, self.index)
         study._periods = {period: known.with_features(feature, names) for period, known in list(self._periods.items())}
         return study, fate
 
@@ -103,7 +102,8 @@ class Study:
         """The study with one more need, in place of any feature of its name. The reviews needn't be weighed again."""
         features = {feature.name: feature for feature in (*self.mined.features, need)}
         mined = with_needs(self.index, replace(self.mined, features=tuple(features.values())), [need])
-        study, names = Study(self.corpus, mined, self._guesses, self._dropped, self.index), list(features)
+        names = list(features)
+        study = Study(self.corpus, mined, self._guesses, self._dropped, self.index)
         study._periods = {period: known.with_needs(mined.needs, names) for period, known in list(self._periods.items())}
         return study
 

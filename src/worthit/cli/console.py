@@ -14,7 +14,7 @@ import click
 
 from worthit.errors import WorthitError
 from worthit.show.export.files import check_target, format_of, replacing
-from worthit.wording import inert
+from worthit.wording import capitalised, inert
 
 if TYPE_CHECKING:
     from worthit.answer.summary import Summary
@@ -29,13 +29,12 @@ class Output:
         path: Path | None = options.pop("output")
         self.path = None if path == Path("-") else path
         self.format: str | None = options.pop("format", None)
-        named = (options.get(name) for name in ("features", "opinions"))
-        self.inputs = [*files, *options.get("products", ()), *filter(None, named)]
+        also_read = [options[name] for name in ("features", "opinions") if options.get(name)]
+        self.inputs = [*files, *options.get("products", ()), *also_read]
         if self.path:
             check_target(self.path, self.inputs)
         if endings and not self.format:
-            by_name = self.path and (self.path.is_file() or not self.path.exists())
-            self.format = format_of(self.path, endings) if self.path and by_name else next(iter(endings.values()))
+            self.format = _usual_format(self.path, endings)
         if self.format == "parquet" and not self.path and sys.stdout.isatty():
             raise WorthitError("Parquet can't be shown on a terminal. Add -o FILE.parquet.")
 
@@ -64,6 +63,13 @@ class Output:
         if sys.stdout.isatty() and sys.stderr.isatty():
             tell("")
         sheet.print()
+
+
+def _usual_format(path: Path | None, endings: Mapping[str, str]) -> str:
+    """A file's ending says which. Standard output, a pipe or a device gets the command's default."""
+    if path and (path.is_file() or not path.exists()):
+        return format_of(path, endings)
+    return next(iter(endings.values()))
 
 
 def tell(message: str) -> None:
@@ -108,7 +114,7 @@ def progress() -> Iterator["Progress"]:
     ) as shown:
 
         def advance(stage: str, done: int, total: int | None) -> None:
-            name = inert(stage[:1].upper() + stage[1:])
+            name = inert(capitalised(stage))
             if not shown.tasks or shown.tasks[0].description != name:
                 for task in shown.task_ids:
                     shown.remove_task(task)

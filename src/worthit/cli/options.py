@@ -49,6 +49,7 @@ def together(*decorators: Callable[[F], F]) -> Callable[[F], F]:
 
 def _section(title: str) -> Callable[..., Any]:
     def option(usage: str, meaning: str, *name: str, **settings: Any) -> Any:
+        """`usage` is the flag and any placeholder. A `name` is the API's, where that isn't the flag's."""
         flag, _, metavar = usage.partition(" ")
         return click.option(flag, *name, cls=_Option, section=title, metavar=metavar or None, help=meaning, **settings)
 

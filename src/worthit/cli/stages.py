@@ -84,7 +84,8 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
     from worthit.mine.opinions_file import write_lines
 
     options["format"] = "jsonl"
-    output, day = Output(options, files), Choices.of(as_of=as_of).as_of
+    output = Output(options, files)
+    day = Choices.of(as_of=as_of).as_of
     study = _studied(files, options)
     lines = write_lines(study.corpus, study.mined, study.reliability(day))
     output.write(map(str.encode, lines), study.corpus.files)

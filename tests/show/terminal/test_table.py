@@ -55,3 +55,11 @@ def test_markup_and_escape_codes_stay_inert(run, write_csv, tmp_path):
         printed = run(*args, path, "--opinions", said, ok="zoom" not in args, color=True).output
         assert "[bold red]x[/] [/oops]" in printed
         assert not set(printed) & set("\x1b\x07\x9b\u202e")
+
+
+def test_a_quote_rounds_stars_that_came_from_another_scale():
+    rows = [
+        {"product_id": "a", "rating": 5, "text": f"I love it. The battery is great, {n} days on."} for n in range(9)
+    ]
+    printed = repr(worthit.rank(rows, scale=7).explain())
+    assert "3.6★" in printed and "3.57" not in printed

@@ -12,7 +12,7 @@ from worthit.answer.ranked import Ranked
 from worthit.score.insight import fixes, other_complaints, parts, trend
 from worthit.wording import count
 
-TERMS = 5  # complaints that fit no feature
+TERMS = 5  # the most complaints that fit no feature, for one product
 TREND_METHOD = "evidence"  # a trend is on this method's scale, whichever ranks the products
 TRENDS = {"rising": "and rising", "falling": "but falling", "steady": "steady over time"}
 

@@ -25,11 +25,8 @@ def steps(parts: list[Row], score: float, method: str) -> list[Row]:
     start, *changes = parts
     of_features = [part for part in changes if part["feature"]]
     by_size = sorted(of_features, key=lambda part: (-round(abs(part["amount"]), 9), part["label"]))
-    rest = {
-        "label": "Other features",
-        "feature": None,
-        "amount": sum(part["amount"] for part in by_size[FEATURE_STEPS:]),
-    }
+    smaller = sum(part["amount"] for part in by_size[FEATURE_STEPS:])
+    rest = {"label": "Other features", "feature": None, "amount": smaller}
     others = [part for part in changes if not part["feature"]]
     return _rounded([start, *in_order(by_size[:FEATURE_STEPS]), rest, *others], score, method)
 
@@ -42,16 +39,17 @@ def _rounded(parts: list[Row], score: float, method: str) -> list[Row]:
     amounts = _apportioned([part["amount"] * scale.factor * units for part in parts[1:]], last - first)
     totals = [total / units for total in accumulate(amounts, initial=first)]
 
-    def total(label: str, at: float) -> Row:
-        return {"label": label, "feature": None, "start": at, "end": at, "text": f"{at:.{decimals}f}", "total": True}
+    def step(label: str, feature: str | None, start: float, end: float, total: bool) -> Row:
+        text = f"{end:.{decimals}f}" if total else f"{end - start:+.{decimals}f}"
+        return {"label": label, "feature": feature, "start": start, "end": end, "text": text, "total": total}
 
     changes = [
-        {"label": part["label"], "feature": part["feature"], "start": start, "end": end}
-        | {"text": f"{end - start:+.{decimals}f}", "total": False}
+        step(part["label"], part["feature"], start, end, total=False)
         for part, (start, end) in zip(parts[1:], pairwise(totals), strict=True)
         if start != end
     ]
-    return [total(parts[0]["label"], totals[0]), *changes, total("Score", totals[-1])]
+    opening = step(parts[0]["label"], None, totals[0], totals[0], total=True)
+    return [opening, *changes, step("Score", None, totals[-1], totals[-1], total=True)]
 
 
 def _apportioned(amounts: list[float], total: int) -> list[int]:
@@ -60,4 +58,6 @@ def _apportioned(amounts: list[float], total: int) -> list[int]:
     whole = [math.floor(amount) for amount in exact]
     by_remainder = sorted(range(len(exact)), key=lambda at: whole[at] - exact[at])
     for_each, left_over = divmod(total - sum(whole), len(whole))
-    return [number + for_each + (at in by_remainder[:left_over]) for at, number in enumerate(whole)]
+    for at in by_remainder[:left_over]:
+        whole[at] += 1
+    return [number + for_each for number in whole]

@@ -28,10 +28,11 @@ _SHARE = col("positive") / _MENTIONS
 def feature_standings(scores: Scores) -> pl.DataFrame:
     """The features' scores with `side`, `scored` (whether people see the score), `lead` (-1 to 1) and `versus`."""
     accessories = scores.products.filter(col("accessory_reason").is_not_null())["product_id"]
-    counts_as_other = ~col("product_id").is_in(accessories.implode())
+    is_alternative = ~col("product_id").is_in(accessories.implode())
 
     def of_others(amount: pl.Expr) -> pl.Expr:
-        return (amount * counts_as_other).sum().over("feature") - amount * counts_as_other
+        counted = amount * is_alternative
+        return counted.sum().over("feature") - counted
 
     majority = (col("positive") - col("negative")).sign()
     table = scores.features.with_columns(
@@ -65,8 +66,9 @@ def standouts(features: pl.DataFrame) -> pl.DataFrame:
     weak = (col("side") == "faulted") | (col("versus").eq_missing("worse"))
     strong = (col("side") == "praised") & ~weak
     to_fix = col("cost").round(PLACES).rank("ordinal", descending=True).over("product_id") <= FIXES
-    cost_needed = pl.when(col("score") < col("average")).then(NOTABLE_COST).otherwise(1) * (col("cost") * weak).max()
-    best = strong & (col("positive") >= NOTABLE_PRAISE * (col("positive") * strong).max())
+    highest_cost, most_praise = (col("cost") * weak).max(), (col("positive") * strong).max()
+    cost_needed = pl.when(col("score") < col("average")).then(NOTABLE_COST).otherwise(1) * highest_cost
+    best = strong & (col("positive") >= NOTABLE_PRAISE * most_praise)
     worst = weak & col("to_fix") & (col("cost") >= cost_needed)
     known = features.filter(~col("few")).sort("feature").with_columns(to_fix=to_fix)
     return (

@@ -77,6 +77,11 @@ def _short_names(titles: Mapping[str, str]) -> dict[str, str]:
     describing -= {line for _, line in lines}
     common = {word for word in describing if makers[word].total() >= COMMON * len(titles)}
     names = {key: _short_name(title, describing, common, lines) for key, title in titles.items()}
+    return _told_apart(names, titles, common)
+
+
+def _told_apart(names: dict[str, str], titles: Mapping[str, str], common: set[str]) -> dict[str, str]:
+    """Names that differ only in `common` words get details from their titles: "Halden Arc 2 (Black)"."""
     namesakes = defaultdict(list)
     for key, name in names.items():
         namesakes[tuple(word for word in name.casefold().split() if word not in common)].append(key)
@@ -164,10 +169,8 @@ def _capitalised(words: list[str]) -> str:
 
 
 def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
-    """For each title, a few words that rule out the others. Those that mean something alone are tried first."""
-    words = {
-        key: [word for word in _DETAIL.findall(title) if word.casefold() not in _LINKS] for key, title in titles.items()
-    }
+    """For each title, a few words that rule out the others."""
+    words = {key: _details_in(title) for key, title in titles.items()}
     holders = defaultdict(set)
     for key, own in words.items():
         for word in own:
@@ -176,13 +179,19 @@ def _differences(titles: Mapping[str, str]) -> dict[str, list[str]]:
     everyone = set(titles)
     for key, own in words.items():
         alike = everyone
-        for word in sorted(own, key=lambda word: not (_SIZE_OR_COLOUR.fullmatch(word) or _CODE.fullmatch(word))):
+        for word in own:
             if len(found[key]) < DETAILS and not alike <= holders[word.casefold()]:
                 alike = alike & holders[word.casefold()]
                 found[key].append(word)
         if len(alike) > 1 and len(found[key]) == DETAILS:  # it takes more than a few words, so its id will serve better
             found[key] = []
     return found
+
+
+def _details_in(title: str) -> list[str]:
+    """Sizes, colours and codes come first, since they mean something alone."""
+    words = [word for word in _DETAIL.findall(title) if word.casefold() not in _LINKS]
+    return sorted(words, key=lambda word: not (_SIZE_OR_COLOUR.fullmatch(word) or _CODE.fullmatch(word)))
 
 
 def _spelled_out(ids: list[str]) -> dict[str, str]:

@@ -42,9 +42,8 @@ def side_of_review() -> pl.Expr:
 def _market(products: pl.DataFrame) -> pl.Expr:
     """The currency that a price is compared in. A bare number beside prices in a single currency is in that one."""
     currencies = products.drop_nulls("price")["currency"].drop_nulls().unique()
-    return pl.when(col("price").is_not_null()).then(
-        col("currency").fill_null(currencies[0] if len(currencies) == 1 else "")
-    )
+    assumed = currencies[0] if len(currencies) == 1 else ""
+    return pl.when(col("price").is_not_null()).then(col("currency").fill_null(assumed))
 
 
 def markets(products: pl.DataFrame) -> list[str]:
@@ -83,7 +82,9 @@ def _flag_remarks(row: Mapping[str, Any]) -> list[Row]:
     """Why it is set apart takes the place of the flag that says as much. A score that isn't shown beats nothing."""
     said = {"thin": "few_reviews", "accessory": "accessory"}.get(row["apart"])
     flags = [flag for flag in row["flags"] if flag != said and (row["scored"] or flag != "frontier")]
-    reasons = [{"text": row["apart_reason"], "tone": "warn"}] if row["apart"] else []
-    if row["unknown_features"] and not row["apart"]:
+    reasons = []
+    if row["apart"]:
+        reasons = [{"text": row["apart_reason"], "tone": "warn"}]
+    elif row["unknown_features"]:
         reasons = [{"text": f"too few mentions of {' or '.join(row['unknown_features'])}", "tone": "warn"}]
     return reasons + [{"text": FLAGS[flag], "tone": "plain" if flag == "frontier" else "warn"} for flag in flags]

@@ -16,7 +16,7 @@ from worthit.wording import count
 PICKS = 3
 KEPT_LEAD = 2 / 3  # of the best's lead over the average, which the best for the money must keep
 CHEAP = 1 / 3  # the share of products that count as cheap
-SAVING = 0.8  # of the best's price
+SAVING = 0.8  # a price up to this share of the best's is a clear saving
 PLENTY = 30  # reviews, which are enough for a pick in any market
 LUCKY = 1 / 100  # of the most reviewed product's reviews; among hundreds, some with fewer score well by luck
 CLEAR = 5  # more reviews for a feature than against it, for a product to lead on it
@@ -39,7 +39,8 @@ def award(ranking: Ranked) -> tuple[list[Award], str]:
     contest = _Contest(ranking)
     if not contest.candidates:
         return [], _why_none(ranking)
-    titles, caveat = [contest.best()], "No product has a price, so there is no pick for the money."
+    titles = [contest.best()]
+    caveat = "No product has a price, so there is no pick for the money."
     if currencies := markets(ranking.products):
         titles += contest.by_price(currencies[0])
         missing = [name.lower() for name in (VALUE, BUDGET) if name not in (title.name for title in titles)]
@@ -51,7 +52,8 @@ def award(ranking: Ranked) -> tuple[list[Award], str]:
         titles = [*contest.best_on(ranking.by_feature), *titles]
     kept: list[Award] = []
     for title in titles:
-        if title.product in _products(kept) or _adds_a_choice(title.product, _products(kept)):
+        picked = _products(kept)
+        if title.product in picked or _adds_a_choice(title.product, picked):
             kept.append(title)
     spares = contest.spares()
     while len(_products(kept)) < PICKS and (spare := next(spares, None)):
@@ -94,19 +96,8 @@ class _Contest:
     def __init__(self, ranking: Ranked) -> None:
         self.ranking, self.method = ranking, ranking.method
         self.average = as_shown(ranking.scores.average, self.method)
-        products = ranking.products.filter("scored", col("apart").is_null())
-        enough = col("reviews") >= (col("reviews").filter("named").max() * LUCKY).clip(upper_bound=PLENTY)
-        unknown = ranking.feature_scores.filter("few", col("feature").is_in(ranking.asked_features))["product_id"]
-        well_reviewed = enough & ~col("flags").list.contains("few_reviews")
-        spoken_of = ~col("product_id").is_in(unknown.implode())
-        columns = ("product_id", "label", "name", "named", "score", "price", "currency", "market")
-        fit, liked = col("named") & well_reviewed & spoken_of, col("positive") > col("negative")
-        rows = products.select(*columns, well_reviewed=well_reviewed, fit=fit, liked=liked).to_dicts()
-        self.rivals: list[Row] = [
-            row | {"points": as_shown(row["score"], self.method), "model": model}
-            for row, model in zip(rows, models_of(rows), strict=True)
-        ]
-        self.rivals.sort(key=lambda row: (-row["points"], row["price"] is None, row["price"], -round(row["score"], 9)))
+        self.alternatives = ranking.products.filter(col("apart").ne_missing("accessory"))
+        self.rivals = _rivals(ranking)
         self.fit = {row["product_id"]: row for row in self.rivals if row["fit"]}
         best_of_model: dict[str, Row] = {}
         for row in self.fit.values():
@@ -115,13 +106,13 @@ class _Contest:
 
     def best(self) -> Award:
         best = self.candidates[0]
-        level = [row for row in self.fit.values() if row["points"] == best["points"] and row is not best]
+        level = [row for row in self.rivals if row["points"] == best["points"] and row is not best]
         among = self._among([row for row in self.rivals if row["points"] > best["points"]])
         if self.ranking.products.height == 1:
             claim = "It has no rival here."
-        elif any(_is_cheaper(best, row) for row in level):
+        elif any(row["fit"] and _is_cheaper(best, row) for row in level):
             claim = f"No product scores higher{among}, and none as good costs less."
-        elif among or any(row["points"] == best["points"] and row is not best for row in self.rivals):
+        elif among or level:
             claim = f"No product scores higher{among}."
         else:
             claim = "It has the highest score."
@@ -132,15 +123,16 @@ class _Contest:
         for row in self.candidates:
             if row["market"] == market and (not frontier or row["price"] < frontier[-1]["price"]):
                 frontier.append(row)
-        alternatives = self.ranking.products.filter(col("apart").ne_missing("accessory"), market=market)
-        limit = alternatives["price"].quantile(CHEAP, "higher")
+        limit = self.alternatives.filter(market=market)["price"].quantile(CHEAP, "higher")
         cheap = [row for row in frontier if row["price"] <= limit]
         value = self._for_the_money(frontier, cheap)
         if value:
             yield Award(value, VALUE, self._value_claim(value))
         # Another product is more use to the reader than the same one twice, as long as it is a good one.
-        if cheap := [row for row in cheap if row is not value and row["points"] > self.average] or cheap:
-            yield Award(cheap[0], BUDGET, self._cheap_claim(cheap[0]))
+        good_others = [row for row in cheap if row is not value and row["points"] > self.average]
+        if cheap:
+            pick = (good_others or cheap)[0]
+            yield Award(pick, BUDGET, self._cheap_claim(pick))
 
     def _for_the_money(self, frontier: list[Row], cheap: list[Row]) -> Row | None:
         top = self.candidates[0]["points"]
@@ -204,10 +196,27 @@ class _Contest:
 
     def _scored_on(self, feature: str) -> list[Row]:
         """Every product but the accessories that shows a score for the feature, the highest first."""
-        alternatives = self.ranking.products.filter(col("apart").ne_missing("accessory"))
-        cells = self.ranking.feature_scores.filter("scored", feature=feature).join(alternatives, "product_id", "semi")
+        cells = self.ranking.feature_scores.filter("scored", feature=feature)
+        cells = cells.join(self.alternatives, "product_id", "semi")
         rows = cells.sort(-col("score").round(9), "product_id").select("product_id", "score", "positive", "negative")
         return [row | {"points": as_shown(row["score"], self.method)} for row in rows.to_dicts()]
+
+
+def _rivals(ranking: Ranked) -> list[Row]:
+    """The placed products that show a score, by its `points` and then the cheapest first. One that is `fit` can win."""
+    products = ranking.products.filter("scored", col("apart").is_null())
+    least_reviews = (col("reviews").filter("named").max() * LUCKY).clip(upper_bound=PLENTY)
+    well_reviewed = (col("reviews") >= least_reviews) & ~col("flags").list.contains("few_reviews")
+    unknown = ranking.feature_scores.filter("few", col("feature").is_in(ranking.asked_features))["product_id"]
+    rows = products.select(
+        *("product_id", "label", "name", "named", "score", "price", "currency", "market"),
+        well_reviewed=well_reviewed,
+        fit=col("named") & well_reviewed & ~col("product_id").is_in(unknown.implode()),
+        liked=col("positive") > col("negative"),
+    ).to_dicts()
+    for row, model in zip(rows, models_of(rows), strict=True):
+        row |= {"points": as_shown(row["score"], ranking.method), "model": model}
+    return sorted(rows, key=lambda row: (-row["points"], row["price"] is None, row["price"], -round(row["score"], 9)))
 
 
 def _leader(rows: list[Row]) -> str | None:

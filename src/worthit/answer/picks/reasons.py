@@ -11,7 +11,7 @@ from worthit.answer.picks.awards import Award, award
 from worthit.answer.ranked import Ranked
 from worthit.wording import count
 
-PRAISED = 2  # findings or features
+PRAISED = 2  # the most findings or features that a pick is praised for
 RIVALS, RIVALS_READ = 5, 200  # the products, and the number of their reviews, that a pick's praise is set against
 
 col = pl.col
@@ -59,8 +59,9 @@ def _pick(ranking: Ranked, key: str, titles: list[Award], found: Counted | None)
     others = features.filter(~col("feature").is_in([*ranking.asked_features, *ranking.shop_features]))
     praised = _most_praised(others, product, titles[0].feature).head(1 if asked else PRAISED).to_dicts()
     faulted = others.filter(col("feature").eq_missing(product["worst"])).to_dicts()
-    reasons = (_on_findings(ranking, product, found) or _on_others(praised, faulted, also=bool(asked))) if found else []
-    phrases = [Phrase(text=titles[0].claim), *_on_asked(ranking, asked), *reasons]
+    phrases = [Phrase(text=titles[0].claim), *_on_asked(ranking, asked)]
+    if found:
+        phrases += _on_findings(ranking, product, found) or _on_others(praised, faulted, also=bool(asked))
     return Pick(
         id=key,
         label=product["label"],
@@ -80,7 +81,7 @@ def _most_praised(features: pl.DataFrame, product: Row, led: str | None) -> pl.D
 
 
 def _on_asked(ranking: Ranked, features: list[Row]) -> list[Phrase]:
-    """As in "On battery, 120 reviews are for it and 30 against; on camera, 41 and 9"."""
+    """As in "On battery, it has 120 reviews for and 30 against; on camera, 41 for and 9 against"."""
     phrases: list[Phrase] = []
     for row in features:
         name, first = row["feature"], not phrases

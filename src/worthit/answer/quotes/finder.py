@@ -1,6 +1,7 @@
 """The sentences behind a number: the clearest first, short, and not repeating one another."""
 
 import datetime
+import math
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,10 @@ from worthit.wording import shorten
 WIDTH = 200  # characters
 POOL = 24  # sentences that are fetched together, and put in order by their wording
 SIDES = {"positive": 1, "negative": -1}
+SIDE = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
+_AFTER_TERM = 40  # characters; a quote is cut at its start too, if less than this would fit after its term
+_GOOD_LENGTH = (50, 120)  # characters
+_SAME_REVIEW = 0.2  # what is left of a sentence's worth, once its review has been quoted
 _FLIPPED = {"better": "worse", "worse": "better"}
 _FACTS = ("review", "review_id", "product_id", "rating", "date", "reliability", "share_positive", "digest")
 
@@ -170,7 +175,7 @@ class Quotes:
         mined, needs = (as_text(rows.join(reviews, on="review")) for rows in said)
         return pl.concat([mined, needs.with_columns(need="feature")], how="diagonal").with_columns(
             topic=pl.coalesce("feature", pl.when(pl.col("term").is_null()).then(pl.lit("overall"))),
-            side=pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative")),
+            side=SIDE,
             merit=merit,
         )
 
@@ -206,11 +211,12 @@ class Quotes:
 
     def _page(self, rows: pl.DataFrame, start: int, count: int) -> QuotePage:
         """Each pool is put in order on its own, so that pages of any size follow one order."""
-        rows, start = _ordered(rows, ["side"]), max(start, 0)
-        first = start // POOL * POOL
-        worded = self._worded(rows[first : -(-(start + max(count, 0)) // POOL) * POOL])
+        rows = _ordered(rows, ["side"])
+        start, count = max(start, 0), max(count, 0)
+        first, stop = start // POOL * POOL, math.ceil((start + count) / POOL) * POOL
+        worded = self._worded(rows[first:stop])
         quotes = [quote for at in range(0, len(worded), POOL) for quote in _varied(worded[at : at + POOL], POOL)]
-        return QuotePage(rows.height, quotes[start - first : start - first + max(count, 0)])
+        return QuotePage(rows.height, quotes[start - first :][:count])
 
     def _worded(self, rows: pl.DataFrame) -> list[dict[str, Any]]:
         if rows.is_empty():
@@ -222,9 +228,8 @@ class Quotes:
 def _in_sentences_on(feature: str, opinions: pl.DataFrame) -> pl.DataFrame:
     """Their reviews are picked out first, since a join of all the opinions takes several times their memory."""
     on_it = opinions.filter(feature=feature)
-    return opinions.filter(pl.col("review").is_in(on_it["review"].implode())).join(
-        on_it, ["review", "sentence"], "semi"
-    )
+    in_their_reviews = opinions.filter(pl.col("review").is_in(on_it["review"].implode()))
+    return in_their_reviews.join(on_it, ["review", "sentence"], "semi")
 
 
 def _counted(opinions: pl.DataFrame) -> pl.DataFrame:
@@ -256,25 +261,27 @@ def _varied(rows: list[dict[str, Any]], count: int) -> list[Quote]:
     fresh, left = [1.0] * len(rows), list(range(len(rows)))
     picked: list[int] = []
     while left and len(picked) < count:
-        picked.append(best := max(left, key=lambda i: worth[i] * fresh[i]))
+        best = max(left, key=lambda i: worth[i] * fresh[i])
+        picked.append(best)
         left.remove(best)
         for i in left:
             shared = len(words[i] & words[best]) / max(min(len(words[i]), len(words[best])), 1)
-            fresh[i] = min(fresh[i], (1 - shared) ** 2 * (0.2 if rows[i]["review"] == rows[best]["review"] else 1))
+            is_same_review = rows[i]["review"] == rows[best]["review"]
+            fresh[i] = min(fresh[i], (1 - shared) ** 2 * (_SAME_REVIEW if is_same_review else 1))
     return [_quote(rows[i]) for i in picked]
 
 
 def _worth(row: dict[str, Any]) -> float:
     """Best at a line or so: "Great!" tells nothing, and a long sentence must be cut."""
     length = max(len(row["quote"]), 1)
-    return float(round(row["merit"], 9) * min(length / 50, 1, (120 / length) ** 2))
+    shortest, longest = _GOOD_LENGTH
+    return float(round(row["merit"], 9) * min(length / shortest, 1, (longest / length) ** 2))
 
 
 def _quote(row: dict[str, Any]) -> Quote:
     text = " ".join(row["quote"].split())
-    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.stop > WIDTH - 40:
-        cut = text.find(" ", max(min(term.start - WIDTH // 2, len(text) - WIDTH + 1), 0), term.start)
-        text = "…" + text[cut + 1 if cut >= 0 else term.start :]
+    if len(text) > WIDTH and (term := _term_in(text, row.get("term"))) and term.stop > WIDTH - _AFTER_TERM:
+        text = _leading_up_to(term.start, text)
     text = shorten(text, WIDTH)
     term = _term_in(text, row.get("term"))
     start, end = (term.start, term.stop) if term else (None, None)
@@ -282,14 +289,25 @@ def _quote(row: dict[str, Any]) -> Quote:
     return Quote(text, start, end, row.get("side"), row.get("feature"), *facts)
 
 
+def _leading_up_to(place: int, text: str) -> str:
+    """Without its first words, so that `place` is about the middle of what fits, or the text's end fits too."""
+    earliest = max(min(place - WIDTH // 2, len(text) - WIDTH + 1), 0)
+    space = text.find(" ", earliest, place)
+    return "…" + text[space + 1 if space >= 0 else place :]
+
+
 def _term_in(text: str, term: str | None) -> range | None:
     """The first use as whole words or, failing that, the first inside a word."""
-    folded, wanted = (
-        words.replace("İ", "i").lower() for words in (text, " ".join((term or "").split()))
-    )  # İ would grow
-    uses, start = [], folded.find(wanted) if wanted else -1
+    folded, wanted = _lower(text), _lower(" ".join((term or "").split()))
+    uses = []
+    start = folded.find(wanted) if wanted else -1
     while start >= 0:
         uses.append(range(start, start + len(wanted)))
         start = folded.find(wanted, start + 1)
     whole = (use for use in uses if not (text[: use.start][-1:].isalnum() or text[use.stop :][:1].isalnum()))
     return next(whole, uses[0] if uses else None)
+
+
+def _lower(text: str) -> str:
+    """Places in it stay the same: `str.lower` alone would make two characters of "İ"."""
+    return text.replace("İ", "i").lower()

@@ -2,31 +2,21 @@
 
 import polars as pl
 
+from worthit.answer.quotes.finder import SIDE
 from worthit.score.order import Scores
-from worthit.tables import Mined, as_text
+from worthit.tables import COMPARISONS, Mined, as_text
 
 _REVIEW = ("review_id", "product_id")
 _SENTENCE = ("sentence", "sentence_index", "reliability")
 
 
 def opinion_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
-    side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
-    opinions = as_text(pl.concat([scores.tally.opinions, scores.tally.needs])).with_columns(polarity=side)
+    opinions = as_text(pl.concat([scores.tally.opinions, scores.tally.needs])).with_columns(polarity=SIDE)
     return _with_sentences(opinions, ("feature", "term", "polarity", "strength", "called"), scores, mined)
 
 
 def comparison_rows(scores: Scores, mined: Mined) -> pl.DataFrame:
-    columns = (
-        "other_product_id",
-        "other_family",
-        "other_listings",
-        "other_name",
-        "preference",
-        "superlative",
-        "implied",
-        "unsure",
-        "feature",
-    )
+    columns = tuple(name for name in COMPARISONS if name not in ("review", "sentence"))
     return _with_sentences(scores.tally.comparisons, columns, scores, mined)
 
 
@@ -36,10 +26,5 @@ def _with_sentences(rows: pl.DataFrame, columns: tuple[str, ...], scores: Scores
     rows = rows.join(reviews.join(scores.products, on="product_id", how="semi"), on="review")
     rows = mined.quote(rows) if rows.height else rows.with_columns(quote=pl.lit(None, pl.String))
     rows = rows.rename({"sentence": "sentence_index", "quote": "sentence"}).select(*_REVIEW, *columns, *_SENTENCE)
-    return rows.sort(
-        "product_id",
-        "review_id",
-        "sentence_index",
-        "sentence",
-        *(name for name in columns if rows.schema[name] != pl.List),
-    )
+    sortable = [name for name in columns if rows.schema[name] != pl.List]
+    return rows.sort("product_id", "review_id", "sentence_index", "sentence", *sortable)

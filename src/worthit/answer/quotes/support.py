@@ -11,7 +11,7 @@ from worthit.mine.meaning.vectors import Vector, unit
 from worthit.tables import Feature
 
 _TERMS = 4  # the first of a feature's, which stand with its name for what it means
-_NEAR = (0.05, 0.6)  # cosines with the feature: a sentence can be no further from it, and need be no nearer
+_NEAR = (0.05, 0.6)  # a sentence's cosine with its feature counts only within this range
 _LEAST_ON_SIDE = 0.05  # so that sentences which all lean the other way still have an order
 _DOUBTFUL = 0.33  # the cosine below which most sentences turn out to be about something else
 
@@ -32,7 +32,8 @@ class Support:
         """Marks down each `merit` by its `quote`. On a found feature, it may be `doubtful` too."""
         numbers = {feature.name: number for number, feature in enumerate(self._features)}
         number = opinions["feature"].replace_strict(numbers, default=None, return_dtype=pl.UInt32)
-        rows, near, lean = number.is_not_null().arg_true(), np.ones(len(opinions)), np.ones(len(opinions))
+        rows = number.is_not_null().arg_true()
+        near, lean = np.ones(len(opinions)), np.ones(len(opinions))
         if len(rows):
             meaning = encoder().encode(opinions["quote"].gather(rows))
             near[rows] = (meaning.vectors * self._centres[number.gather(rows)]).sum(axis=1).round(3)

@@ -13,7 +13,7 @@ from itertools import islice, zip_longest
 
 import polars as pl
 
-from worthit.answer.figures import Row, months
+from worthit.answer.figures import Row, months, rating_text
 from worthit.answer.findings.counts import Counted, counted, counted_each, for_picks, quoted, quoted_each
 from worthit.answer.listing.standings import side_of_review
 from worthit.answer.picks.reasons import picks_of
@@ -56,7 +56,8 @@ def find_quotes(
         reviews = _by_period(ranking, [product]).filter(group=name)["review"]
     if kind == "verdict" and side:
         reviews = _by_side(ranking, [product]).filter(group=side)["review"]
-    feature, term = name if kind == "feature" else None, name if kind == "term" else None
+    feature = name if kind == "feature" else None
+    term = name if kind == "term" else None
     return quotes.about(product, feature, side, term=term, reviews=reviews, start=start, count=count)
 
 
@@ -123,10 +124,11 @@ def shown_quotes(ranking: Ranked, quotes: Sequence[Quote]) -> list[Row]:
     """With nothing that tells who wrote them. `words` is the text before the term, the term, and the rest."""
     signed = ranking.corpus.reviews.filter(col("review_id").is_in([quote.review_id for quote in quotes]))
     authors = dict(signed.drop_nulls("author").group_by("review_id").agg("author").iter_rows())
-    terms = " ".join(term for feature in ranking.features for term in (feature.name, *feature.terms))
-    term_words = _words(terms)
+    term_words = _words(" ".join(term for feature in ranking.features for term in (feature.name, *feature.terms)))
     subjects = {key: term_words | _words(ranking.labels[key]) for key in {quote.product_id for quote in quotes}}
-    shown = {q: _one_shown(q, authors.get(q.review_id, ()), subjects[q.product_id]) for q in set(quotes)}
+    shown = {
+        quote: _one_shown(quote, authors.get(quote.review_id, ()), subjects[quote.product_id]) for quote in set(quotes)
+    }
     return [shown[quote] for quote in quotes]
 
 
@@ -138,7 +140,8 @@ def _one_shown(quote: Quote, authors: Collection[str], subject_words: set[str]) 
     text = anonymous(quote.text, authors, subject_words)
     start, end = quote.start or 0, quote.end or 0
     term = quote.text[start:end]
-    words = text.partition(term) if term and text != quote.text else (text[:start], term, text[end:])
-    facts = [quote.rating and f"{round(quote.rating, 1):g} ★", quote.date and months(quote.date, quote.date)]
+    has_moved = term and text != quote.text  # since something was hidden
+    words = text.partition(term) if has_moved else (text[:start], term, text[end:])
+    facts = [quote.rating and f"{rating_text(quote.rating)} ★", quote.date and months(quote.date, quote.date)]
     caption = " · ".join(fact for fact in facts if fact)
     return {"words": words, "product": quote.product_id, "rating": quote.rating, "date": quote.date, "caption": caption}

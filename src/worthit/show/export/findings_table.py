@@ -9,8 +9,12 @@ from worthit.show.export.formats import table_bytes
 
 _COLUMNS: dict[str, Any] = {
     **dict.fromkeys(("product", "side", "text", "feature"), pl.String),
-    **{"reviews": pl.Int64, "share": pl.Float64, "others": pl.Float64, "hazard": pl.Boolean, "shop": pl.Boolean},
-    **{"after_months": pl.Float64, "change_date": pl.Date, "change_before": pl.Float64, "change_after": pl.Float64},
+    "reviews": pl.Int64,
+    **dict.fromkeys(("share", "others"), pl.Float64),
+    **dict.fromkeys(("hazard", "shop"), pl.Boolean),
+    "after_months": pl.Float64,
+    "change_date": pl.Date,
+    **dict.fromkeys(("change_before", "change_after"), pl.Float64),
     **dict.fromkeys(("segments", "quotes", "review_ids"), pl.List(pl.String)),
 }
 

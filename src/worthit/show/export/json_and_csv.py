@@ -8,8 +8,9 @@ import polars as pl
 from worthit.answer.picks.reasons import picks_of
 from worthit.answer.ranked import Ranked
 from worthit.show.export.formats import table_bytes, to_json
+from worthit.tables import Feature
 
-SLICE = 2_000  # products
+SLICE = 2_000  # products that are written at a time
 PLACES = 12  # beyond these, sums vary with the order of adding
 PRODUCT_KEYS = (
     "rank", "product_id", "name", "name_guess", "brand", "variants", "price", "currency", "band", "score", "low",
@@ -39,8 +40,8 @@ def ranking_csv(ranking: Ranked, top: int | None = None) -> Iterator[bytes]:
 def _head(ranking: Ranked) -> dict[str, Any]:
     summary, edges = ranking.summary, ranking.scores.edges
     picks, caveat = picks_of(ranking)
-    words = {f.name: {"terms": list(f.terms)} | ({"about": f.about} if f.about else {}) for f in ranking.features}
-    return {
+    words = {feature.name: _words_of(feature) for feature in ranking.features}
+    head = {
         "method": ranking.method,
         "miner": ranking.miner,
         "as_of": ranking.as_of and ranking.as_of.isoformat(),
@@ -54,7 +55,13 @@ def _head(ranking: Ranked) -> dict[str, Any]:
         },
         "picks": picks,
         "caveat": caveat,
-    } | ({} if edges is None else {"edges": edges.to_dicts()})
+    }
+    return head if edges is None else head | {"edges": edges.to_dicts()}
+
+
+def _words_of(feature: Feature) -> dict[str, Any]:
+    terms = {"terms": list(feature.terms)}
+    return {**terms, "about": feature.about} if feature.about else terms
 
 
 def _listed(ranking: Ranked, top: int | None) -> pl.DataFrame:

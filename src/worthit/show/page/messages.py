@@ -7,6 +7,8 @@ page's own for that option, or to nothing where the page has none.
 import re
 from typing import NamedTuple
 
+from worthit.wording import capitalised
+
 
 class Control(NamedTuple):
     name: str
@@ -50,7 +52,7 @@ def for_page(message: str, has_controls: bool = True) -> str:
     named = _OPTION.sub(lambda option: control_name(option[1]), placeless)
     ways_out = dict.fromkeys(_way_out(sentence, has_controls) for sentence in rest)
     begins_with_a_file = not cause.startswith("--") or "." in named.partition(" ")[0]
-    return " ".join(filter(None, [named if begins_with_a_file else _capital(named), *ways_out]))
+    return " ".join(filter(None, [named if begins_with_a_file else capitalised(named), *ways_out]))
 
 
 def control_name(option: str) -> str:
@@ -61,12 +63,8 @@ def _way_out(sentence: str, has_controls: bool) -> str:
     options = _OPTION.findall(sentence)
     if not options and not _COMMAND.search(sentence):
         return sentence
-    ways = [way for option in options if (way := CONTROLS.get(option, Control("")).way_out)]
+    ways = [CONTROLS[option].way_out for option in options if option in CONTROLS and CONTROLS[option].way_out]
     if not ways or not has_controls:
         return ""
     condition = _CONDITION.match(sentence)
-    return _capital(f"{condition[0] if condition else ''}{ways[0]}.")
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return capitalised(f"{condition[0] if condition else ''}{ways[0]}.")

@@ -1,6 +1,5 @@
 """The answers that the page draws at once, packed for its scripts: the picks, the products and who beats whom."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,7 +21,7 @@ from worthit.score.methods.registry import method_named
 from worthit.show.page.messages import for_page
 
 LISTED = 1_000  # products; more would make the file too large to mail
-CONTESTS = 3_000
+CONTESTS = 3_000  # pairs of rivals, for the same reason
 PLACES = 6  # decimals of the numbers that only place a mark. Those that people read come as text
 KEYS = (
     "rank", "place", "apart", "label", "name", "named", "brand", "band", "price", "market", "scored", "score", "low",
@@ -31,7 +30,7 @@ KEYS = (
 CELL_KEYS = ("score", "low", "high", "positive", "negative", "few", "scored", "lead")
 WORDED = ("scored", "score", "low", "high", "positive", "negative", "versus")  # what a cell's words rest on
 WORDS = dict.fromkeys(("text", "interval", "versus"), pl.String)
-REMEMBERED = 30_000  # cells
+REMEMBERED = 30_000  # cells whose words are kept for the next overview
 
 col = pl.col
 
@@ -46,7 +45,7 @@ def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_co
     wanted = col("product_id").is_in([pick["id"] for pick in picks]) | col("flags").list.contains("frontier")
     listed = ranking.products.filter((col("rank").rank("ordinal") <= most) | wanted)
     method, currencies = method_named(ranking.method), markets(ranking.products)
-    prices = [price_frontier(listed, market) for market in currencies if not only_accessories_left(ranking)]
+    prices = [] if only_accessories_left(ranking) else [price_frontier(listed, market) for market in currencies]
     return {
         "title": ranking.products["label"][0] if is_one else captions.title(ranking),
         "basis": (captions.basis_of_one if is_one else captions.basis)(ranking) + captions.provenance(ranking),
@@ -73,7 +72,7 @@ def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_co
         "features": _features(ranking),
         "products": _products(ranking, listed),
         **_contests(ranking, listed["product_id"]),
-        "reading": replace(ranking.summary, columns={}).lines()[0],  # the other lines name the user's files
+        "reading": ranking.summary.headline(),
         "notes": [for_page(note, has_controls) for note in captions.notes(ranking)],
     }
 
@@ -140,7 +139,7 @@ def _in_words(cell: tuple[Any, ...], method: str) -> tuple[str, str, str]:
 def _contests(ranking: Ranked, ids: pl.Series) -> Row:
     records = ranking.records.drop("has_family")
     records = records.filter(pl.any_horizontal(col("product_id", "other_product_id").is_in(ids.implode())))
-    records = records.head(2 * CONTESTS)
+    records = records.head(2 * CONTESTS)  # each pair is there from both sides
     contests = rivals.each_pair_once(records).rename({"product_id": "product", "other_product_id": "rival"})
     contenders = rivals.most_compared(records)
     return {

@@ -40,7 +40,8 @@ _templates.globals["steps_meaning"] = steps.MEANING
 
 def report(ranking: Ranked, progress: Progress = no_progress) -> str:
     """One HTML file that needs nothing else. Its data is packed, so that nothing in a review can be read as markup."""
-    saved, script = report_data(ranking, progress), _joined("scripts", f"{SCRIPTS} report", "js")
+    saved = report_data(ranking, progress)
+    script = _joined("scripts", f"{SCRIPTS} report", "js")
     return _templates.get_template("report.html").render(
         title=saved["overview"]["title"],
         policy=f"script-src {_digest(script.encode())}",

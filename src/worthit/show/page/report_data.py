@@ -34,7 +34,8 @@ def report_data(ranking: Ranked, progress: Progress = no_progress) -> dict[str, 
     is_near_the_top = (col("place") <= FIRST) & ~col("flags").list.contains("few_reviews")
     enough = (col("reviews") >= ENOUGH) | is_near_the_top | (pl.len() == 1)
     products = ranking.products.filter(enough, col("product_id").is_in(ids))
-    with_findings, findings = products["product_id"].to_list(), _findings(ranking, products, progress)
+    with_findings = products["product_id"].to_list()
+    findings = _findings(ranking, products, progress)
     progress("Choosing quotes", 0, None)
     return {
         "overview": data,
@@ -63,7 +64,8 @@ def _findings(ranking: Ranked, products: pl.DataFrame, progress: Progress) -> di
     with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
         for packed, size in zip(pool.map(partial(_packed_each, ranking), ids.to_list()), sizes, strict=True):
             findings |= packed
-            progress(_STAGE, done := done + size, total)
+            done += size
+            progress(_STAGE, done, total)
     return findings
 
 

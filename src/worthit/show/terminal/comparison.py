@@ -38,7 +38,8 @@ def _differences(sheet: Sheet, both: Comparison) -> None:
         return
     lines = []
     for row in both.differences[:DIFFERENCES]:
-        sign, style = ("+", GOOD) if row["side"] == "praise" else ("!" if row["hazard"] else "−", BAD)
+        against = "!" if row["hazard"] else "−"
+        sign, style = ("+", GOOD) if row["side"] == "praise" else (against, BAD)
         shares = [f"{row[which]['reviews']:,} ({share_text(row[which]['share'])})" for which in ("first", "second")]
         lines.append(Line([(f"{sign} {row['text']}", style), *shares]))
     sheet.table(["", ">Reviews of A", ">Of B"], lines)
@@ -73,7 +74,8 @@ def _tried_both(sheet: Sheet, both: Comparison) -> None:
     sheet.heading("People who tried both")
     letters = {key: letter for letter, listings in zip("AB", both.listings, strict=True) for key in listings}
     sides = {"better": ("for A", both.wins), "worse": ("for B", both.losses), "equal": ("for neither", both.ties)}
-    if not any(reviews for _, reviews in sides.values()):
+    compared = both.wins + both.losses + both.ties
+    if not compared:
         sheet.line("No review of one clearly compares it with the other.", lead="  ")
     for side, (words, reviews) in sides.items():
         if reviews:
@@ -81,7 +83,7 @@ def _tried_both(sheet: Sheet, both: Comparison) -> None:
         for quote in both.quotes:
             if quote.side == side:
                 sheet.quote(quote, source=f"review of {letters[quote.product_id]}", signed=False)
-    if both.wins + both.losses + both.ties and any(len(listings) > 1 for listings in both.listings):
+    if compared and any(len(listings) > 1 for listings in both.listings):
         sheet.line(("These count every listing of the two models.", QUIET), lead="  ")
     for family in both.families:
         letter = "A" if family["product_id"] == both.first["product_id"] else "B"

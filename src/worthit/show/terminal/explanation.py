@@ -6,10 +6,10 @@ from worthit.answer.figures import Row, percent
 from worthit.answer.listing.features import FIXES
 from worthit.show.terminal.findings import list_findings
 from worthit.show.terminal.sheet import BAD, GOOD, QUIET, TONES, Line, Sheet
-from worthit.wording import count
+from worthit.wording import capitalised, count
 
 FINDINGS = 6  # of each side
-BAR = 20  # characters
+BAR = 20  # characters in the bar of the largest step
 
 
 def draw_explanation(why: Explanation) -> Sheet:
@@ -31,9 +31,8 @@ def key_figures(product: Row) -> list[str]:
 
 def _summary(sheet: Sheet, why: Explanation) -> None:
     product = why.product
-    sheet.line(
-        (product["name"] or product["label"], "bold"), (f"  {product['product_id']}" if product["name"] else "", QUIET)
-    )
+    after_name = f"  {product['product_id']}" if product["name"] else ""
+    sheet.line((product["name"] or product["label"], "bold"), (after_name, QUIET))
     sheet.line(why.summary)
 
 
@@ -46,7 +45,7 @@ def _standing(sheet: Sheet, why: Explanation) -> None:
     sheet.heading("Its score")
     sheet.line(" · ".join(filter(None, [why.standing, *key_figures(product)])))
     for flag in product["shown"]["flags"]:
-        sheet.line((f"{flag['text'][0].upper()}{flag['text'][1:]}.", TONES[flag["tone"]]))
+        sheet.line((f"{capitalised(flag['text'])}.", TONES[flag["tone"]]))
     if product["apart"] == "accessory":
         sheet.line(("--keep NAME ranks it with the others.", QUIET))
     for other in why.neighbours:
@@ -81,7 +80,9 @@ def _features(sheet: Sheet, why: Explanation) -> None:
             versus = row["versus"] or "", GOOD if row["versus"] == "better" else BAD
             lines.append(Line([row["feature"], percent(row["importance"]), *counts, score, average, versus]))
     if lines:
-        header = ["", ">Matters", ">For", ">Against", ">Score", *([">Average", "Than others"] if why.standing else [])]
+        header = ["", ">Matters", ">For", ">Against", ">Score"]
+        if why.standing:  # the only product has none, and no others to be set against
+            header += [">Average", "Than others"]
         sheet.table(header, [Line(line.cells[: len(header)]) for line in lines])
     if few := [row["feature"] for row in why.features if row["few"]]:
         sheet.line((f"Too few mentions: {', '.join(few)}.", QUIET), lead="  ")
@@ -109,10 +110,9 @@ def _rivals(sheet: Sheet, why: Explanation) -> None:
 
 def _records(sheet: Sheet, rivals: list[Row], noun: str) -> None:
     for rival in rivals[:RIVALS]:
-        record = f"won {rival['wins']:,}, lost {rival['losses']:,}" + (
-            f", tied {rival['ties']:,}" if rival["ties"] else ""
-        )
-        style = GOOD if rival["wins"] > rival["losses"] else BAD if rival["wins"] < rival["losses"] else ""
+        wins, losses, ties = rival["wins"], rival["losses"], rival["ties"]
+        record = f"won {wins:,}, lost {losses:,}" + (f", tied {ties:,}" if ties else "")
+        style = "" if wins == losses else GOOD if wins > losses else BAD
         sheet.line(f"{rival['label']}: ", (record, style), lead="  ")
         for quote in rival["quotes"]:
             is_theirs = quote.product_id in rival["listings"]

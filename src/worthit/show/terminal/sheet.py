@@ -1,12 +1,14 @@
 """A page of terminal text. Everything goes in as plain text, so markup and escape codes in a review do nothing."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rich.console import Console
 from rich.text import Text
 
+from worthit.answer.figures import rating_text
 from worthit.answer.quotes.finder import Quote
 from worthit.wording import inert
 
@@ -14,6 +16,8 @@ GOOD, BAD, NOTE, QUIET = "green", "red", "yellow", "dim"
 TONES = {"good": GOOD, "bad": BAD, "warn": NOTE, "plain": QUIET}
 WIDEST = 110
 PLAIN_WIDTH = 80  # in a file or a pipe
+GAP = 2  # spaces before each column of a table
+NARROWEST_COLUMN, NARROWEST_PARAGRAPH = 12, 20
 _MEASURER = Console()
 _SIGNS = {"positive": ("+", GOOD), "better": ("+", GOOD), "negative": ("−", BAD), "worse": ("−", BAD)}
 
@@ -32,21 +36,21 @@ class Sheet:
     """Collects content, and lays it out once the width is known."""
 
     def __init__(self) -> None:
-        self._blocks: list[tuple[Text, Text] | tuple[Sequence[str], list[Line], int]] = []
+        self._blocks: list[Callable[[int], list[Text]]] = []  # each gives its lines for a width
 
     def line(self, *pieces: Piece, lead: Piece = "") -> None:
         """A paragraph, whose later lines are indented as far as `lead` is wide."""
-        self._blocks.append((_text(lead), _text(*pieces)))
+        self._blocks.append(partial(_paragraph, _text(lead), _text(*pieces)))
 
     def heading(self, title: str) -> None:
         self.line()
         self.line((title, "bold"))
 
     def quote(self, quote: Quote, indent: int = 2, source: str = "", signed: bool = True) -> None:
-        sign, style = _SIGNS.get(quote.side or "", (" ", "")) if signed else (" ", "")
+        sign, style = _SIGNS[quote.side] if signed and quote.side in _SIGNS else (" ", "")
         start, end, words = quote.start or 0, quote.end or 0, quote.text
-        facts = [source, f"{quote.rating:g}★" if quote.rating else "", str(quote.date.year) if quote.date else ""]
-        tail = ", ".join(filter(None, facts))
+        stars = f"{rating_text(quote.rating)}★" if quote.rating else ""
+        tail = ", ".join(filter(None, [source, stars, str(quote.date.year) if quote.date else ""]))
         lead = (f"{' ' * indent}{sign} ", style)
         self.line(
             "“", words[:start], (words[start:end], "bold"), words[end:], "”", (f" {tail}".rstrip(), QUIET), lead=lead
@@ -54,7 +58,7 @@ class Sheet:
 
     def table(self, header: Sequence[str], rows: list[Line], flexible: int = 0) -> None:
         """A heading that starts with '>' is set to the right. The `flexible` column narrows to make the rest fit."""
-        self._blocks.append((header, rows, flexible))
+        self._blocks.append(partial(_table, header, rows, flexible))
 
     def plain(self) -> str:
         return "".join(line.plain.rstrip() + "\n" for line in self._lines(PLAIN_WIDTH))
@@ -67,10 +71,7 @@ class Sheet:
         console.print(Text("\n").join(self._lines(min(console.width, WIDEST))), soft_wrap=True)
 
     def _lines(self, width: int) -> list[Text]:
-        lines: list[Text] = []
-        for block in self._blocks:
-            lines += _paragraph(*block, width) if len(block) == 2 else _table(*block, width)
-        return lines
+        return [line for block in self._blocks for line in block(width)]
 
 
 def _text(*pieces: Piece) -> Text:
@@ -82,24 +83,24 @@ def _text(*pieces: Piece) -> Text:
 
 
 def _paragraph(lead: Text, body: Text, width: int) -> list[Text]:
-    lines = body.wrap(_MEASURER, max(width - lead.cell_len, 20))
+    lines = body.wrap(_MEASURER, max(width - lead.cell_len, NARROWEST_PARAGRAPH))
     return [(Text(" " * lead.cell_len) if place else lead) + line for place, line in enumerate(lines)]
 
 
 def _table(header: Sequence[str], rows: list[Line], flexible: int, width: int) -> list[Text]:
     grid = [[_text((name.lstrip(">"), QUIET)) for name in header], *([_text(c) for c in row.cells] for row in rows)]
     widths = [max(line[column].cell_len for line in grid) for column in range(len(header))]
-    spare = width - sum(widths) - 2 * len(widths)
-    widths[flexible] = max(widths[flexible] + min(spare, 0), min(widths[flexible], 12))
-    margin = sum(size + 2 for size in widths[:flexible]) + 2
-    indent = Text(" " * (margin + 2))
+    excess = max(sum(widths) + GAP * len(widths) - width, 0)
+    widths[flexible] = max(widths[flexible] - excess, min(widths[flexible], NARROWEST_COLUMN))
+    margin = sum(size + GAP for size in widths[:flexible]) + GAP  # where the flexible column starts
+    indent = Text(" " * (margin + GAP))
     lines = []
     for cells, below in zip(grid, [(), *(row.below for row in rows)], strict=True):
         cells[flexible], *overflow = _two_lines(cells[flexible], widths[flexible])
         line = Text()
         for name, cell, size in zip(header, cells, widths, strict=True):
             cell.align("right" if name.startswith(">") else "left", size)
-            line += Text("  ") + cell
+            line += Text(" " * GAP) + cell
         line.rstrip()
         if line.plain:
             lines.append(line)
@@ -114,7 +115,8 @@ def _two_lines(cell: Text, width: int) -> list[Text]:
     if cell.cell_len <= width:
         return [cell]
     first = cell.wrap(_MEASURER, width)[0]
-    rest = cell[len(cell.plain) - len(cell.plain[len(first.plain) :].lstrip()) :]
+    left_over = cell.plain[len(first.plain) :].lstrip()
+    rest = cell[len(cell.plain) - len(left_over) :]
     rest.truncate(width, overflow="ellipsis")
     return [first, rest]
 

@@ -13,7 +13,7 @@ from worthit.show.terminal.sheet import GOOD, QUIET, TONES, Line, Piece, Sheet
 from worthit.wording import count, shorten
 
 TOP, TOP_OF_BAND, TOP_SET_APART = 10, 3, 3
-FULL_TITLE = 150  # characters
+FULL_TITLE, FEATURE_HEADING = 150, 14  # characters
 
 col = pl.col
 
@@ -89,10 +89,14 @@ def _table(sheet: Sheet, ranking: Ranked, products: pl.DataFrame) -> None:
         cells = products.select("product_id").join(
             ranking.feature_scores.filter(feature=name), on="product_id", maintain_order="left"
         )
-        columns[f">{shorten(name, 14)} "] = [shown_feature(row, ranking.method)["text"] for row in cells.to_dicts()]
+        # The space keeps a feature called "Price" or "Score" from taking that column's key.
+        columns[f">{shorten(name, FEATURE_HEADING)} "] = [
+            shown_feature(row, ranking.method)["text"] for row in cells.to_dicts()
+        ]
     columns[">Score"] = column("text")
     for key in ("price", "stars", "reviews"):
         if ranking.products[key].is_not_null().any():
             columns[f">{key.title()}"] = column(key)
     remarks = [[(each["text"], TONES[each["tone"]]) for each in row["features"] + row["flags"]] for row in shown]
-    sheet.table(list(columns), list(map(Line, zip(*columns.values(), strict=True), remarks)), flexible=1)
+    rows = zip(*columns.values(), strict=True)
+    sheet.table(list(columns), [Line(cells, below) for cells, below in zip(rows, remarks, strict=True)], flexible=1)
