@@ -43,8 +43,8 @@ def find_by_sentences(lines: pl.DataFrame, reviews: pl.DataFrame, texts: Texts) 
 def _pair(lines: Sequence[Line], reviews: Sequence[Review]) -> list[tuple[int, int]]:
     """Lines are saved in the order of their reviews, so each search goes on from where the last one ended."""
     free, pairs = deque(reviews), []
-    quoting = [line for line in lines if line[1]]
-    for number, sentences in sorted(quoting, key=lambda line: -min(sum(map(len, line[1])), DISTINCTIVE)):
+    quoting = [(number, sentences) for number, sentences in lines if sentences]
+    for number, sentences in sorted(quoting, key=_letters_quoted, reverse=True):
         place = next((place for place, (_, wording) in enumerate(free) if _holds(wording, sentences)), None)
         if place is not None:
             free.rotate(-place)
@@ -52,6 +52,12 @@ def _pair(lines: Sequence[Line], reviews: Sequence[Review]) -> list[tuple[int, i
     # A line that quotes nothing has no opinions to misplace. Such lines take the reviews that are left, in order.
     silent = [number for number, sentences in lines if not sentences]
     return pairs + list(zip(silent, sorted(review for review, _ in free), strict=False))
+
+
+def _letters_quoted(line: Line) -> int:
+    """All the lines that quote enough tie, and so keep their order."""
+    _, sentences = line
+    return min(sum(map(len, sentences)), DISTINCTIVE)
 
 
 def _holds(wording: str, sentences: list[str]) -> bool:

@@ -21,6 +21,7 @@ from worthit.read.files.sources import find
 from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
 
 BATCH = 10_000  # reviews
+TERMS = 30  # the commonest, that a feature of the file is given
 
 # Numbers are taken as text, as other programs often put them in quotes.
 _SENTENCE: dict[str, Any] = {"sentence": pl.String, "sentence_index": pl.String}
@@ -30,18 +31,7 @@ _OPINION = pl.Struct(
 )
 _WITH_ABOUT = pl.Struct([*_OPINION.fields, pl.Field("about", pl.String)])  # `about` marks an opinion on a need
 _COMPARISON = pl.Struct(
-    {
-        "other_product_id": pl.String(),
-        "other_family": pl.String(),
-        "other_listings": pl.List(pl.String),
-        "other_name": pl.String(),
-        "preference": pl.String(),
-        "superlative": pl.Boolean(),
-        "implied": pl.Boolean(),
-        "unsure": pl.Boolean(),
-        "feature": pl.String(),
-    }
-    | _SENTENCE
+    {name: kind for name, kind in COMPARISONS.items() if name not in ("review", "sentence")} | _SENTENCE
 )
 _LINE = pl.Struct(
     {
@@ -80,15 +70,19 @@ def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iter
                 .agg(pl.struct(field.name for field in kind.fields).alias(key))
             )
             batch = batch.join(listed, on="review", how="left", maintain_order="left")
-        common = pl.struct("review_id", "product_id", "reliability", pl.col("opinions", "comparisons").fill_null([]))
-        line = pl.concat_str(
-            common.struct.json_encode().str.strip_suffix("}"),
-            pl.when(pl.col("id_repeat") > 0).then(',"id_repeat":' + pl.col("id_repeat").cast(pl.String)),
-            pl.when(pl.col("review").is_in(mined.foreign.implode())).then(pl.lit(',"skipped":"not_english"')),
-            pl.lit("}\n"),
-            ignore_nulls=True,
-        )
-        yield batch.select(line.str.join("")).item()
+        yield batch.select(_line(mined.foreign).str.join("")).item()
+
+
+def _line(foreign: pl.Series) -> pl.Expr:
+    """A review as JSON. Polars would write the two rare keys as null on every line, so they are joined on as text."""
+    common = pl.struct("review_id", "product_id", "reliability", pl.col("opinions", "comparisons").fill_null([]))
+    return pl.concat_str(
+        common.struct.json_encode().str.strip_suffix("}"),
+        pl.when(pl.col("id_repeat") > 0).then(',"id_repeat":' + pl.col("id_repeat").cast(pl.String)),
+        pl.when(pl.col("review").is_in(foreign.implode())).then(pl.lit(',"skipped":"not_english"')),
+        pl.lit("}\n"),
+        ignore_nulls=True,
+    )
 
 
 def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = None) -> tuple[Mined, list[str]]:
@@ -117,21 +111,8 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
     if not total:
         raise WorthitError(f"{path} is empty. It should have a line of opinions for each review: {_SEE}.")
     matched = pl.concat(seen).sort("line")
-    if matched.is_empty():
-        raise WorthitError(
-            f"No line of {path} has the review_id of a review in the files given. `worthit read` shows their ids."
-        )
-    differs = pl.col("said") != pl.col("said").first().over("review")
-    _refuse(path, matched, differs, "review_id", "has an earlier line that says otherwise. Keep one of them")
-    notes = []
-    if unmatched := total - matched.height:
-        notes.append(
-            f"{path.name}: {unmatched:,} of its {total:,} lines match no review that was read, and are ignored."
-        )
-    if silent := reviews.height - done.len():
-        notes.append(
-            f"{path.name} has no line for {silent:,} of the {reviews.height:,} reviews, so they give no opinions."
-        )
+    _check_matches(path, matched)
+    notes = _notes(path, total, matched.height, reviews.height, done.len())
     said, compared = pl.concat(opinions), pl.concat(comparisons)
     if features is None:
         worded = {feature.name: feature for feature in _features_seen(said, compared)}
@@ -141,6 +122,25 @@ def read_lines(path: Path, corpus: Corpus, features: Sequence[Feature] | None = 
         said, compared = _only(as_text(said), features).cast(OPINIONS), _only(compared, features)
     foreign = matched.filter(pl.col("skipped") == "not_english")["review"].unique()
     return Mined("opinions", said, compared, tuple(features), foreign, sentences.quote, pl.concat(needs)), notes
+
+
+def _check_matches(path: Path, matched: pl.DataFrame) -> None:
+    """`matched` has a row for each line that belongs to a review, with a hash of what it `said`."""
+    if matched.is_empty():
+        raise WorthitError(
+            f"No line of {path} has the review_id of a review in the files given. `worthit read` shows their ids."
+        )
+    differs = pl.col("said") != pl.col("said").first().over("review")
+    _refuse(path, matched, differs, "review_id", "has an earlier line that says otherwise. Keep one of them")
+
+
+def _notes(path: Path, lines: int, lines_matched: int, reviews: int, reviews_matched: int) -> list[str]:
+    notes = []
+    if ignored := lines - lines_matched:
+        notes.append(f"{path.name}: {ignored:,} of its {lines:,} lines match no review that was read, and are ignored.")
+    if silent := reviews - reviews_matched:
+        notes.append(f"{path.name} has no line for {silent:,} of the {reviews:,} reviews, so they give no opinions.")
+    return notes
 
 
 class _Sentences:
@@ -311,7 +311,7 @@ def _feature() -> pl.Expr:
 def _features_seen(opinions: pl.DataFrame, comparisons: pl.DataFrame) -> list[Feature]:
     used = as_text(opinions.group_by("feature", "term").len())
     uses = used.drop_nulls().group_by("feature", pl.col("term").str.to_lowercase()).agg(pl.col("len").sum())
-    listed = uses.sort("len", "term", descending=[True, False]).group_by("feature").agg(pl.col("term").head(30))
+    listed = uses.sort("len", "term", descending=[True, False]).group_by("feature").agg(pl.col("term").head(TERMS))
     terms = dict(listed.iter_rows())
     names = pl.concat([used["feature"], comparisons["feature"]]).drop_nulls().unique().sort()
     return [Feature(name, tuple(terms.get(name, [name]))) for name in names]
@@ -321,7 +321,7 @@ def _only(rows: pl.DataFrame, features: Sequence[Feature]) -> pl.DataFrame:
     """Moves rows to the user's features: by their feature's name if it is one of them, else by their words."""
     names = [feature.name for feature in features]
     owner = {term.lower(): feature.name for feature in features for term in (feature.name, *feature.terms)}
-    words = [name for name in ("term", "feature") if name in rows.columns]
-    by_word = [pl.col(w).str.to_lowercase().replace_strict(owner, default=None, return_dtype=pl.String) for w in words]
+    words = [pl.col(name) for name in ("term", "feature") if name in rows.columns]
+    by_word = [word.str.to_lowercase().replace_strict(owner, default=None, return_dtype=pl.String) for word in words]
     feature = pl.coalesce(pl.when(pl.col("feature").is_in(names)).then("feature"), *by_word)
     return rows.with_columns(feature=feature)

@@ -52,7 +52,7 @@ def mine(
     `guesses` waits for the result of `guess_names`, which keeps a nameless product from being taken for its own rival.
     """
     tagger = load_tagger(miner, model)
-    threads = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+    threads = jobs or _cores()
     word_lists = miner == "lexicon"
 
     def tag(texts: pl.DataFrame) -> _Batch:
@@ -95,17 +95,24 @@ def mine(
         for count, foreign, found in in_threads(pool, tasks, threads + 2):
             parts.append(found)
             skipped.append(foreign)
-            progress("Mining", done := done + count, len(corpus.reviews))
+            done += count
+            progress("Mining", done, len(corpus.reviews))
     opinions, comparisons = (pl.concat(tables) for tables in zip(*parts, strict=True))
     quote = partial(with_quotes, corpus.texts)
     return Mined(miner, opinions, comparisons, placing.result().features, pl.concat(skipped), quote)
+
+
+def _cores() -> int:
+    """Those that this process may use, where the system tells."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _split(reviews: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The sample and the other reviews. Their text's hash picks it, so row order doesn't."""
     ordered = reviews.select("digest", "length").sort("digest")
     length = pl.col("length").cast(pl.Int64)
-    is_sampled = pl.col("digest") <= (ordered.filter(length.cum_sum() - length < SAMPLE)["digest"].max() or 0)
+    last_sampled = ordered.filter(length.cum_sum() - length < SAMPLE)["digest"].max() or 0
+    is_sampled = pl.col("digest") <= last_sampled
     reviews = reviews.select("review", "product_id", "digest", "length").sort("review")
     return reviews.filter(is_sampled), reviews.filter(~is_sampled)
 
@@ -122,9 +129,11 @@ def _learned(
 
 def _batches(corpus: Corpus, reviews: pl.DataFrame, share_kept: Callable[[list[int]], float]) -> Iterator[pl.DataFrame]:
     """At least one, so that no reviews still give tables of the right shape."""
-    for texts in corpus.texts.batches(reviews["review"]) if len(reviews) else [corpus.texts.get(reviews["review"])]:
-        texts = texts.hstack(reviews[reviews["review"].search_sorted(texts["review"])].drop("review"))
-        length, cached = pl.col("length").cast(pl.Int64), share_kept(texts["digest"].to_list())
+    keys, length = reviews["review"], pl.col("length").cast(pl.Int64)
+    for texts in corpus.texts.batches(keys) if len(keys) else [corpus.texts.get(keys)]:
+        texts = texts.hstack(reviews[keys.search_sorted(texts["review"])].drop("review"))
+        cached = share_kept(texts["digest"].to_list())
         size = int(BATCH / (1 - cached + cached / QUICKER))
-        part = (length.cum_sum() - length) * (length.sum() // size + 1) // (length.sum() + 1)  # of equal size
+        parts = length.sum() // size + 1
+        part = (length.cum_sum() - length) * parts // (length.sum() + 1)  # of equal size
         yield from texts.with_columns(part=part).partition_by("part") or [texts]

@@ -20,16 +20,8 @@ CLAUSE_NEAR = 0.25  # and of a clause that agrees, for which no other feature is
 AGREE = 0.7  # the least share of a cue's clauses that agree
 SPECIFIC = 0.35  # the least mean chance that they make a point, as those of "nice" seldom do
 _VERDICTS = (
-    "great",
-    "good",
-    "excellent",
-    "wonderful",
-    "amazing",
-    "perfect",
-    "nice",
-    "bad",
-    "terrible",
-    "disappointing",
+    *("great", "good", "excellent", "wonderful", "amazing", "perfect", "nice"),
+    *("bad", "terrible", "disappointing"),
 )
 # Parts of speech, as patterns of Penn tags.
 DESCRIBING = r"^(?:JJ|VB|RB|SYM)"
@@ -39,7 +31,10 @@ col = pl.col
 
 
 def find_cues(clauses: pl.Series, centres: Vector, parts: str, barred: set[str]) -> pl.DataFrame:
-    """`cue`, the row of its `centre`, and the `count` of the clauses that hold it. Commonest first."""
+    """`cue`, the row of its `centre`, and the `count` of the clauses that hold it. Commonest first.
+
+    A cue is no `barred` word, and its part of speech matches the pattern `parts`.
+    """
     uses = clauses.to_frame("clause").with_columns(cue=_words(col("clause"))).explode("cue", empty_as_null=False)
     words = uses.group_by("cue").agg(col("clause").head(USES), count=pl.len().cast(pl.Int64))
     # An implied word among the cues would take all that implies it.
@@ -56,7 +51,8 @@ def find_cues(clauses: pl.Series, centres: Vector, parts: str, barred: set[str])
 
 def count_cued(clauses: pl.Series, cues: pl.Series) -> int:
     """How many of the clauses hold one of the cues."""
-    return int(pl.select(_words(pl.lit(clauses)).list.eval(pl.element().is_in(cues.implode())).list.any().sum()).item())
+    is_cued = _words(pl.lit(clauses)).list.eval(pl.element().is_in(cues.implode())).list.any()
+    return int(pl.select(is_cued.sum()).item())
 
 
 def _words(clause: pl.Expr) -> pl.Expr:
@@ -67,4 +63,5 @@ def _nearest(vectors: Vector, centres: Vector, least: float) -> pl.Series:
     """The row of each vector's nearest centre, or null if none is near enough, or if a plain verdict is nearer."""
     near = (vectors @ centres.T).round(4)
     verdict = (vectors @ encoder().encode(pl.Series(_VERDICTS)).vectors.T).max(axis=1).round(4)
-    return pl.Series(near.argmax(axis=1)).scatter(np.flatnonzero(near.max(axis=1) < verdict.clip(least)), None)
+    too_far = near.max(axis=1) < np.maximum(verdict, least)
+    return pl.Series(near.argmax(axis=1)).scatter(np.flatnonzero(too_far), None)

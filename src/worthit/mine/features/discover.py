@@ -28,7 +28,8 @@ col = pl.col
 
 def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[Feature, ...]:
     """Most discussed first. `examples` are as `examples_in` gives them, in an order that their text settles."""
-    examples, barred = without_absent_features(examples), product_words(examples, products)
+    barred = product_words(examples, products)
+    examples = without_absent_features(examples)
     topics = find_topics(examples, barred)
     if topics.table.is_empty():
         return ()
@@ -45,13 +46,14 @@ def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[F
     # What other features' cues will take of the catch-all's opinions is no part of it.
     cues = cues.join(table.filter("catch_all"), left_on="centre", right_on="group", how="anti", maintain_order="left")
     cued = count_cued(examples.filter(implied=CATCH_ALL)["clause"], cues["cue"])
-    table = table.with_columns(col("count") - cued * (col("catch_all") & col("implied")))
+    taken = pl.when("catch_all", "implied").then(cued).otherwise(0)
+    table = table.with_columns(col("count") - taken)
 
     features: dict[int, Feature] = {}
     for group in _chosen(table, cues, examples["digest"].n_unique()):
         own = table.filter(group=group)
-        taken = {"overall", *(feature.name for feature in features.values())}
-        if name := next((name for name in names_of(own.to_dicts()) if name not in taken), None):
+        in_use = {"overall", *(feature.name for feature in features.values())}
+        if name := next((name for name in names_of(own.to_dicts()) if name not in in_use), None):
             terms = _shortest(own.filter(~col("implied"))["phrase"].to_list(), name) or (name,)
             words = (*own.filter("implied")["phrase"], *cues.filter(centre=group)["cue"].head(CUES))
             shop = bool(np.average(own["shop"], weights=own["count"]) >= SHOP)

@@ -17,9 +17,8 @@ from worthit.tables import Feature
 _LISTS = {"terms": "terms", "except": "excepted", "cues": "cues", "positive": "positive", "negative": "negative"}
 _SWITCHES = ("found", "shop", "hidden")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a file that was pasted from a chat
-_SPACED_NAME = re.compile(
-    r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE
-)  # [ease of use], which TOML wants in quotes
+# A name with a space, such as [ease of use], which TOML wants in quotes.
+_SPACED_NAME = re.compile(r"^ *\[ *([\w&/-]+(?: [\w&/-]+)+) *\]", re.MULTILINE)
 
 
 def load_features(path: Path) -> tuple[Feature, ...]:
@@ -31,15 +30,20 @@ def load_features(path: Path) -> tuple[Feature, ...]:
     except RecursionError:
         raise WorthitError(f"{path} is nested too deeply. A feature is a [name], with plain lists below it.") from None
     except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
-        hint = (
-            'Write straight quotes (").' if re.search("[“”‘’]", line) else "`worthit features` writes a file to edit."
-        )
-        raise WorthitError(f"{path} isn't valid TOML: {error}{f': {line[:60]!r}' if line else ''}. {hint}") from None
+        raise WorthitError(f"{path} isn't valid TOML: {_mistake(error, text)}") from None
     if not tables:
         raise WorthitError(f'{path} has no features. Add one, such as [battery] with terms = ["battery"] below it.')
     return tuple(_feature(f"{path}: [{name}]", name, table) for name, table in tables.items())
+
+
+def _mistake(error: tomllib.TOMLDecodeError, text: str) -> str:
+    """The cause, with the start of the line that it is in, and the way out."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+    cause = f"{error}: {line[:60]!r}" if line else error
+    if re.search("[“”‘’]", line):
+        return f'{cause}. Write straight quotes (").'
+    return f"{cause}. `worthit features` writes a file to edit."
 
 
 def _feature(place: str, name: str, table: Any) -> Feature:
@@ -85,11 +89,12 @@ def dump_features(features: Sequence[Feature]) -> str:
     lines = []
     for feature in features:
         usual = Feature("", cues=(), shop=False) if feature.found else Feature("")
-        values = {key: getattr(feature, field) for key, field in keys.items()}
-        lines.append(f"[{feature.name if feature.name.isascii() and feature.name.isalnum() else _toml(feature.name)}]")
-        lines += [
-            f"{key} = {_toml(value)}" for key, value in values.items() if value not in (None, getattr(usual, keys[key]))
-        ]
+        is_bare = feature.name.isascii() and feature.name.isalnum()
+        lines.append(f"[{feature.name if is_bare else _toml(feature.name)}]")
+        for key, field in keys.items():
+            value = getattr(feature, field)
+            if value not in (None, getattr(usual, field)):
+                lines.append(f"{key} = {_toml(value)}")
         lines.append("")
     return "\n".join(lines)
 

@@ -50,7 +50,8 @@ def with_shop(mined: Mined, corpus: Corpus) -> Mined:
     if not features or uses.is_empty():
         return mined
     _, shop = _in_use(features, mined.quote(uses).rename({"quote": "clause"}))
-    learned = {f.name: replace(f, shop=bool(chance >= SHOP)) for f, chance in zip(features, shop, strict=True)}
+    chances = zip(features, shop, strict=True)
+    learned = {feature.name: replace(feature, shop=bool(chance >= SHOP)) for feature, chance in chances}
     return replace(mined, features=tuple(learned.get(feature.name, feature) for feature in mined.features))
 
 

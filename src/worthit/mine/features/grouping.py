@@ -25,14 +25,14 @@ def group_topics(topics: pl.DataFrame, vectors: Vector) -> NDArray[np.intp]:
     """Each topic's group, numbered from 0. A word starts in one group with its plural, implied or not."""
     singular = pl.col("phrase").str.replace("ies$", "y").str.strip_suffix("s")
     starts = topics.select(pl.when("catch_all").then(pl.lit("")).otherwise(singular).rank("dense") - 1).to_series()
-    groups, is_apart = starts.to_numpy().astype(np.intp), topics["catch_all"].to_numpy()
+    groups, is_catch_all = starts.to_numpy().astype(np.intp), topics["catch_all"].to_numpy()
     for least in NEAR:
         weights = members(groups, topics["count"])
         centres, sizes = unit(weights @ vectors), weights.sum(axis=1)
         shop = weights @ topics["shop"].to_numpy() / sizes
         near = (centres @ centres.T - _SHOP_APART * np.abs(shop[:, None] - shop)).round(4)
         # "It works" is near "it broke" and "it is fast", but says much less, so it joins nothing.
-        near[groups[is_apart]] = near[:, groups[is_apart]] = -np.inf
+        near[groups[is_catch_all]] = near[:, groups[is_catch_all]] = -np.inf
         groups = _average_linkage(near, sizes, least)[groups]
     return groups
 

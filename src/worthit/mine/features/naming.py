@@ -13,7 +13,7 @@ _WRITTEN_AS = {
     **dict.fromkeys(("work", "works", "worked", "working"), "effectiveness"),
 }
 _IMPLIED = 0.5  # what an implied word counts for, since reviewers didn't choose it
-_TYPICAL = 2  # the power of a phrase's cosine with its feature
+_TYPICAL = 2  # the power that a phrase's cosine with its feature is raised to
 # What each form of a word counts for, by its Penn tag: "cooking" is a better name than "cooks".
 _FORMS = {"VBG": 4.0, "NN": 1.0, "NNS": 1.0, "VB": 0.2}
 _OTHER_FORM = 0.05
@@ -21,7 +21,7 @@ _OTHER_FORM = 0.05
 
 def names_of(topics: Iterable[Mapping[str, Any]]) -> list[str]:
     """Best first. Each topic has `phrase`, `tag`, `implied`, `count`, and `typical`, its cosine with the feature."""
-    words, forms = Counter[str](), Counter[str]()
+    by_stem, by_name = Counter[str](), Counter[str]()
     for topic in topics:
         phrase = topic["phrase"]
         renamed = _WRITTEN_AS | _IMPLIED_AS if topic["implied"] else _WRITTEN_AS
@@ -29,9 +29,9 @@ def names_of(topics: Iterable[Mapping[str, Any]]) -> list[str]:
         merit = topic["count"] * topic["typical"] ** _TYPICAL * (_IMPLIED if topic["implied"] else 1)
         tag = "VBG" if phrase.endswith("ing") else topic["tag"]
         form = _FORMS.get(tag, _OTHER_FORM) if name.isalpha() and phrase not in renamed else 1
-        words[_stem(name)] += merit * min(form, 1) ** 0.5
-        forms[name] += merit * form
-    return sorted(forms, key=lambda name: (-words[_stem(name)], -forms[name], name))
+        by_stem[_stem(name)] += merit * min(form, 1) ** 0.5
+        by_name[name] += merit * form
+    return sorted(by_name, key=lambda name: (-by_stem[_stem(name)], -by_name[name], name))
 
 
 def _stem(word: str) -> str:

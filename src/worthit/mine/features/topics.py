@@ -20,9 +20,9 @@ _PHRASE = r"^\p{L}[\w&]+(?:[ -]\w+){0,3}$"
 _WORKS = ("work", "works", "worked", "working", "results", "effectiveness")  # the terms that go with the catch-all
 _CONTENT = "^(?:NN|VB|JJ)"  # Penn tags
 _CALLED = 0.6  # a noun that stands for the product in this share of its uses is no feature of it
-_SOMETIMES = 0.15  # and this share is enough for one of the product's usual names
 _IN_TITLES = 0.25  # nor is one that ends this share of the products' titles
-_USUAL = 0.1  # of the times that the product is called anything, for a usual name
+_USUAL = 0.1  # a usual name has this share of the times that the product is called anything
+_SOMETIMES = 0.15  # for a usual name, this share takes the place of `_CALLED`
 
 col = pl.col
 
@@ -63,7 +63,8 @@ def find_topics(examples: pl.DataFrame, barred: set[str]) -> Topics:
 
 def mean_meanings(texts: pl.Series) -> tuple[Vector, Vector]:
     """For each list of texts, none of them empty, its mean vector and its mean chance of being about the shop."""
-    meaning, sizes = encoder().encode(texts.explode(empty_as_null=False)), texts.list.len().to_numpy().astype(np.int64)
+    meaning = encoder().encode(texts.explode(empty_as_null=False))
+    sizes = texts.list.len().to_numpy().astype(np.int64)
     both = np.column_stack([meaning.vectors, meaning.traits["shop"].to_numpy()])
     means = (np.add.reduceat(both, np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float32)
     return unit(means[:, :-1]), means[:, -1]
@@ -84,18 +85,28 @@ def _with_plurals(words: set[str]) -> set[str]:
 def product_words(examples: pl.DataFrame, products: pl.DataFrame) -> set[str]:
     """Words for the product itself: what reviewers and titles call it, and its brands."""
     callings = examples["called"].drop_nulls()
-    uses = pl.concat([_heads(callings).with_columns(called=1), _heads(examples["term"]).with_columns(called=0)])
-    as_product = (col("count") * col("called")).sum()
-    least = pl.when(as_product >= _USUAL * len(callings)).then(_SOMETIMES).otherwise(_CALLED)
-    heads = uses.drop_nulls().group_by("head").agg(is_product=as_product >= least * col("count").sum())
-    nouns = set(heads.filter("is_product")["head"])
-    titles = products["name"].drop_nulls().str.to_lowercase()
-    kinds = titles.str.extract(r"([a-z]{3,})\s*(?:$|[,(|]| - | with | for )").drop_nulls().alias("kind").value_counts()
-    nouns.update(kinds.filter(col("count") >= _IN_TITLES * len(titles))["kind"])
+    nouns = _called_by_reviewers(callings, examples["term"]) | _called_by_titles(products["name"])
     for name in callings.value_counts().filter(col("count") >= _USUAL * len(callings))["called"]:
-        nouns.update(name.split() if name.split()[-1] in nouns else ())  # "hair" too, of a "hair dryer"
+        if name.split()[-1] in nouns:
+            nouns.update(name.split())  # "hair" too, of a "hair dryer"
     singulars = {noun.removesuffix("s") for noun in nouns}
     return _with_plurals(nouns | singulars).union(products["brand"].drop_nulls().str.to_lowercase().unique())
+
+
+def _called_by_reviewers(callings: pl.Series, terms: pl.Series) -> set[str]:
+    """The nouns that stand for the product often enough, beside their uses as a term."""
+    uses = pl.concat([_heads(callings).with_columns(called=True), _heads(terms).with_columns(called=False)])
+    as_product = col("count").filter("called").sum()
+    least = pl.when(as_product >= _USUAL * len(callings)).then(_SOMETIMES).otherwise(_CALLED)
+    heads = uses.drop_nulls().group_by("head").agg(is_product=as_product >= least * col("count").sum())
+    return set(heads.filter("is_product")["head"])
+
+
+def _called_by_titles(names: pl.Series) -> set[str]:
+    """The words that end the first part of many titles: "dryer" in "Ionic Hair Dryer, Black"."""
+    titles = names.drop_nulls().str.to_lowercase()
+    kinds = titles.str.extract(r"([a-z]{3,})\s*(?:$|[,(|]| - | with | for )").drop_nulls().alias("kind").value_counts()
+    return set(kinds.filter(col("count") >= _IN_TITLES * len(titles))["kind"])
 
 
 def _heads(phrases: pl.Series) -> pl.DataFrame:

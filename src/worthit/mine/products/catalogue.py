@@ -43,9 +43,8 @@ class Catalogue:
             self.titles[title.product] += f"{title.text} {title.brand} "
             self.heads[title.product] = self.heads[title.product] or " ".join(title.head)
         is_accessory = accessory_titles(titles)
-        self.words = classify_words(
-            titles, [title for title, skip in zip(titles, is_accessory, strict=True) if not skip]
-        )
+        proper = [title for title, skip in zip(titles, is_accessory, strict=True) if not skip]
+        self.words = classify_words(titles, proper)
         self.has_model_numbers = sum(bool(has_digit(title.text)) for title in titles) > len(titles) / 2
         self._longest_whole = max(_TITLE_BUDGET // max(len(titles), 1), _ALWAYS_WHOLE)
 
@@ -55,13 +54,15 @@ class Catalogue:
         while part := list(islice(rows, _ROWS_AT_ONCE)):
             parts.append(pl.DataFrame(part, _ROW, orient="row"))
         table = pl.concat(parts).sort("key", "product")
-        self._fragments, firsts = table.drop("key"), table["key"].is_first_distinct()
+        self._fragments = table.drop("key")
+        firsts = table["key"].is_first_distinct()
         self._bounds = np.concatenate([firsts.arg_true().to_numpy(), [len(table)]])
         self.keys = table["key"].filter(firsts)
 
     def fragments(self, key: int) -> list[Fragment]:
         """All that are spelt as `keys[key]` is."""
-        return list(map(Fragment._make, self._fragments[int(self._bounds[key]) : int(self._bounds[key + 1])].rows()))
+        start, stop = int(self._bounds[key]), int(self._bounds[key + 1])
+        return [Fragment(*row) for row in self._fragments[start:stop].rows()]
 
     def _rows(self, title: Title, is_accessory: bool) -> Iterator[tuple[object, ...]]:
         if 0 < len(whole := squeeze(title.text)) <= self._longest_whole:

@@ -86,10 +86,8 @@ def _rare_words(words: pl.Series) -> pl.Series:
     """Those that no dictionary has."""
     distinct = words.drop_nulls().unique()
     everyday = _everyday_words()
-    return pl.Series(
-        [word for word in distinct.filter(distinct.str.contains("^[a-z]{2,}$")) if word not in everyday],
-        dtype=pl.String,
-    )
+    spelled = distinct.filter(distinct.str.contains("^[a-z]{2,}$"))
+    return pl.Series([word for word in spelled if word not in everyday], dtype=pl.String)
 
 
 @cache
@@ -113,9 +111,10 @@ def _has_another_model(title: str, use: Use, referent: Referent) -> bool:
     """True of "Nexus 10" for the Nexus 7, and of "G7 Power" for the G7."""
     if referent.scope == Scope.FAMILY and not referent.numbered and use.model_after:
         return True  # "iPhone 5" would have been found whole, had a title that name
-    name_goes_on = (
-        use.name_after in VARIANTS if referent.numbered else referent.fit >= Fit.CODED or referent.scope == Scope.FAMILY
-    )
+    if referent.numbered:
+        name_goes_on = use.name_after in VARIANTS
+    else:
+        name_goes_on = referent.fit >= Fit.CODED or referent.scope == Scope.FAMILY
     word = use.model_after.strip(" -").removesuffix(".0") or (use.name_after if name_goes_on else "")
     if not word:
         return False

@@ -28,21 +28,26 @@ def guess_names(corpus: Corpus) -> pl.DataFrame:
     """`product_id` and `guess` for each product with no name. The guess is null unless many reviewers agree on one."""
     nameless = corpus.products.filter(pl.col("name").is_null()).select("product_id")
     unknown = nameless.filter(~pl.col("product_id").str.contains(WORDY_ID))
-    reviews = corpus.reviews.select("review", "product_id", "digest").join(unknown, on="product_id")
-    reviews = reviews.filter(pl.len().over("product_id") >= _FEWEST_USES).sort("digest", "product_id")
-    reviews = reviews.with_columns(turn=pl.int_range(pl.len()).over("product_id")).filter(
-        pl.col("turn") < _REVIEWS_EACH
-    )
-    reviews = (
-        reviews.sort("turn", maintain_order=True).head(_REVIEWS_IN_ALL).with_columns(sample=pl.len().over("product_id"))
-    )
+    reviews = _sample(corpus.reviews.select("review", "product_id", "digest").join(unknown, on="product_id"))
     if reviews.is_empty():
         return nameless.with_columns(guess=pl.lit(None, pl.String))
     runs = pl.concat(map(_runs, corpus.texts.batches(reviews["review"])))
     uses = runs.join(_phrases(runs["run"].unique()), on="run").join(reviews, on="review")
-    return nameless.join(
-        _choose(uses, reviews["product_id"].n_unique(), corpus.products["name"]), on="product_id", how="left"
-    ).sort("product_id")
+    guesses = _choose(uses, reviews["product_id"].n_unique(), corpus.products["name"])
+    return nameless.join(guesses, on="product_id", how="left").sort("product_id")
+
+
+def _sample(reviews: pl.DataFrame) -> pl.DataFrame:
+    """The products take turns to give a review. `sample` is how many a product gave."""
+    return (
+        reviews.filter(pl.len().over("product_id") >= _FEWEST_USES)
+        .sort("digest", "product_id")
+        .with_columns(turn=pl.int_range(pl.len()).over("product_id"))
+        .filter(pl.col("turn") < _REVIEWS_EACH)
+        .sort("turn", maintain_order=True)
+        .head(_REVIEWS_IN_ALL)
+        .with_columns(sample=pl.len().over("product_id"))
+    )
 
 
 def _runs(texts: pl.DataFrame) -> pl.DataFrame:
@@ -58,9 +63,8 @@ def _phrases(runs: pl.Series) -> pl.DataFrame:
     It is `unusual` if it has a number, or a word that no dictionary has.
     """
     word, lower = pl.col("word"), pl.col("word").str.to_lowercase()
-    words = (
-        runs.to_frame().with_columns(word=pl.col("run").str.extract_all("[^ -]+")).explode("word", empty_as_null=False)
-    )
+    words = runs.to_frame().with_columns(word=pl.col("run").str.extract_all("[^ -]+"))
+    words = words.explode("word", empty_as_null=False)
     tags = common_words().rename({"word": "lower"})
     words = words.with_columns(lower=lower).join(tags, on="lower", how="left", maintain_order="left")
     usable = ~lower.is_in(_COMMON_NAMES.split()) & ~lower.str.contains(_SPEC)
@@ -70,14 +74,14 @@ def _phrases(runs: pl.Series) -> pl.DataFrame:
     parts = []
     for size in range(1, _LONGEST_NAME + 1):
         steps = range(0, -size, -1)
+        all_usable = pl.all_horizontal(pl.col("usable").shift(step) for step in steps)
+        in_one_run = pl.col("run") == pl.col("run").shift(1 - size)
         part = words.select(
             "run",
             written=pl.concat_str([word.shift(step) for step in steps], separator=" "),
             size=size,
             unusual=pl.any_horizontal((pl.col("unusual") | pl.col("number")).shift(step) for step in steps),
-            kept=pl.all_horizontal(pl.col("usable").shift(step) for step in steps)
-            & (pl.col("run") == pl.col("run").shift(1 - size))
-            & ~pl.col("number"),
+            kept=all_usable & in_one_run & ~pl.col("number"),
         )
         parts.append(part.filter("kept").drop("kept"))
     return pl.concat(parts).with_columns(phrase=pl.col("written").str.to_lowercase())
@@ -89,9 +93,8 @@ def _choose(uses: pl.DataFrame, products: int, titles: pl.Series) -> pl.DataFram
     counts = uses.group_by("product_id", "phrase", "size", "unusual", "sample").agg(count=pl.col("review").n_unique())
     # A famous rival, or the category's own noun, is in the reviews of every product.
     elsewhere = (share.sum().over("phrase") - share) / max(products - 1, 1)
-    counts = counts.with_columns(lead=(share - 2 * elsewhere).round(9)).filter(
-        count >= _FEWEST_USES, pl.col("lead") > 0
-    )
+    counts = counts.with_columns(lead=(share - 2 * elsewhere).round(9))
+    counts = counts.filter(count >= _FEWEST_USES, pl.col("lead") > 0)
     # One everyday word ("Scout") needs twice the lead.
     counts = counts.filter(pl.col("unusual") | (pl.col("size") > 1) | (pl.col("lead") > 2 * _LEAST_LEAD))
     anchors = counts.filter(pl.col("lead") >= _LEAST_LEAD).sort("lead", "phrase", descending=[True, False])

@@ -74,7 +74,7 @@ class Names:
         found = with_context(self._longest(self._phrases(sentences)), self._makers, tagged_names)
         uses = list(Use._fields)
         distinct = found.select(uses).unique()
-        places: dict[_Link, int] = {}
+        places: dict[_Link, int] = {}  # the row of each distinct link in `table`
         links = (self._resolved(Use._make(use)) for use in distinct.iter_rows())
         place = pl.Series([link and places.setdefault(link, len(places)) for link in links], dtype=pl.UInt32)
         found = found.join(distinct.with_columns(link=place).drop_nulls("link"), on=uses, maintain_order="left")
@@ -150,9 +150,8 @@ class Names:
         if self._is_own(use, referent) or (use.pointed_at and referent.scope != Scope.NOTHING):
             return _Link(use.product_id, None, None)
         # In a review of one iPad, "my old iPad" is some other, and nothing says which.
-        is_of_family = referent.scope == Scope.FAMILY and referent.letters in squeeze(
-            self._guesses.get(use.product_id, "")
-        )
+        own_guess = squeeze(self._guesses.get(use.product_id, ""))
+        is_of_family = referent.scope == Scope.FAMILY and referent.letters in own_guess
         if referent.scope == Scope.NOTHING or is_of_family or self._places.get(use.product_id) in referent.listings:
             return None
         link, title = self._link(use.key)
@@ -164,9 +163,11 @@ class Names:
         title = "" if own is None else self._catalogue.titles[own]
         exactly = own in referent.best_fits and (referent.numbered or referent.scope == Scope.MODEL)
         # Another listing of the same thing may have a title that fits better: "Moto G6", for "Motorola G6".
-        loosely = own in referent.all_fits or (referent.numbered and _has_words(title, use.phrase))
-        loosely = loosely or (referent.scope == Scope.FAMILY and use.phrase in title)
-        loosely = loosely and referent.fit != Fit.WHOLE
+        loosely = referent.fit != Fit.WHOLE and (
+            own in referent.all_fits
+            or (referent.numbered and _has_words(title, use.phrase))
+            or (referent.scope == Scope.FAMILY and use.phrase in title)
+        )
         if guess := self._guesses.get(use.product_id):
             letters, guessed = referent.letters, squeeze(guess)
             exactly = exactly or guessed.endswith(letters) or letters.endswith(guessed)

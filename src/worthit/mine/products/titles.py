@@ -73,7 +73,8 @@ def read_titles(products: pl.DataFrame) -> list[Title]:
     for product, text, brand, origin in zip(
         rows["product"], fold_each(rows["text"]), fold_each(rows["brand"]), rows["origin"], strict=True
     ):
-        about = _PURPOSE.split(text[len(prefix) :].lstrip() if origin == Origin.ID else text, 1)[0]
+        own_part = text[len(prefix) :].lstrip() if origin == Origin.ID else text
+        about = _PURPOSE.split(own_part, 1)[0]
         titles.append(Title(product, text, about, *_head(about), brand, origin))
     return titles
 

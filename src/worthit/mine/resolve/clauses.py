@@ -30,9 +30,10 @@ def with_clauses(opinions: pl.DataFrame, tagged: Tagged) -> pl.DataFrame:
     An opinion that has no words of its own gets a row for each clause of its sentence that isn't on the other side.
     """
     is_read = words_in(tagged, opinions["row"])
-    at, breaks = np.flatnonzero(is_read), [form for word in _BREAKS for form in spellings(word)]
+    at = np.flatnonzero(is_read)
+    breaks = [form for word in _BREAKS for form in spellings(word)]
     opens = tagged.words.filter(is_read).is_in(breaks).to_numpy() & (tagged.marks["kind"][at] == Kind.PLAIN)
-    opens |= np.diff(tagged.rows[at].astype(np.int64), prepend=-1) != 0
+    opens |= np.diff(tagged.rows[at].astype(np.int64), prepend=-1) != 0  # so does a sentence's first word
     since, until = at[opens], at[np.roll(opens, -1)] + 1
 
     worded = opinions.drop_nulls("first")

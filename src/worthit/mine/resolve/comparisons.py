@@ -56,8 +56,9 @@ def _rivals(mentions: pl.DataFrame) -> pl.DataFrame:
     rival = rivals.select(pl.struct(_RIVAL).rank("dense")).to_series().to_numpy()
     side = rivals["side"].to_numpy()
     torn = np.isin(rival, np.intersect1d(rival[side == Side.WINS], rival[side == Side.LOSES]))
-    order = np.lexsort((side == Side.NONE, rival))
-    return rivals.with_columns(torn=torn)[order[np.unique(rival[order], return_index=True)[1]]]
+    order = np.lexsort((side == Side.NONE, rival))  # by rival, and the mentions that take a side first
+    _, firsts = np.unique(rival[order], return_index=True)
+    return rivals.with_columns(torn=torn)[order[firsts]]
 
 
 def _preference() -> pl.Expr:
@@ -71,6 +72,6 @@ def _preference() -> pl.Expr:
 
 def _is_unclear() -> pl.Expr:
     """A question gives no verdict, and nor does a tie with no word of likeness: "I compared it with the KB90"."""
-    text = pl.when("linked").then("text")  # no other is asked about
+    text = pl.when("linked").then("text")  # null elsewhere, which spares the search
     tie_without_likeness = (pl.col("side") == Side.EQUAL) & ~text.str.contains(_LIKENESS)
     return pl.col("torn") | tie_without_likeness | text.str.contains(_QUESTION)

@@ -12,6 +12,7 @@ from worthit.mine.text.terms import Terms
 _SIGNS = np.array([0, 1, -1, 0], np.int8)  # by Stance
 _LEAST_LEAN = 0.15  # where the chances of praise and fault are closer than this, the answer is "not sure"
 _LIST_ITEM = 7  # the most words in an item that takes its sign from "Pros:" or "Cons:"
+_PER_COMMA = 4  # more words that it may have for each comma
 _BY_RULE = SURE_ENOUGH  # how sure an opinion is when a heading or the user's own word gives it
 _NEGATION = r"(?:\b(?:not|no|never|hardly|barely|cannot|(?:is|was|does|do|did|are|wo|ca)n'?t)\W+(?:\w+\W+){0,3})"
 
@@ -30,7 +31,7 @@ def find_opinions(tagged: Tagged, terms: Terms | None, word_lists: bool) -> pl.D
     spans = spans.with_columns(row=rows, lean=lean, others=_mean(stance == Stance.OTHER, first, stop) >= 0.5)
     spans = _under_headings(spans.hstack(tagged.sentences.select("heading", "size", "text")[rows]))
     if terms:
-        spans = _with_own_words(spans, terms, win=word_lists)
+        spans = _with_own_words(spans, terms, overrule=word_lists)
     spans = spans.filter(pl.col("lean") != 0, ~pl.col("others"))
     words = tagged.text(spans["first"].to_numpy(), spans["stop"].to_numpy())
     named = spans.select(
@@ -74,6 +75,7 @@ def _spans(tagged: Tagged, terms: Terms | None) -> pl.DataFrame:
 
 
 def _mean(values: NDArray[np.generic], first: NDArray[np.int64], stop: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Over each run of words."""
     totals = np.concatenate([np.zeros(1, np.int32), np.cumsum(values, dtype=np.int32)])
     return np.asarray((totals[stop] - totals[first]) / (stop - first))
 
@@ -83,14 +85,19 @@ def _under_headings(spans: pl.DataFrame) -> pl.DataFrame:
     at = ((spans["heading"] != 0) & (spans["kind"] == Kind.TERM)).arg_true()
     text = pl.col("text")
     bare = text.str.count_matches(r"\w+") <= pl.col("stop") - pl.col("first")
-    listed = (pl.col("lean") == 0) & (pl.col("size") <= _LIST_ITEM + 4 * text.str.count_matches(",", literal=True))
+    longest = _LIST_ITEM + _PER_COMMA * text.str.count_matches(",", literal=True)
+    listed = (pl.col("lean") == 0) & (pl.col("size") <= longest)
     lean = pl.when(bare | listed).then(pl.col("heading") * _BY_RULE).otherwise("lean")
-    headed, spans = spans[at].select(bare=bare, lean=lean), spans.with_columns(bare=False)
+    headed = spans[at].select(bare=bare, lean=lean)
+    spans = spans.with_columns(bare=False)
     return spans.with_columns(spans[column.name].scatter(at, column) for column in headed)
 
 
-def _with_own_words(spans: pl.DataFrame, terms: Terms, win: bool) -> pl.DataFrame:
-    """Applies a feature's own opinion words, as "long" is good for battery life, to the sentences with its terms."""
+def _with_own_words(spans: pl.DataFrame, terms: Terms, overrule: bool) -> pl.DataFrame:
+    """Applies a feature's own opinion words, as "long" is good for battery life, to the sentences with its terms.
+
+    They count only where the tagger took no side, unless they `overrule` it.
+    """
     if not any(feature.positive or feature.negative for feature in terms.features):
         return spans
     parts = spans.partition_by("feature", as_dict=True)
@@ -103,7 +110,7 @@ def _with_own_words(spans: pl.DataFrame, terms: Terms, win: bool) -> pl.DataFram
                 pattern = rf"\b(?:{'|'.join(pl.escape_regex(word.lower()) for word in words)})\b"
                 said, denied = (text.str.count_matches(p).cast(pl.Int32) for p in (pattern, _NEGATION + pattern))
                 votes += sign * (said - 2 * denied)
-        applies = (votes != 0) & ((pl.col("lean") == 0) | win) & ~text.str.ends_with("?")
+        applies = (votes != 0) & ((pl.col("lean") == 0) | overrule) & ~text.str.ends_with("?")
         lean = pl.when(applies).then(votes.sign() * _BY_RULE).otherwise("lean")
         parts[feature.name,] = parts[feature.name,].with_columns(lean=lean)
     return pl.concat([spans.clear(), *parts.values()])

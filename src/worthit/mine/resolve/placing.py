@@ -39,8 +39,8 @@ class Placing:
         self._owners = pl.DataFrame(terms, {"listed": pl.String, "owner": pl.String}, orient="row").unique()
         self._own_names = [feature.name for feature in own]
         self._implied = implied_owners(features)
-        words = [(cue.lower(), f.name) for f in features for cue in f.cues or () if cue.lower() not in IMPLIED]
-        cues = [(form, name) for word, name in words for form in spellings(word)]
+        words = [(cue.lower(), feature.name) for feature in features for cue in feature.cues or ()]
+        cues = [(form, name) for word, name in words if word not in IMPLIED for form in spellings(word)]
         self._cues = pl.DataFrame(cues, {"word": pl.String, "cued": pl.String}, orient="row")
 
     def by_terms(self, opinions: pl.DataFrame) -> pl.DataFrame:
@@ -65,9 +65,9 @@ class Placing:
         """An implied opinion is dropped where its sentence already says as much."""
         numbered, is_implied = opinions.with_row_index("opinion"), col("implied").is_not_null()
         subject = pl.when(col("feature").is_in(self._own_names)).then("feature")
-        crowded = numbered.filter(col("row").is_duplicated()).with_columns(subject=subject)
-        stated = crowded.filter(~is_implied, col("term").is_null() | col("feature").is_not_null())
-        implied = crowded.filter(is_implied)
+        not_alone = numbered.filter(col("row").is_duplicated()).with_columns(subject=subject)
+        stated = not_alone.filter(~is_implied, col("term").is_null() | col("feature").is_not_null())
+        implied = not_alone.filter(is_implied)
         word = pl.coalesce("subject", pl.when(col("feature").is_not_null()).then("implied"))
         pairs = implied.join(stated, on=["row", "polarity"], suffix="_stated")
         same_words = (col("first") < col("stop_stated")) & (col("first_stated") < col("stop"))

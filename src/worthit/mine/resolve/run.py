@@ -34,15 +34,11 @@ def resolve(tagged: Tagged, reviewed: pl.Series, names: Names, placing: Placing,
     else:
         opinions = placing.by_clauses(opinions, tagged)
     about = opinions.select("row", "feature").drop_nulls().unique("row", keep="first")
-    comparisons = comparisons.join(about, on="row", how="left").sort(
-        "row", "other_product_id", "other_family", nulls_last=True
-    )
+    comparisons = comparisons.join(about, on="row", how="left")
+    comparisons = comparisons.sort("row", "other_product_id", "other_family", nulls_last=True)
 
     def keyed(found: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
-        return (
-            found.hstack(tagged.sentences.select("review", "sentence")[found["row"]])
-            .select(schema.names())
-            .cast(schema)
-        )
+        keys = tagged.sentences.select("review", "sentence")[found["row"]]
+        return found.hstack(keys).select(schema.names()).cast(schema)
 
     return Found(keyed(opinions, OPINIONS), keyed(comparisons, COMPARISONS))

@@ -48,19 +48,13 @@ def _rivals_clauses(tagged: Tagged, mentions: pl.DataFrame) -> pl.DataFrame:
     rows, since = subjects["row"].to_numpy(), subjects["first"].to_numpy()
     opening, end = np.searchsorted(tagged.rows, rows, "left"), np.searchsorted(tagged.rows, rows, "right")
     clauses = pl.DataFrame({"row": rows, "since": since, "end": end, "leads": since - opening <= _LEAD_IN})
-    words = (
-        clauses.with_row_index("clause")
-        .select("clause", at=pl.int_ranges("since", "end"))
-        .explode("at", empty_as_null=False)
-    )
+    clauses = clauses.with_row_index("clause")
+    words = clauses.select("clause", at=pl.int_ranges("since", "end")).explode("at", empty_as_null=False)
     is_turn = tagged.words.gather(words["at"]).str.strip_chars().str.to_lowercase().is_in(_TURNS)
     is_turn |= words["at"].is_in(mentions.filter("own")["first"].implode())
     turns = words.filter(is_turn).group_by("clause").agg(turn=pl.col("at").min())
-    return (
-        clauses.with_row_index("clause")
-        .join(turns, on="clause", how="left")
-        .with_columns(until=pl.coalesce("turn", "end"), is_all=pl.col("leads") & pl.col("turn").is_null())
-    )
+    clauses = clauses.join(turns, on="clause", how="left")
+    return clauses.with_columns(until=pl.coalesce("turn", "end"), is_all=pl.col("leads") & pl.col("turn").is_null())
 
 
 def _outside(opinions: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:

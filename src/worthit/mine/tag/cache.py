@@ -11,7 +11,10 @@ from typing import Any
 from worthit.cache.folder import TAGS, clear_cache, limit_of, made_folder
 
 _FILE = "tags.sqlite"
-_SAMPLE = 200
+_SAMPLE = 200  # reviews that `share_kept` looks up
+_SIZE = """
+    SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 _SET_UP = """
     PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000;
     CREATE TABLE IF NOT EXISTS tags (key INTEGER UNIQUE, checksum INTEGER, record BLOB)
@@ -35,7 +38,11 @@ class Cache:
         """A record that is missing or damaged comes back empty."""
         keys = _keys(version, digests)
         rows = self._select("tags.key, checksum, record", keys)
-        found = {k: r for k, checksum, r in rows if isinstance(r, bytes) and checksum == _checksum(k, r)}
+        found = {
+            key: record
+            for key, checksum, record in rows
+            if isinstance(record, bytes) and checksum == _checksum(key, record)
+        }
         return [found.get(key, b"") for key in keys]
 
     def share_kept(self, version: str, digests: Sequence[int]) -> float:
@@ -44,7 +51,8 @@ class Cache:
         return len(self._select("tags.key", keys)) / max(len(keys), 1)
 
     def put(self, version: str, digests: Sequence[int], records: Sequence[bytes]) -> None:
-        rows = [(k, _checksum(k, r), r) for k, r in zip(_keys(version, digests), records, strict=True)]
+        keys = _keys(version, digests)
+        rows = [(key, _checksum(key, record), record) for key, record in zip(keys, records, strict=True)]
         with self._guarded():
             if self._db and rows:
                 with self._db:
@@ -59,9 +67,8 @@ class Cache:
 
     def _trim(self, db: sqlite3.Connection) -> None:
         """Drops the oldest quarter until the rest fits."""
-        size = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, "
         oldest = "SELECT rowid FROM tags ORDER BY rowid LIMIT (SELECT count(*) / 4 + 1 FROM tags)"
-        while db.execute(size + "pragma_page_size").fetchone()[0] > self._limit:
+        while db.execute(_SIZE).fetchone()[0] > self._limit:
             if not db.execute(f"DELETE FROM tags WHERE rowid IN ({oldest})").rowcount:
                 break
 

@@ -22,6 +22,9 @@ from worthit.mine.tag.wordlists import FOLDER, Flags, Places, Role, Signs, WordL
 from worthit.mine.text.parts_of_speech import table_path
 
 _SCOPE = 4  # how many words a negation reaches
+_TO_VERB = 3  # and how many it may stand before the verb that it denies
+_AS_TO_AS = 4  # the most steps from one "as" to the other
+_RIVALS_SIDE = np.array([Side.NONE, Side.LOSES, Side.WINS, Side.NONE], np.uint8)  # by the sentence's Stance
 
 
 class LexiconTagger:
@@ -35,10 +38,11 @@ class LexiconTagger:
         words = self._lists.read(sentences)
         signs = _signs(words)
         kind = _kinds(words, signs)
+        # The two add up to OTHER, which is a mixed sentence.
         tone = words.sentences_with(signs > 0) * Stance.POSITIVE + words.sentences_with(signs < 0) * Stance.NEGATIVE
         degree = np.where(words.sentences_with(_superlatives(words, signs, kind)), Degree.SUPERLATIVE, _compares(words))
         # The direction of a comparison is its sentence's polarity, wherever the rival stands in it.
-        side = np.array([Side.NONE, Side.LOSES, Side.WINS, Side.NONE], np.uint8)[tone] * (degree != Degree.NONE)
+        side = _RIVALS_SIDE[tone] * (degree != Degree.NONE)
         return Tags(
             pack(WORD_FIELDS, kind=kind, stance=_stances(words, signs), side=side[words.sentence], sure=SURE),
             pack(SENTENCE_FIELDS, tone=tone, degree=degree, tone_sure=SURE, strength=STRONG),
@@ -60,7 +64,7 @@ def _signs(words: Words) -> Signs:
     signs[negations] = 0
     opinions = np.flatnonzero(signs)
     denied, in_scope = _next(words, negations, opinions, _SCOPE)
-    verb, has_verb = _next(words, negations, np.flatnonzero(~words.have(Role.ADVERB)), 3)
+    verb, has_verb = _next(words, negations, np.flatnonzero(~words.have(Role.ADVERB)), _TO_VERB)
     is_verb = words.have(Role.VERB | Role.GERUND, verb) | (
         words.have(Role.VERB_NEGATION, negations) & words.have(Role.NOUN | Role.ADJECTIVE, verb)
     )
@@ -121,7 +125,8 @@ def _compares(words: Words) -> Flags:
     """Which sentences have a comparing keyword, a comparative or superlative, or "as … as"."""
     found = words.have(Role.COMPARING | Role.SUPERLATIVE)
     as_ = words.at(Role.AS)
-    found[as_[_next(words, as_, as_, 4)[1] & words.have(Role.ADJECTIVE | Role.ADVERB, as_, 1)]] = True
+    _, is_paired = _next(words, as_, as_, _AS_TO_AS)
+    found[as_[is_paired & words.have(Role.ADJECTIVE | Role.ADVERB, as_, 1)]] = True
     return words.sentences_with(found)
 
 

@@ -1,5 +1,6 @@
 """The neural tagger: a small recurrent network, run by ONNX Runtime. `docs/model.md` describes it."""
 
+import math
 import os
 from pathlib import Path
 
@@ -64,7 +65,8 @@ class NeuralTagger:
         tags = Tags(np.zeros(rows.shape[1], np.uint16), np.empty(len(sizes), np.uint16))
         for size in np.unique(sizes):
             same = np.flatnonzero(sizes == size)
-            for group in np.array_split(same, min(len(same), -(-len(same) * size // _WORDS_AT_ONCE))):
+            groups = min(len(same), math.ceil(len(same) * size / _WORDS_AT_ONCE))
+            for group in np.array_split(same, groups):
                 at = places[starts[group] + np.arange(size)[:, None]]
                 tags.words[at.ravel()], tags.sentences[group] = self._run(np.take(rows, at, axis=1))
         return tags

@@ -12,6 +12,7 @@ from worthit.mine.text.terms import plain
 UNKNOWN, NO_ENDING, ODD_ENDING = "<unknown>", "<no ending>", "<odd ending>"
 _SHAPES = {"<code>": r"\d\p{L}|\p{L}\d", "<capitals>": r"\p{Lu}{2}", "<capital>": r"\p{Lu}", "<lower>": ""}
 FIXED_ROWS = (UNKNOWN, NO_ENDING, ODD_ENDING, *_SHAPES)
+_STEM, _ENDING, _SHAPE = range(3)  # a word's three rows
 _STEM_LENGTHS = range(9, 3, -1)
 _COMMON_ROWS = 10_000  # only these words are taken to be misspelt; the vocabulary has the commonest first
 _MENDABLE = "^[a-z]{4,20}$"  # shorter words are one slip away from too many others
@@ -48,8 +49,8 @@ class Speller:
         """
         sizes = sentences.list.len().to_numpy().astype(np.int64)
         rows, ends = self._rows(sentences.explode(empty_as_null=False)), np.cumsum(sizes)
-        is_read = rows[0] != self._the
-        is_read[ends - 1] &= rows[0, ends - 1] != self._full_stop
+        is_read = rows[_STEM] != self._the
+        is_read[ends - 1] &= rows[_STEM, ends - 1] != self._full_stop
         is_read[ends - sizes] = True
         return rows, np.flatnonzero(is_read), np.add.reduceat(is_read, ends - sizes, dtype=np.int64)
 
@@ -59,19 +60,22 @@ class Speller:
         places = words.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
         examples = np.zeros(places.max() + 1, np.uint32)
         examples[places] = np.arange(len(places), dtype=np.uint32)
-        distinct = words.gather(examples).to_frame("word").with_columns(form=plain(word))
-        shapes = (pl.when(word.str.contains(p)).then(FIXED_ROWS.index(name)) for name, p in _SHAPES.items())
+        distinct = words.gather(examples).to_frame("word").with_columns(form=plain(word))  # `places` are rows of this
+        shapes = (pl.when(word.str.contains(shape)).then(FIXED_ROWS.index(name)) for name, shape in _SHAPES.items())
         table = np.empty((3, len(distinct)), np.int32)
-        table[0], table[1] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
-        table[2] = distinct.select(pl.coalesce(shapes)).to_series()
-        mended = self._mended(distinct.select(name="form").with_row_index("at").filter(table[0] < 0))
-        table[0, mended["at"]], table[1, mended["at"]] = mended["row"], FIXED_ROWS.index(ODD_ENDING)
-        unknown = table[0] < 0
+        table[_STEM], table[_ENDING] = self._find(distinct["form"]), FIXED_ROWS.index(NO_ENDING)
+        table[_SHAPE] = distinct.select(pl.coalesce(shapes)).to_series()
+
+        mended = self._mended(distinct.select(name="form").with_row_index("at").filter(table[_STEM] < 0))
+        table[_STEM, mended["at"]], table[_ENDING, mended["at"]] = mended["row"], FIXED_ROWS.index(ODD_ENDING)
+
+        unknown = table[_STEM] < 0
         stems = (form.str.head(length).alias(str(length)) for length in _STEM_LENGTHS)
         names = distinct.filter(unknown).select(ending(form), *stems)
         endings, *longest_first = self._find(pl.concat(names.get_columns())).reshape(names.width, -1)
-        table[0, unknown] = np.select([rows >= 0 for rows in longest_first], longest_first, FIXED_ROWS.index(UNKNOWN))
-        table[1, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
+        are_known = [rows >= 0 for rows in longest_first]
+        table[_STEM, unknown] = np.select(are_known, longest_first, FIXED_ROWS.index(UNKNOWN))
+        table[_ENDING, unknown] = np.where(endings >= 0, endings, FIXED_ROWS.index(ODD_ENDING))
         return np.take(table, places, axis=1)
 
     def _mended(self, words: pl.DataFrame) -> pl.DataFrame:

@@ -135,7 +135,8 @@ class WordLists:
         text, word, role = pl.col("text"), pl.col("word"), pl.col("role")
         table = spellings.to_frame("text").with_columns(word=plain(text))
         table = table.join(self._words, on="word", how="left", maintain_order="left").fill_null(0)
-        tagged = parts_of_speech(table["word"]).replace_strict({k: int(v) for k, v in _BY_TAG.items()}, default=0)
+        by_tag = {tag: int(its_role) for tag, its_role in _BY_TAG.items()}
+        tagged = parts_of_speech(table["word"]).replace_strict(by_tag, default=0)
         shape = text.str.contains(r"^ \p{Lu}") * int(Role.CAPITAL) + (text == "-") * int(Role.HYPHEN)
         shape += (word.str.contains("[aeiouy].*ing$") & ~word.str.ends_with("thing")) * int(Role.GERUND)
         tagged_role = pl.when(word.str.len_chars() > 1, role & int(Role.IDLE) == 0).then(tagged).otherwise(0)

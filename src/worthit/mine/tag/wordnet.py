@@ -47,8 +47,9 @@ class WordNet:
         for part, index in self._index.items():
             if fields := index.get(word, "").split():
                 senses = int(fields[1])
-                if (count := (int(fields[-senses - 1]), senses)) > most:
-                    best, most = (part, fields[-senses]), count
+                in_use, first_offset = int(fields[-senses - 1]), fields[-senses]
+                if (in_use, senses) > most:
+                    best, most = (part, first_offset), (in_use, senses)
         return best
 
     def related(self, word: str) -> Iterator[tuple[str, int]]:
@@ -70,6 +71,7 @@ class WordNet:
             ) from None
 
     def _synset(self, sense: Sense) -> tuple[list[str], list[tuple[str, Sense]]]:
+        """Its words, and its pointers: each a symbol and the sense that it leads to."""
         fields = self._data[sense[0]][sense[1]].split()
         end = 3 + 2 * int(fields[2], 16)
         words = [re.sub(r"\(.*", "", word) for word in fields[3:end:2]]
@@ -105,7 +107,7 @@ def with_opinion_words(corpus: Corpus, mined: Mined, wordnet_dir: Path) -> tuple
     for feature in mined.features:
         own = dict.fromkeys(feature.positive, 1) | dict.fromkeys(feature.negative, -1)
         beside = dict(seen.filter(feature=feature.name).select("word", "sign").iter_rows())
-        seeds = own | beside | own
+        seeds = own | beside | own  # the feature's own words come first, and keep their signs
         grown = grow(wordnet, {word: sign for word, sign in seeds.items() if word not in literal})
         grown = seeds | {word: sign for word, sign in grown.items() if word not in seeds and agrees(word, sign)}
         positive, negative = (tuple(word for word, sign in grown.items() if sign == side) for side in (1, -1))

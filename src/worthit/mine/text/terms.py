@@ -33,8 +33,10 @@ def inflections(word: str) -> set[str]:
             forms |= {base[:-1] + "ies", base[:-1] + "ied"}
         if re.search(r"...man$", base):
             forms.add(base[:-2] + "en")
-        stems = [base + base[-1]] + ([] if _SHORT_SYLLABLE.fullmatch(base) else [base.removesuffix("e")])
-        forms |= {stem + ending for stem in stems for ending in ("ed", "ing") if len(base) > 2}
+        if len(base) > 2:
+            doubled = base + base[-1]
+            stems = [doubled] if _SHORT_SYLLABLE.fullmatch(base) else [doubled, base.removesuffix("e")]
+            forms |= {stem + ending for stem in stems for ending in ("ed", "ing")}
     return forms
 
 
@@ -69,9 +71,7 @@ class Terms:
         self.features = tuple(features)
         pairs = [(feature.name, term) for feature in features for term in feature.terms]
         exceptions = [(None, phrase) for feature in features for phrase in feature.excepted]
-        terms = pl.DataFrame(
-            [*pairs, *exceptions], {"feature": pl.String, "term": pl.String}, orient="row"
-        ).with_row_index("entry")
+        terms = pl.DataFrame([*pairs, *exceptions], {"feature": pl.String, "term": pl.String}, orient="row")
         split = terms.select(split_words(pl.col("term")).list.eval(plain(pl.element()))).to_series().to_list()
         self._owners = terms["feature"]
         self._forms = pl.DataFrame(
