@@ -35,7 +35,7 @@ function fillOrHide(element, ...children) {
 }
 
 /** Gives `parent` a child for each key. Those that it has stay in place, so none vanishes from under the hand. */
-function keepRows(parent, keys, make, update) {
+function keepRows(parent, keys, make, update = () => {}) {
   for (const row of [...parent.children]) if (!keys.includes(row.key)) row.remove();
   for (const [place, key] of keys.entries()) {
     const row = [...parent.children].find((child) => child.key === key) ?? Object.assign(make(key), { key });
@@ -59,6 +59,7 @@ function offer(select, choices, value) {
   return Object.assign(select, { value });
 }
 
+/** `head` holds the cells of the one row of headings. */
 const table = (spec, head, rows) => h(`table${spec}`, h("thead", h("tr", head)), h("tbody", rows));
 const column = (label, spec = "") => h(`th${spec}`, { scope: "col" }, label);
 
@@ -96,9 +97,13 @@ function withArrowKeys(grid) {
     const from = event.target.closest("td");
     if (!step || !from) return;
     event.preventDefault();
-    let [row, place, cell] = [from.parentElement.rowIndex, from.cellIndex];
-    do cell = grid.rows[(row += step[0])]?.cells[(place += step[1])];
-    while (cell && !cells.includes(cell.firstChild));
+    let [row, place] = [from.parentElement.rowIndex, from.cellIndex];
+    let cell;
+    do {
+      row += step[0];
+      place += step[1];
+      cell = grid.rows[row]?.cells[place];
+    } while (cell && !cells.includes(cell.firstChild));
     if (!cell) return;
     event.target.tabIndex = -1;
     cell.firstChild.tabIndex = 0;

@@ -6,13 +6,13 @@ const whole = (number) => WHOLE.format(number);
 const count = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const cut = (text, width) =>
-  text.length > width
-    ? `${[...text]
-        .slice(0, width - 1)
-        .join("")
-        .trimEnd()}…`
-    : text;
+const dotted = (facts) => facts.filter(Boolean).join(" · ");
+
+function cut(text, width) {
+  if (text.length <= width) return text;
+  const start = [...text].slice(0, width - 1).join(""); // by whole characters, so that no emoji is halved
+  return `${start.trimEnd()}…`;
+}
 
 /** A score as a dot on a line from `least` to `most`, with its interval as a bar and the average as a tick. */
 function intervalBar(row, average, [least, most] = [0, 1]) {

@@ -39,8 +39,10 @@ function setOverview(data) {
     leaders: [...data.picks.map((pick) => byId.get(pick.product)), ...products.slice(0, 2)],
     span: [Math.min(...ends, data.average), Math.max(...ends, data.average)],
   });
-  for (const link of $("menu").children)
-    link.hidden = $(link.hash.slice(1)).hidden = sections[link.hash.slice(1)] === false;
+  for (const link of $("menu").children) {
+    const id = link.hash.slice(1);
+    link.hidden = $(id).hidden = sections[id] === false;
+  }
   document.body.classList.toggle("one-product", !sections.ranking);
   document.body.classList.toggle("with-needs", data.needs.length > 0);
   fill($("reading"), data.reading);
@@ -57,12 +59,17 @@ async function drawAt(scroll) {
 
 const labelOf = (id) => page.products.get(id)?.label ?? page.data.others.find((other) => other.id === id)?.label ?? id;
 
+const isNeed = (name) => page.data.needs.some((need) => need.name === name);
+
 /** The features with the needs first, where they are seen without scrolling. `at` is each one's place for `cellOf`. */
 const needsFirst = () =>
   sorted(
     page.data.features.map((feature, at) => ({ ...feature, at })),
-    ({ name }) => (page.data.needs.some((need) => need.name === name) ? 0 : 1),
+    ({ name }) => (isNeed(name) ? 0 : 1),
   );
+
+/** -1 if no feature has this name. */
+const placeOfFeature = (name) => page.data.features.findIndex((feature) => feature.name === name);
 
 /** A product's figures for the feature in this place. */
 const cellOf = ({ features }, at) => Object.fromEntries(Object.entries(features).map(([key, list]) => [key, list[at]]));
@@ -75,7 +82,7 @@ const moreRows = (list, shown, total, more) =>
 for (const event of ["beforeprint", "afterprint"]) {
   addEventListener(event, () => {
     page.printing = event === "beforeprint";
-    drawn.rows = null;
+    drawn.rows = null; // so that the lists are drawn again
     draw();
   });
 }

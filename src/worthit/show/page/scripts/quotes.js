@@ -13,15 +13,15 @@ const cited = (label, topic, spec = "", attributes = {}) =>
 const everything = (product) => ({ product, kind: "all", name: "" });
 const scoreTopic = ({ id, scored }) => ({ product: id, kind: scored ? "all" : "verdict", name: "" });
 const onFeature = (product, name, side) => ({ product, kind: "feature", name, side });
+const onFinding = (product, name, side) => ({ product, kind: "point", name, side });
 const against = (product, name, side) => ({ product, kind: "rival", name, side });
 
 function quoteBlock(quote, source = "") {
   const [before, term, after] = quote.words;
-  const facts = [source, quote.caption];
   return h(
     "figure.quote",
     h("blockquote", before, term && h("mark", term), after),
-    h("figcaption", facts.filter(Boolean).join(" · ")),
+    h("figcaption", dotted([source, quote.caption])),
   );
 }
 
@@ -49,11 +49,11 @@ function drawQuotes() {
   const topic = state.quotes;
   if (!topic) return $("quotes").close();
   const [title, sides] = headings(topic);
-  const order = Object.keys(sides).sort((a, b) => (b === topic.side) - (a === topic.side));
+  const order = sorted(Object.keys(sides), (side) => (side === topic.side ? 0 : 1));
   fill($("quotes-product"), labelOf(topic.product));
   fill($("quotes-title"), title);
   const product = page.products.get(topic.product);
-  const at = topic.kind === "feature" ? page.data.features.findIndex(({ name }) => name === topic.name) : -1;
+  const at = topic.kind === "feature" ? placeOfFeature(topic.name) : -1;
   const reviews = (side) => product && at >= 0 && h("small", count(cellOf(product, at)[side], "review"));
   fill(
     $("quotes-body"),

@@ -29,8 +29,8 @@ let savedVerdicts;
 /** Looks a pair up in the tables of `all_verdicts` in close_up.py. */
 async function verdictsInReport(first, second) {
   const { names, overall, features } = await (savedVerdicts ??= unpacked("saved-verdicts").then(JSON.parse));
-  const lookUp = ({ ids, rows }) => names[rows[ids.indexOf(first)]?.[ids.indexOf(second)] ?? 0];
-  return { overall: lookUp(overall), features: features.map(lookUp) };
+  const verdictIn = ({ ids, rows }) => names[rows[ids.indexOf(first)]?.[ids.indexOf(second)] ?? 0];
+  return { overall: verdictIn(overall), features: features.map(verdictIn) };
 }
 
 /** On paper no other product can be opened, so their findings follow the rest, in words alone to save pages. */
@@ -38,7 +38,7 @@ function otherFindings() {
   const inWords = ({ text, figures, others_figure, notes }, at) => [
     at > 0 && "; ",
     h("b", text),
-    ` (${[figures, others_figure, ...notes].filter(Boolean).join(" · ")})`,
+    ` (${dotted([figures, others_figure, ...notes])})`,
   ];
   const line = ({ heading, findings }) => h("p", h("i", `${heading}: `), findings.map(inWords), ".");
   const others = page.data.products.filter(

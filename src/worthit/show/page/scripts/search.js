@@ -20,6 +20,9 @@ function matching(products, query) {
   });
 }
 
+const briefFacts = ({ name, label, price, cost, reviews }) =>
+  dotted([name !== label && name, price != null && `price ${cost}`, reviews && count(reviews, "review")]);
+
 /** Makes an input a combobox of the products that `choices` gives. Returns a function that shows the one in force. */
 function picker(input, choices, onpick) {
   const list = input.nextElementSibling;
@@ -34,16 +37,7 @@ function picker(input, choices, onpick) {
         onclick: () => pick(product),
       },
       h("strong", product.label),
-      h(
-        "small",
-        [
-          product.name !== product.label && product.name,
-          product.price != null && `price ${product.cost}`,
-          product.reviews && count(product.reviews, "review"),
-        ]
-          .filter(Boolean)
-          .join(" · "),
-      ),
+      h("small", briefFacts(product)),
     );
   function show() {
     const more = found.length > MATCHES && `${whole(found.length - MATCHES)} more. Type to narrow them down.`;
@@ -68,15 +62,22 @@ function picker(input, choices, onpick) {
     close();
     onpick(product.id);
   }
-  input.addEventListener("click", () => list.hidden && (input.select(), search("")));
+  function move(step) {
+    active = Math.max(0, Math.min(active + step, found.length - 1, MATCHES - 1));
+    show();
+  }
+  input.addEventListener("click", () => {
+    if (!list.hidden) return;
+    input.select();
+    search("");
+  });
   input.addEventListener("input", () => search(input.value));
   input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) event.preventDefault();
     if (step && list.hidden) search("");
-    else if (step && found.length)
-      ((active = Math.max(0, Math.min(active + step, found.length - 1, MATCHES - 1))), show());
+    else if (step && found.length) move(step);
     else if (event.key === "Enter" && !list.hidden && found[active]) pick(found[active]);
     else if (event.key === "Escape") close();
   });

@@ -25,7 +25,13 @@ function applied(before, change) {
 
 const wanted = () => queue.reduce(applied, state);
 
-/** `step` follows the word "Undo". `edit` changes a copy of the state. The moves of a `gradual` control make one step. */
+/**
+ * `step` follows the word "Undo", and `edit` changes a copy of the state. The options are:
+ * - `gradual`: the moves of one control make one step;
+ * - `undoes` or `first`: it adds no step to Undo, or none to the history;
+ * - `waiting`: what the page says if it is slow;
+ * - `need` and `opens`: the need that it asks or the study that it opens, by which it can be abandoned.
+ */
 function choose(step, edit, options = {}) {
   const change = { step, edit, ...options };
   // A drag goes on after the refusal of what was typed before it, which must stay long enough to be read.
@@ -89,13 +95,18 @@ function accept(change, choices, { study, data, error }) {
     complain(error, { change });
     record({ ...state, choices: page.choices });
   } else if (data !== undefined) {
-    if (change) record(applied(state, change), !change.first && !continues(state, change) && change.step);
+    if (change) {
+      const isNewStep = !change.first && !continues(state, change);
+      record(applied(state, change), isNewStep && change.step);
+    }
     if (!same(reviewsCounted(choices), reviewsCounted(page.choices))) forgetAnswers();
     Object.assign(page, { choices, study, data });
     if (data) setOverview(data);
   }
-  record({ ...state, unfinished: queue.length ? wanted().choices : null });
+  recordUnfinished();
 }
+
+const recordUnfinished = () => record({ ...state, unfinished: queue.length ? wanted().choices : null });
 
 /** What the picks' reasons and quotes rest on, apart from the product. */
 const reviewsCounted = (choices) =>
@@ -118,7 +129,7 @@ function sayWaiting(change) {
 function abandon(isUnwanted = () => true) {
   queue = queue.filter((change) => !isUnwanted(change));
   if (request && !queue.includes(request.change)) request.controller.abort();
-  record({ ...state, unfinished: queue.length ? wanted().choices : null });
+  recordUnfinished();
   return settled();
 }
 

@@ -54,6 +54,13 @@ function openColumns(study, first) {
   $("columns").showModal();
 }
 
+function firstRowsTable(headers, rows) {
+  const head = headers.map((name) => column(name));
+  const cell = (text) => h("td", text);
+  const line = (texts) => h("tr", texts.map(cell));
+  return table(".first-rows", head, rows.map(line));
+}
+
 /** One file's first rows, and a choice of its columns for each role. */
 async function showColumns(study, file, stated) {
   const layout = study.layouts.find(({ files }) => files.includes(file)) ?? { files: [file], columns: {}, headers: [] };
@@ -67,21 +74,7 @@ async function showColumns(study, file, stated) {
   );
   const { headers, rows, problem } = await ask(`studies/${study.id}/first-rows`, { file });
   if ($("columns-file").value !== file) return;
-  const line = (cells) =>
-    h(
-      "tr",
-      cells.map((cell) => h("td", cell)),
-    );
-  fill(
-    $("columns-rows"),
-    problem
-      ? h("p.quiet", problem)
-      : table(
-          ".first-rows",
-          headers.map((name) => column(name)),
-          rows.map(line),
-        ),
-  );
+  fill($("columns-rows"), problem ? h("p.quiet", problem) : firstRowsTable(headers, rows));
 
   const names = [...new Set([...headers, ...layout.headers])];
   const changed = new Map();
@@ -101,7 +94,10 @@ async function showColumns(study, file, stated) {
       study.options.columns?.[`${file}:${role}`] == null ? (layout.columns[role] ?? "Not found") : "Find it again";
     const columns = [...new Set([...names, given].filter(Boolean))].map((name) => [name, name]);
     const choices = [[AUTOMATIC, study.problem ? "Find it" : automatic], ["", "None"], ...columns];
-    const onchange = ({ target }) => (changed.set(role, target.value), apply());
+    const onchange = ({ target }) => {
+      changed.set(role, target.value);
+      apply();
+    };
     return h("label", roleName(role), offer(h("select", { onchange }), choices, given ?? AUTOMATIC));
   };
   $("columns-alike").onchange = apply;

@@ -1,7 +1,9 @@
 // Renaming, merging and dropping features, and taking the last such edit back.
 
-const editInWords = ({ feature, to }, merged) =>
-  to == null ? `dropping ${feature}` : merged ? `merging ${feature} into ${to}` : `renaming ${feature} to ${to}`;
+function editInWords({ feature, to }, merged) {
+  if (to == null) return `dropping ${feature}`;
+  return merged ? `merging ${feature} into ${to}` : `renaming ${feature} to ${to}`;
+}
 
 function drawEdits({ view: { edits }, beforeEdits }) {
   const words = edits.map((edit, at) => `${at}: ${editInWords(edit, beforeEdits[at]?.merged)}`);
@@ -19,7 +21,7 @@ function drawEdits({ view: { edits }, beforeEdits }) {
 }
 
 function openFeature(name) {
-  const { terms } = page.data.features.find((feature) => feature.name === name);
+  const { terms } = page.data.features[placeOfFeature(name)];
   const others = plainFeatures()
     .map((feature) => feature.name)
     .filter((other) => other !== name);
@@ -66,8 +68,9 @@ function foresee(feature, to) {
   const [edit, earlier] = [{ feature, to }, foreseen.done];
   const work = async () => {
     await Promise.all([earlier, pause(TYPING)]);
-    if (foreseen.edit === edit)
-      await askOfStudy("view", { view: await ask("edit", { view: page.choices.view, edit }) });
+    if (foreseen.edit !== edit) return;
+    const view = await ask("edit", { view: page.choices.view, edit });
+    await askOfStudy("view", { view });
   };
   foreseen = { edit, done: work().catch(() => {}) }; // saving will tell of any fault
 }

@@ -18,32 +18,32 @@ function drawFileNames({ files }) {
 function showProgress(stage, done, total) {
   $("progress").hidden = !stage;
   if (!stage) return;
-  fill(
-    $("progress-text"),
-    capital(stage),
-    total ? ` · ${percent(done / total)}` : done ? ` · ${count(done, "row")}` : "…",
-  );
+  const amount = total ? percent(done / total) : done && count(done, "row");
+  fill($("progress-text"), capital(stage), amount ? ` · ${amount}` : "…");
   if (total) $("progress-bar").value = done / total;
   else $("progress-bar").removeAttribute("value");
 }
 
+const cancelStudy = (id) => call(`studies/${id}`, null, { method: "DELETE" });
+
 function cancelRead() {
   reader?.abort();
-  if (state.reading) call(`studies/${state.reading}`, null, { method: "DELETE" });
+  if (state.reading) cancelStudy(state.reading);
   record({ ...state, reading: null });
   showProgress(null);
 }
 
 /** `begin` gives a study. Whatever goes wrong, the ranking on the page stays as it is. */
 async function read(begin) {
-  const { signal } = (reader = new AbortController());
+  reader = new AbortController();
+  const { signal } = reader;
   closeForms();
   complain(null);
   showProgress("Starting");
   let study;
   try {
     study = await begin(signal);
-    if (signal.aborted) return void call(`studies/${study.id}`, null, { method: "DELETE" });
+    if (signal.aborted) return void cancelStudy(study.id);
     record({ ...state, reading: study.id });
     while (study.state === "working") {
       showProgress(study.stage, study.done, study.total);
@@ -97,10 +97,9 @@ async function openStudy(study, signal) {
 function upload(files) {
   if (!files.length) return complain(new Problem("There are no files in that."));
   if (files.reduce((sum, [, file]) => sum + file.size, 0) > start.upload_limit) {
+    const limit = `${whole(start.upload_limit / 1e6)} MB`;
     return complain(
-      new Problem(
-        `These files pass the limit of ${whole(start.upload_limit / 1e6)} MB. Give large files to worthit when you start it.`,
-      ),
+      new Problem(`These files pass the limit of ${limit}. Give large files to worthit when you start it.`),
     );
   }
   // The server can go on reading across a reload, but it can't finish an upload alone.
@@ -114,15 +113,17 @@ function upload(files) {
 
 /** The [path, file] pairs in a dropped file or folder. */
 async function filesIn(entry) {
-  if (entry.isFile) return [[entry.fullPath, await new Promise((...settle) => entry.file(...settle))]];
-  const [reader, files] = [entry.createReader(), []];
-  for (let batch; (batch = await new Promise((...settle) => reader.readEntries(...settle))).length;) {
+  if (entry.isFile) return [[entry.fullPath, await new Promise((resolve, reject) => entry.file(resolve, reject))]];
+  const folder = entry.createReader();
+  const files = [];
+  while (true) {
+    const batch = await new Promise((resolve, reject) => folder.readEntries(resolve, reject));
+    if (!batch.length) return files;
     files.push(...(await Promise.all(batch.map(filesIn))).flat());
   }
-  return files;
 }
 
-const named = (files) => [...files].map((file) => [file.name, file]);
+const withNames = (files) => [...files].map((file) => [file.name, file]);
 const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
 
 addEventListener("dragover", (event) => {
@@ -138,11 +139,11 @@ addEventListener("drop", async (event) => {
   const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
   const hasFolder = entries.some((entry) => entry?.isDirectory);
   upload(
-    hasFolder ? (await Promise.all(entries.filter(Boolean).map(filesIn))).flat() : named(event.dataTransfer.files),
+    hasFolder ? (await Promise.all(entries.filter(Boolean).map(filesIn))).flat() : withNames(event.dataTransfer.files),
   );
 });
 $("files").addEventListener("change", ({ target }) => {
-  if (target.files.length) upload(named(target.files));
+  if (target.files.length) upload(withNames(target.files));
   target.value = "";
 });
 for (const id of ["choose", "choose-other"]) $(id).addEventListener("click", () => $("files").click());

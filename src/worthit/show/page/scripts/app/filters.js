@@ -24,12 +24,7 @@ const excludedLabel = (id) => page.data.excluded.find((product) => product.id ==
 /** Chips are kept by their words, so that a redraw takes none from under the hand. */
 function drawChips(list, chips) {
   const made = new Map(chips.map((parts) => [JSON.stringify(parts), parts]));
-  keepRows(
-    list,
-    [...made.keys()],
-    (key) => chip(...made.get(key)),
-    () => {},
-  );
+  keepRows(list, [...made.keys()], (key) => chip(...made.get(key)));
   list.parentElement.hidden = !made.size;
 }
 

@@ -63,14 +63,14 @@ page.source = {
   keep,
 };
 
-for (const link of $("downloads").children) {
-  link.addEventListener("click", async () => {
-    if (link.ariaBusy) return;
-    link.ariaBusy = "true";
+for (const control of $("downloads").children) {
+  control.addEventListener("click", async () => {
+    if (control.ariaBusy) return;
+    control.ariaBusy = "true";
     const timer = setTimeout(() => ($("writing").hidden = false), SLOW);
-    await download(link.value).finally(() => {
+    await download(control.value).finally(() => {
       clearTimeout(timer);
-      link.ariaBusy = null;
+      control.ariaBusy = null;
       $("writing").hidden = !$("downloads").querySelector("[aria-busy]");
     });
   });

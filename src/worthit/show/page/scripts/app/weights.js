@@ -8,10 +8,7 @@ const needOf = (about) => page.data.needs.find((need) => need.about === about);
 const featureLabel = (name) => (name === "overall" ? "Overall opinion" : capital(name));
 
 /** The features that are no needs, in an order that the user's choices don't change. */
-const plainFeatures = () =>
-  sorted(page.data.features, ({ place }) => place).filter(
-    ({ name }) => !page.data.needs.some((need) => need.name === name),
-  );
+const plainFeatures = () => sorted(page.data.features, ({ place }) => place).filter(({ name }) => !isNeed(name));
 
 function drawWeights(view) {
   const [usable, hasRivals] = [scoresFeatures(view.method), page.data.unfiltered > 1];
@@ -93,13 +90,14 @@ async function addNeed(typed) {
 function removeNeed(about) {
   const name = needOf(about)?.name ?? about;
   $("need").focus({ preventScroll: true });
-  if (!wanted().choices.view.needs.includes(about)) return editFeature({ feature: name, to: null }); // it came with the files
+  const cameWithFiles = !wanted().choices.view.needs.includes(about);
+  if (cameWithFiles) return editFeature({ feature: name, to: null });
   if (queue.some(({ need }) => need === about)) abandon(({ need }) => need === about);
   chooseView(`removing “${cut(about, 24)}”`, (view) => {
     view.needs = view.needs.filter((other) => other !== about);
     delete view.weights[name];
-    if (view.weights.overall === 0 && !view.needs.length && !Object.values(view.weights).some(Boolean))
-      view.weights.overall = 1;
+    const nothingMatters = !view.needs.length && !Object.values(view.weights).some(Boolean);
+    if (view.weights.overall === 0 && nothingMatters) view.weights.overall = 1;
   });
 }
 

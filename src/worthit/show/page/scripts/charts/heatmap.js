@@ -1,6 +1,7 @@
 // Products by features, as a table, so that each cell can be read out, reached by keyboard and opened.
 
 const HEAT_ROWS = 12;
+const UPRIGHT = 6; // features, past which their headings are slanted
 
 let heatScrolled = 0; // asking the grid itself would make the browser lay the page out twice
 
@@ -32,7 +33,8 @@ function drawHeatMap() {
       columns.map(({ name, at }) => heatCell(product, name, cellOf(product, at))),
     ),
   );
-  const grid = h("div.scroll", withArrowKeys(table(features.length > 6 ? ".heat.slanted" : ".heat", head, rows)));
+  const spec = features.length > UPRIGHT ? ".heat.slanted" : ".heat";
+  const grid = h("div.scroll", withArrowKeys(table(spec, head, rows)));
   fill($("heat-body"), grid, moreRows("heat", rows.length, found.length, 2 * HEAT_ROWS));
   if (heatScrolled) grid.scrollLeft = heatScrolled;
   grid.addEventListener("scroll", () => (heatScrolled = grid.scrollLeft));

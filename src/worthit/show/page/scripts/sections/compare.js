@@ -5,21 +5,12 @@ function chosenPair() {
   return [first, page.products.get(state.pair[1]) ?? page.leaders.find((product) => product !== first)];
 }
 
-const showPair = ["first", "second"].map((box, side) =>
-  picker(
-    $(box),
-    () => page.data.products,
-    (id) =>
-      look(
-        {
-          pair: chosenPair()
-            .map((product) => product.id)
-            .with(side, id),
-        },
-        "comparing",
-      ),
-  ),
-);
+function chooseForPair(side, id) {
+  const ids = chosenPair().map((product) => product.id);
+  look({ pair: ids.with(side, id) }, "comparing");
+}
+
+const showPair = ["first", "second"].map((box, side) => picker($(box), allProducts, (id) => chooseForPair(side, id)));
 
 async function drawComparison() {
   if (!page.data.sections.compare) return;
@@ -48,9 +39,9 @@ function comparisonTable(first, second, verdicts) {
     return rows.some((row) => !row.few) && h("tr", h("th", { scope: "row" }, label), rows.map(cell));
   };
   const [ours, theirs] = pair.map(({ id }) => lookUp(page.data.stand_ins, id) ?? id);
-  const record = contestsOf(ours).find(({ rival }) => rival === theirs);
+  const contest = contestsOf(ours).find(({ rival }) => rival === theirs);
   const preferred = (product) => {
-    const [reviews, side] = product === first ? [record.wins, "better"] : [record.losses, "worse"];
+    const [reviews, side] = product === first ? [contest.wins, "better"] : [contest.losses, "worse"];
     return cited(count(reviews, "review"), against(ours, theirs, side));
   };
   const any = (key) => pair.some((product) => product[key] != null);
@@ -59,7 +50,7 @@ function comparisonTable(first, second, verdicts) {
     any("price") && fact("Price", (product) => product.shown.price),
     any("stars") && fact("Stars", (product) => cited(`${product.shown.stars} ★`, everything(product.id))),
     fact("Reviews", (product) => cited(product.shown.reviews, everything(product.id))),
-    record && fact("Preferred to the other in", preferred),
+    contest && fact("Preferred to the other in", preferred),
     needsFirst().map(({ name, heading, average, at }) =>
       scores(
         capital(heading),

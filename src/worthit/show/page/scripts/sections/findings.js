@@ -32,7 +32,7 @@ function showFindings({ id }, found) {
   fillOrHide(
     $("costly"),
     found?.fix_first.map(({ text, why }) =>
-      h("li", h("strong", cited(text, { product: id, kind: "point", name: text, side: "negative" })), `: ${why}`),
+      h("li", h("strong", cited(text, onFinding(id, text, "negative"))), `: ${why}`),
     ),
   );
   if (!found) return fill($("findings"), h("p.summary.quiet", "It has too few reviews for findings in this report."));
@@ -74,7 +74,7 @@ function findingBar(product, finding, most) {
     others != null && [shareBar(others, most, ".others"), h("small", finding.others_figure)],
     notes.length > 0 && h("small.finding-notes", notes.join(" · ")),
   ];
-  const open = () => openQuotes({ product, kind: "point", name: text, side });
+  const open = () => openQuotes(onFinding(product, text, side));
   return button(`.finding.${side}`, parts, open, { "aria-haspopup": "dialog", "data-key": `${side} ${text}` });
 }
 

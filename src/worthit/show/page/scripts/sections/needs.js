@@ -31,10 +31,8 @@ function quotesOnNeed(product, name) {
 /** For a row of the ranking: the product's reviews on each need. */
 const needRemarks = (product) =>
   page.data.needs.map(({ name }) => {
-    const { positive, negative } = cellOf(
-      product,
-      page.data.features.findIndex((feature) => feature.name === name),
-    );
-    const text = `${page.data.needs.length > 1 ? `“${cut(name, 20)}”` : "On the need"}: ${whole(positive)} for, ${whole(negative)} against`;
+    const { positive, negative } = cellOf(product, placeOfFeature(name));
+    const subject = page.data.needs.length > 1 ? `“${cut(name, 20)}”` : "On the need";
+    const text = `${subject}: ${whole(positive)} for, ${whole(negative)} against`;
     return positive + negative > 0 && cited(text, onFeature(product.id, name), ".on-need");
   });

@@ -59,7 +59,7 @@ function keyFigures(product) {
     "dl.figures",
     product.scored
       ? figure(cited(shown.score, topic), shown.interval ? `score (${shown.interval})` : "score", ".lead")
-      : figure(cited(shown.score, scoreTopic(product)), "too little for a score", ".counts"),
+      : figure(cited(shown.score, scoreTopic(product)), "too little for a score"),
     figure(product.price != null && shown.price, "price", ".price"),
     figure(product.stars != null && cited(`${shown.stars} ★`, topic), "stars"),
     figure(cited(shown.reviews, topic), product.reviews === 1 ? "review" : "reviews"),

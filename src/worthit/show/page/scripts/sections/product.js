@@ -1,9 +1,11 @@
 // One product up close.
 
 const openedProduct = () => page.products.get(state.product) ?? page.leaders[0];
+const allProducts = () => page.data.products;
+const lookAt = (id) => look({ product: id }, `opening ${labelOf(id)}`);
 
 function openProduct(id) {
-  look({ product: id }, `opening ${labelOf(id)}`);
+  lookAt(id);
   $("product").scrollIntoView();
   $("product-name").focus({ preventScroll: true });
 }
@@ -11,16 +13,15 @@ function openProduct(id) {
 /** A rival may be unranked, and then it has nothing to open. */
 function productLink(id) {
   if (!page.products.has(id)) return h("span.product", { title: labelOf(id) }, labelOf(id));
-  const onclick = (event) => (event.preventDefault(), openProduct(id));
+  const onclick = (event) => {
+    event.preventDefault();
+    openProduct(id);
+  };
   const title = page.products.get(id).name ?? labelOf(id);
   return h("a.product", { href: "#product", title, onclick, "data-key": `open ${id}` }, labelOf(id));
 }
 
-const showChosen = picker(
-  $("chosen"),
-  () => page.data.products,
-  (id) => look({ product: id }, `opening ${labelOf(id)}`),
-);
+const showChosen = picker($("chosen"), allProducts, lookAt);
 
 async function drawProduct() {
   const product = openedProduct();
@@ -97,11 +98,9 @@ function discountsOf({ id, reviews }, { discounted, discounts }) {
   if (!discounted) return null;
   const line = ({ reason, reviews }) =>
     h("li", cited(whole(reviews), { product: id, kind: "discount", name: reason }), h("span", `because ${reason}`));
+  const verb = discounted === 1 ? "counts" : "count";
   return [
-    h(
-      "p.quiet",
-      `${whole(discounted)} of ${count(reviews, "review")} ${discounted === 1 ? "counts" : "count"} for less than the rest.`,
-    ),
+    h("p.quiet", `${whole(discounted)} of ${count(reviews, "review")} ${verb} for less than the rest.`),
     h("ul.reasons", discounts.map(line)),
   ];
 }

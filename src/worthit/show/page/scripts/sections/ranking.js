@@ -2,6 +2,7 @@
 
 const ROWS = 10;
 const ROWS_SET_APART = 3;
+const BAND_SHARE = 3; // a price band shows one in this many of the rows that a single list would
 
 const searched = () => matching(page.data.products, page.printing ? "" : state.search);
 
@@ -14,12 +15,11 @@ function drawRanking() {
   const section = ([group, heading]) => {
     const members = found.filter(({ apart }) => (apart ?? "placed") === group);
     const gaps = page.source.leftOut?.(group) ?? [];
-    return (
-      members.length + gaps.length > 0 && [
-        heading && h("h3.apart", `${heading}: ${whole(members.length)}`),
-        rankingTable(group, members, gaps, heading ? ROWS_SET_APART : ROWS),
-      ]
-    );
+    if (!members.length && !gaps.length) return null;
+    return [
+      heading && h("h3.apart", `${heading}: ${whole(members.length)}`),
+      rankingTable(group, members, gaps, heading ? ROWS_SET_APART : ROWS),
+    ];
   };
   if ($("search").value !== state.search) $("search").value = state.search;
   fill(
@@ -52,7 +52,7 @@ function rankingTable(group, products, gaps, firstRows) {
   ]);
   const most = rowsOf(group, firstRows);
   const byBand = page.data.banded && group === "placed" && state.rankingOrder.key === "row" && !state.search;
-  const shown = byBand ? products.filter(({ place }) => place <= most / 3) : products.slice(0, most);
+  const shown = byBand ? products.filter(({ place }) => place <= most / BAND_SHARE) : products.slice(0, most);
   const rows = shown.flatMap((product, at) => {
     const opensBand = byBand && product.band !== shown[at - 1]?.band;
     return nodes([
@@ -84,7 +84,7 @@ function rankingRow(product, columns) {
   const { id, shown } = product;
   const topic = everything(id);
   const exclude = onFirstClick(({ target }) => page.source.exclude(product, target.closest("tr").sectionRowIndex));
-  const isNoNeed = ({ feature }) => !page.data.needs.some(({ name }) => name === feature); // it has its own remark
+  const isNoNeed = ({ feature }) => !isNeed(feature); // a need has its own remark
   const remark = ({ text, tone, feature }) =>
     cited(capital(text), onFeature(id, feature, tone === "good" ? "positive" : "negative"), `.${tone}`);
   return h(

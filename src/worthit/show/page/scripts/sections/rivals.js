@@ -12,9 +12,9 @@ const turned = ({ product, rival, wins, losses, ties }) => ({
   ties,
 });
 const contestsOf = (id) =>
-  page.data.contests.flatMap((contest) =>
-    contest.product === id ? [contest] : contest.rival === id ? [turned(contest)] : [],
-  );
+  page.data.contests
+    .filter(({ product, rival }) => product === id || rival === id)
+    .map((contest) => (contest.product === id ? contest : turned(contest)));
 
 const contenders = () => page.data.contenders.map((id) => page.products.get(id) ?? { id, label: labelOf(id) });
 const showContender = picker(
@@ -34,7 +34,7 @@ function drawRivals() {
 
 function leagueTable(league) {
   const order = league.map(({ product }) => product);
-  const letter = (place) => String.fromCharCode(65 + place);
+  const letter = (place) => String.fromCharCode("A".charCodeAt(0) + place);
   const cell = (id, other, contest) => {
     if (!contest) return h(id === other ? "td.self" : "td.unmet");
     const { wins, losses, lead } = contest;
