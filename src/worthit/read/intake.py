@@ -86,7 +86,8 @@ class Intake:
             cells = self._add_reviews(reviews, layout, origin)
         elif not self._reviews:  # product files alone must still leave a table of reviews, with no rows
             self._add_reviews(_reviews_in(cells.clear(), layout), layout, origin)
-        authority = FROM_USER if table.marked else FROM_REVIEWS if layout.reviews else FROM_PRODUCT_FILE
+        by_kind = FROM_REVIEWS if layout.reviews else FROM_PRODUCT_FILE
+        authority = FROM_USER if table.marked else by_kind
         listings = rows.listings(cells.with_columns(origin), layout)
         self._listings.append(_compact(listings).with_columns(authority=pl.lit(authority)))
 
@@ -97,7 +98,7 @@ class Intake:
         for file in table.frame[FILE].unique().sort():
             name = ledger.names[file]
             earlier = ledger.columns.get(name, {})
-            ledger.columns[name] = earlier | found if layout.reviews else found | earlier
+            ledger.columns[name] = (earlier | found) if layout.reviews else (found | earlier)  # the reviews' own win
             ledger.headers[name] = list(dict.fromkeys(ledger.headers.get(name, []) + table.header))
             origins[file] = self._origins.setdefault((file, table.unit, layout.reviews), len(self._origins))
             if origins[file] == len(ledger.origins):

@@ -254,3 +254,14 @@ def test_experts_scores_never_pass_for_a_list_of_picks(content, write):
     with pytest.raises(WorthitError, match="--column score= for a list of picks"):
         read_experts(path)
     assert read_experts(path, columns={"score": ""}).rows() == [("Brio", None), ("Tarn", None)]
+
+
+def test_a_title_row_as_wide_as_the_header_is_passed_over(rows, write):
+    [row] = rows(write("r.csv", "Shop export,Spring,Final\nproduct_id,text,rating\na,Good,5\n"))
+    assert (row["product_id"], row["text"], row["rating"]) == ("a", "Good", 5)
+
+
+def test_too_many_columns_are_refused(write, monkeypatch):
+    monkeypatch.setattr("worthit.read.limits.COLUMNS", 2)
+    with pytest.raises(WorthitError, match=r"r\.csv has 3 columns, past the limit of 2\. Remove"):
+        read(write("r.csv", "product_id,text,rating\na,Good,5\n"))

@@ -175,3 +175,9 @@ def test_the_spool_gives_back_any_reviews_in_key_order(monkeypatch):
 def test_names_that_differ_only_in_case_are_one_product(rows):
     found = rows([{"product": name, "text": "Fine"} for name in ("brio  kettle", "Brio Kettle")])
     assert [row["product_id"] for row in found] == ["Brio Kettle"] * 2
+
+
+def test_reviews_that_are_alike_take_their_made_ids_in_the_order_of_the_file():
+    twins = [review(text=f"Good {n}", color=color) for n in range(4) for color in ("red", "blue")]
+    corpus = read(twins)
+    assert corpus.reviews.join(corpus.extras, "review").sort("review_id")["color"].to_list() == ["red", "blue"] * 4

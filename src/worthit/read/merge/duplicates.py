@@ -131,7 +131,7 @@ def with_ids(rows: pl.DataFrame) -> pl.DataFrame:
     """Gives an id made from its content to each review that has none, or that shares one within its product."""
     needs = col("review_id").is_null() | pl.struct("review_id", "product_id").is_duplicated()
     content = digest("product_id", "digest", "author", "date", "rating")
-    made = rows.filter(needs).sort(FACTS).with_columns(made=content)
+    made = rows.filter(needs).sort(*FACTS, "same").with_columns(made=content)  # `same` makes every run agree
     twin = pl.int_range(pl.len()).over("made").cast(pl.UInt64)  # tells apart the reviews that are alike in all of it
     made_id = (col("review_id") + "~").fill_null("r") + (col("made") + twin).cast(pl.String)
     return pl.concat([rows.filter(~needs), made.with_columns(review_id=made_id).drop("made")])

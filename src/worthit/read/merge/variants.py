@@ -31,7 +31,7 @@ def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger
     if automatic:
         names = dict(listings.drop_nulls("name").sort("authority", "name").select("product_id", "name").rows())
         links["reviews"] = pl.concat([_sharing_ids(held), _sharing_texts(held, names), _twin_files(held, listings)])
-    real = pl.concat([listings["product_id"], stated["variants"].explode().drop_nulls()])
+    real = pl.concat([listings["product_id"], stated["variants"].explode().drop_nulls()])  # a parent may be no listing
     ends = pl.concat(links.values())
     nodes = pl.concat([real, ends["b"]]).unique().sort().to_frame("listing").with_row_index("node")
     ends = ends.join(nodes, left_on="a", right_on="listing").join(nodes, left_on="b", right_on="listing")
