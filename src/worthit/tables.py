@@ -76,6 +76,9 @@ OPINIONS = pl.Schema(
     }
 )
 
+# An opinion's polarity as a word.
+SIDE = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
+
 COMPARISONS = pl.Schema(
     {
         "review": pl.UInt32(),

@@ -6,7 +6,7 @@ from polars.testing import assert_frame_equal
 from pytest import approx
 
 from tests.score.tables import Shop, column, days_ago, simulate, than
-from worthit.score.insight import chance_ahead, fixes, other_complaints, parts, rivals, trend
+from worthit.score.insight import chance_ahead, fixes, parts, rivals, trend
 from worthit.score.methods.registry import METHODS
 
 
@@ -32,7 +32,7 @@ def test_the_parts_blame_the_right_feature():
     assert min(amounts, key=amounts.get) == "battery"
 
 
-@pytest.mark.parametrize("question", [parts, trend, fixes, other_complaints])
+@pytest.mark.parametrize("question", [parts, trend, fixes])
 def test_asking_of_many_is_asking_of_each(shop, question):
     scores = shop.rank()
     many = question(scores, ["p03", "p07"])
@@ -75,9 +75,7 @@ def worsening():
             "a", battery, ("battery", battery), ("screen", 1 if day % 4 else -1), ("sound", 1), date=days_ago(10 * day)
         )
         shop.review("b", ("battery", 1), ("screen", 1), ("sound", 1 if day % 2 else -1))
-    return (
-        shop.review("a", {"term": "Hinge", "polarity": -1}, times=3).review("a", {"term": "box", "polarity": -1}).rank()
-    )
+    return shop.rank()
 
 
 def test_what_to_fix_first(worsening):
@@ -113,10 +111,6 @@ def test_a_late_fall_is_flagged_unless_it_is_over(likes, falls):
         for turn in range(60):
             shop.review("a", 1 if turn % 10 < liked else -1, date=date(2015 + year, 1, 1) + timedelta(6 * turn))
     assert ("falling" in column(shop.rank(), "flags")["a"]) == falls
-
-
-def test_complaints_that_fit_no_feature(worsening):
-    assert other_complaints(worsening, "a").rows() == [("hinge", 3)]
 
 
 def test_the_trend_follows_the_reviews(worsening):

@@ -133,7 +133,7 @@ def compare(ranking: Ranked, first: str, second: str, quotes: int) -> Comparison
         wins=wins,
         losses=losses,
         ties=ties,
-        quotes=_quotes_between(ranking, first, second, sides, quotes),
+        quotes=quotes_between(ranking, first, second, sides, quotes),
         listings=[ranking.listings_of(first), ranking.listings_of(second)],
         families=[*_against_families(ranking, first, second), *_against_families(ranking, second, first)],
     )
@@ -147,11 +147,11 @@ def _against_families(ranking: Ranked, product_id: str, member: str) -> list[Row
     )
     rows = records.select("wins", "losses", "ties", product_id=pl.lit(product_id), label="other_product_id").to_dicts()
     for row in rows:
-        row["quotes"] = _quotes_between(ranking, product_id, row["label"], PREFERENCES, 1)
+        row["quotes"] = quotes_between(ranking, product_id, row["label"], PREFERENCES, 1)
     return rows
 
 
-def _quotes_between(ranking: Ranked, product_id: str, rival: str, sides: Sequence[str], each: int) -> list[Quote]:
+def quotes_between(ranking: Ranked, product_id: str, rival: str, sides: Sequence[str], each: int) -> list[Quote]:
     return [quote for side in sides for quote in ranking.quotes.between(product_id, rival, side, count=each).quotes]
 
 

@@ -50,43 +50,18 @@ def study(
 ) -> Study:
     """Reads, then finds the opinions and comparisons. This is the costly part."""
     also_read = [os.fspath(path) for path in (features, opinions) if isinstance(path, str | os.PathLike)]
-    if isinstance(features, str | os.PathLike):
-        features = load_features(Path(features))
-    elif not all(isinstance(feature, Feature) for feature in features or ()):
-        raise WorthitError('features takes a TOML file, or a list such as [worthit.Feature("lid", ("lid", "cover"))].')
+    given = _given_features(features)
     wishes = [checked_need(text, "--need") for text in ([needs] if isinstance(needs, str) else needs or ())]
-    for feature in features or ():
-        if feature.about is not None or not feature.terms:
-            checked_need(feature.about, f"The feature {feature.name!r}, which needs terms or about")
-    worded = None if features is None else [feature for feature in features if feature.terms]
+    worded = None if given is None else [feature for feature in given if feature.terms]
     if opinions is None:
         folder = None if model is None else Path(model)
-        mining: dict[str, Any] = {"miner": miner, "model": folder, "features": worded, "cluster": cluster}
-
-        def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
-            with ThreadPoolExecutor(1) as pool:
-                guessing = pool.submit(guess_names, corpus)
-                from worthit.mine.run import mine  # slow to import, and not needed where the cache has the result
-
-                found = mine(corpus, guesses=guessing.result, jobs=jobs, progress=progress, **mining)
-                return guessing.result(), found
-
-        files = _listed(sources), _listed(reading.pop("products", ()))
-        corpus, guesses, mined = cached(*files, _checked(reading), mining, mined_from, progress)
+        mining = {"miner": miner, "model": folder, "features": worded, "cluster": cluster}
+        corpus, guesses, mined = _read_and_mined(sources, reading, mining, jobs, progress)
     else:
-        from worthit.mine.opinions_file import read_lines
-
-        corpus = gather(sources, progress=progress, **reading)
-        guesses = guess_names(corpus)
-        mined, notes = read_lines(Path(opinions), corpus, worded)
-        corpus, mined = replace(corpus, notes=[*corpus.notes, *notes]), with_shop(mined, corpus)
-    if features is not None:  # mining adds what it learned of each, and knows nothing of needs and weights
-        learned = {feature.name: feature for feature in mined.features}
-        mined = replace(mined, features=tuple(replace(learned.get(f.name, f), weight=f.weight) for f in features))
-    mined, notes = with_wishes(corpus, mined, wishes, progress)
-    whole = Study(replace(corpus, files=[*corpus.files, *also_read], notes=[*corpus.notes, *notes]), mined, guesses)
-    hidden = [feature.name for feature in mined.features if feature.hidden]
-    return whole.edited({}, hidden)[0] if hidden else whole
+        corpus, guesses, mined = _read_with_opinions(sources, reading, Path(opinions), worded, progress)
+    mined, notes = with_wishes(corpus, _with_given(mined, given), wishes, progress)
+    corpus = replace(corpus, files=[*corpus.files, *also_read], notes=[*corpus.notes, *notes])
+    return _without_hidden(Study(corpus, mined, guesses))
 
 
 def rank(sources: Sources, **options: Any) -> Ranking:
@@ -120,6 +95,61 @@ def read_products(sources: Sources, **reading: Any) -> pl.DataFrame:
 
 def catalogue(corpus: Corpus) -> pl.DataFrame:
     return product_table(corpus, guess_names(corpus))
+
+
+def _given_features(features: FilePath | Sequence[Feature] | None) -> Sequence[Feature] | None:
+    """The user's features, loaded and checked."""
+    if isinstance(features, str | os.PathLike):
+        features = load_features(Path(features))
+    elif not all(isinstance(feature, Feature) for feature in features or ()):
+        raise WorthitError('features takes a TOML file, or a list such as [worthit.Feature("lid", ("lid", "cover"))].')
+    for feature in features or ():
+        if feature.about is not None or not feature.terms:
+            checked_need(feature.about, f"The feature {feature.name!r}, which needs terms or about")
+    return features
+
+
+def _read_and_mined(
+    sources: Sources, reading: dict[str, Any], mining: dict[str, Any], jobs: int | None, progress: Progress
+) -> tuple[Corpus, pl.DataFrame, Mined]:
+    """The corpus, the guessed names and what was mined, from the cache if it has them."""
+
+    def mined_from(corpus: Corpus) -> tuple[pl.DataFrame, Mined]:
+        with ThreadPoolExecutor(1) as pool:
+            guessing = pool.submit(guess_names, corpus)
+            from worthit.mine.run import mine  # slow to import, and not needed where the cache has the result
+
+            found = mine(corpus, guesses=guessing.result, jobs=jobs, progress=progress, **mining)
+            return guessing.result(), found
+
+    options = dict(reading)
+    products = options.pop("products", ())
+    return cached(_listed(sources), _listed(products), _checked(options), mining, mined_from, progress)
+
+
+def _read_with_opinions(
+    sources: Sources, reading: dict[str, Any], opinions: Path, features: list[Feature] | None, progress: Progress
+) -> tuple[Corpus, pl.DataFrame, Mined]:
+    """The same, with the opinions in a file standing in for mining."""
+    from worthit.mine.opinions_file import read_lines
+
+    corpus = gather(sources, progress=progress, **reading)
+    mined, notes = read_lines(opinions, corpus, features)
+    return replace(corpus, notes=[*corpus.notes, *notes]), guess_names(corpus), with_shop(mined, corpus)
+
+
+def _with_given(mined: Mined, given: Sequence[Feature] | None) -> Mined:
+    """Mining adds what it learned of each of the user's features, and knows nothing of needs and weights."""
+    if given is None:
+        return mined
+    learned = {feature.name: feature for feature in mined.features}
+    features = (replace(learned.get(feature.name, feature), weight=feature.weight) for feature in given)
+    return replace(mined, features=tuple(features))
+
+
+def _without_hidden(whole: Study) -> Study:
+    hidden = [feature.name for feature in whole.mined.features if feature.hidden]
+    return whole.edited({}, hidden)[0] if hidden else whole
 
 
 def _checked(reading: dict[str, Any]) -> dict[str, Any]:

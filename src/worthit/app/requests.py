@@ -57,9 +57,9 @@ class View(Strict):
 
 class Topic(Strict):
     product: str
-    kind: Literal["all", "verdict", "feature", "finding", "point", "term", "rival", "period", "discount"] = "all"
+    kind: Literal["all", "verdict", "feature", "finding", "point", "rival", "period", "discount"] = "all"
     name: str = Field(
-        default="", description="The feature, finding, term, rival's id, period's first day or reason for a discount."
+        default="", description="The feature, finding, rival's id, period's first day or reason for a discount."
     )
     side: Literal["positive", "negative", "better", "worse", "equal", "opening"] | None = None
 

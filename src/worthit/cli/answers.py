@@ -16,9 +16,11 @@ from worthit.show.export.files import replacing
 if TYPE_CHECKING:
     from worthit.api.ranking import Ranking
 
+COPIED = "The sample is copied. Try:"
+NOT_COPIED = "To try more, copy the sample to a folder:\n  worthit demo --copy sample"
 NEXT = """
-To try more, copy the sample to a folder:
-  {copy}worthit explain {folder} --product "Lumora"
+{opening}
+  worthit explain {folder} --product "Lumora"
   worthit findings {folder} --product "Lumora"
   worthit ask "comfortable on a long flight" {folder}
   worthit compare {folder} --product "Halden" --product "Pipit"
@@ -41,9 +43,7 @@ def demo(copy: Path | None, top: int | None, **options: Any) -> None:
         _copy_sample(copy)
     tell("This sample is made up: its brands, products and reviews are all invented.")
     _show(ranking, output, top)
-    first = "" if copy else "worthit demo --copy sample\n  "
-    steps = NEXT.format(copy=first, folder=argument(copy or Path("sample")))
-    tell(steps.replace("To try more, copy the sample to a folder:", "The sample is copied. Try:") if copy else steps)
+    tell(NEXT.format(opening=COPIED if copy else NOT_COPIED, folder=argument(copy or Path("sample"))))
 
 
 @shared.command
@@ -173,13 +173,13 @@ def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
     if output.format == "table":
         from worthit.show.terminal.table import draw_ranking
 
-        output.draw(draw_ranking(ranking, top), ranking.study.corpus.files)
+        output.draw(draw_ranking(ranking, top), ranking.corpus.files)
     else:
         from worthit.show.ranking_file import ranking_bytes
 
         with progress() as report:
             chunks = ranking_bytes(ranking, str(output.format), top, report)
-        output.write(chunks, ranking.study.corpus.files)
+        output.write(chunks, ranking.corpus.files)
 
 
 def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:
@@ -187,9 +187,9 @@ def _answer(ranking: "Ranking", output: Output, answer: Any) -> None:
 
     summarise(ranking.summary)
     if output.format == "json":
-        output.write([f"{to_json(answer, indent=1)}\n".encode()], ranking.study.corpus.files)
+        output.write([f"{to_json(answer, indent=1)}\n".encode()], ranking.corpus.files)
     else:
-        output.draw(answer, ranking.study.corpus.files)
+        output.draw(answer, ranking.corpus.files)
 
 
 def _copy_sample(folder: Path) -> None:

@@ -18,7 +18,7 @@ from worthit.mine.moved_ids import MADE_ID, find_by_sentences
 from worthit.read.files.documents import read_json
 from worthit.read.files.encodings import text_stream
 from worthit.read.files.sources import find
-from worthit.tables import COMPARISONS, OPINIONS, Corpus, Feature, Mined, as_text
+from worthit.tables import COMPARISONS, OPINIONS, SIDE, Corpus, Feature, Mined, as_text
 
 BATCH = 10_000  # reviews
 TERMS = 30  # the commonest, that a feature of the file is given
@@ -51,12 +51,11 @@ _SEE = "docs/commands.md shows the format, and `worthit mine` writes it"
 def write_lines(corpus: Corpus, mined: Mined, reliability: pl.DataFrame) -> Iterator[str]:
     """The lines, a batch at a time. `reliability` has `review` and `reliability`."""
     reviews = _named(corpus).join(reliability.select("review", "reliability"), on="review", how="left").sort("review")
-    side = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
     opinions, opinion = mined.opinions, _OPINION
     if mined.needs.height:
         about = pl.col("feature").cast(pl.String).replace_strict({f.name: f.about for f in mined.features if f.about})
         opinions, opinion = pl.concat([opinions, mined.needs.with_columns(about=about)], how="diagonal"), _WITH_ABOUT
-    opinions = opinions.sort("review", "sentence", maintain_order=True).with_columns(polarity=side)
+    opinions = opinions.sort("review", "sentence", maintain_order=True).with_columns(polarity=SIDE)
     comparisons = mined.comparisons.sort("review", "sentence", maintain_order=True)
     for batch in reviews.iter_slices(BATCH):
         inside = pl.col("review").is_between(batch["review"][0], batch["review"][-1])

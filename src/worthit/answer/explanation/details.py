@@ -9,10 +9,9 @@ from worthit.answer.explanation.steps import in_order, steps
 from worthit.answer.figures import Row, months, points, score_or_counts
 from worthit.answer.quotes.topics import discounted_reviews
 from worthit.answer.ranked import Ranked
-from worthit.score.insight import fixes, other_complaints, parts, trend
+from worthit.score.insight import fixes, parts, trend
 from worthit.wording import count
 
-TERMS = 5  # the most complaints that fit no feature, for one product
 TREND_METHOD = "evidence"  # a trend is on this method's scale, whichever ranks the products
 TRENDS = {"rising": "and rising", "falling": "but falling", "steady": "steady over time"}
 
@@ -27,7 +26,6 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
     tables = {
         "parts": parts(scores, ids),
         "fixes": fixes(scores, ids).filter(~col("feature").is_in(ranking.shop_features)),
-        "stray_complaints": other_complaints(scores, ids).filter(pl.int_range(pl.len()).over("product_id") < TERMS),
         "trend": trend(scores, ids).drop("keys"),
         "discounts": reasons.sort("reviews", "reason", descending=[True, False]),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from worthit.answer.captions import COUNTS, INTERVAL
-from worthit.answer.comparison import feature_rows, head_to_head, product_row
+from worthit.answer.comparison import PREFERENCES, feature_rows, head_to_head, product_row, quotes_between
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import Row, odds
 from worthit.answer.findings.costs import fix_first
@@ -50,15 +50,16 @@ class Explanation:
     legend: str  # how to read its figures
 
 
-def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
-    quotes, product = ranking.quotes, product_row(ranking, product_id)
-    best = quotes.best([product_id], count + SPARE, POOL, clear=True) if count else {}
+def explain(ranking: Ranked, product_id: str, quotes: int) -> Explanation:
+    """`quotes` is how many to give on each side of a point."""
+    product = product_row(ranking, product_id)
+    best = ranking.quotes.best([product_id], quotes + SPARE, POOL, clear=True) if quotes else {}
     rows = feature_rows(ranking, product_id)
     for name, row in rows.items():
         # To quote only the few on the other side would mislead more than a doubtful quote does.
         key = (product_id, name, MAJORITY.get(row["side"], ""))
-        if count and row["side"] in MAJORITY and key not in best:
-            best[key] = quotes.about(*key, count=1).quotes
+        if quotes and row["side"] in MAJORITY and key not in best:
+            best[key] = ranking.quotes.about(*key, count=1).quotes
     quoted: set[tuple[str, str]] = set()
 
     def sides(topic: str) -> Row:
@@ -66,20 +67,20 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
         found = {}
         for key, side in (("praise", "positive"), ("complaints", "negative")):
             its_own = best.get((product_id, topic, side), [])
-            found[key] = [quote for quote in its_own if (quote.text, side) not in quoted][:count] or its_own[:1]
+            found[key] = [quote for quote in its_own if (quote.text, side) not in quoted][:quotes] or its_own[:1]
             quoted.update((quote.text, side) for quote in found[key])
         return found
 
     features = [row | sides(name) for name, row in rows.items()]
     own = details(ranking, [product_id])[product_id]
-    found = findings_of(ranking, product_id, None, count)
-    own["stray_complaints"] = [
+    found = findings_of(ranking, product_id, None, quotes)
+    stray_complaints = [
         {"term": finding.text, "complaints": finding.reviews, "quotes": finding.quotes}
         for finding in found.findings
         if finding.side == "complaint" and finding.feature is None
     ]
-    legends = [_legend(ranking.method, [product, *(row for row in features if not row["few"])])]
-    _add_examples(ranking, product_id, own["discounts"], min(count, 1))
+    legend = _legend(ranking.method, [product, *(row for row in features if not row["few"])])
+    _add_examples(ranking, product_id, own["discounts"], min(quotes, 1))
     return Explanation(
         method=ranking.method,
         product=product,
@@ -90,10 +91,11 @@ def explain(ranking: Ranked, product_id: str, count: int) -> Explanation:
         **own,
         **sides("overall"),
         features=features,
+        stray_complaints=stray_complaints,
         neighbours=_neighbours(ranking, product),
-        rivals=_rivals(ranking, product_id, count, families=False),
-        families=_rivals(ranking, product_id, count, families=True),
-        legend=" ".join([found.legend, *legends] if found.findings else legends),
+        rivals=_rivals(ranking, product_id, families=False, with_quotes=quotes > 0),
+        families=_rivals(ranking, product_id, families=True, with_quotes=quotes > 0),
+        legend=f"{found.legend} {legend}" if found.findings else legend,
     )
 
 
@@ -112,32 +114,34 @@ def _neighbours(ranking: Ranked, product: Row) -> list[Row]:
     return neighbours
 
 
-def _rivals(ranking: Ranked, product_id: str, count: int, families: bool) -> list[Row]:
+def _rivals(ranking: Ranked, product_id: str, *, families: bool, with_quotes: bool) -> list[Row]:
     records = ranking.records.filter(product_id=ranking.stand_in(product_id), has_family=families)
     rows: list[Row] = records.select("wins", "losses", "ties", product_id="other_product_id").to_dicts()
     for place, row in enumerate(rows):
-        sides = ("better", "worse", "equal") if place < RIVALS and count else ()
-        pages = [ranking.quotes.between(product_id, row["product_id"], side, count=1) for side in sides]
+        is_quoted = with_quotes and place < RIVALS
         row["label"] = ranking.labels.get(row["product_id"], row["product_id"])
-        row["quotes"] = [quote for page in pages for quote in page.quotes]
+        row["quotes"] = quotes_between(ranking, product_id, row["product_id"], PREFERENCES, 1) if is_quoted else []
         row["listings"] = [] if families else ranking.listings_of(row["product_id"])
         if families:
             del row["product_id"]
     return rows
 
 
-def _add_examples(ranking: Ranked, product_id: str, reasons: list[Row], count: int) -> None:
+def _add_examples(ranking: Ranked, product_id: str, reasons: list[Row], each: int) -> None:
     """The rarest reason for a discount picks its example first, as it has the fewest to pick from."""
     discounted = discounted_reviews(ranking, [product_id])
     shown: set[int] = set()
     for row in reversed(reasons):
         keys = discounted.filter(reason=row["reason"])["review"]
-        examples = [key for key in keys if key not in shown][:count]
+        examples = [key for key in keys if key not in shown][:each]
         shown.update(examples)
         row["quotes"] = ranking.quotes.openings(pl.Series(examples, dtype=pl.UInt32)) if examples else []
 
 
 def _legend(method: str, rows: list[Row]) -> str:
-    has_interval = any(row["scored"] and row["low"] is not None for row in rows)
-    has_counts = any(not row["scored"] and row["score"] is not None for row in rows)
-    return " ".join([method_named(method).meaning, *[INTERVAL] * has_interval, *[COUNTS] * has_counts])
+    sentences = [method_named(method).meaning]
+    if any(row["scored"] and row["low"] is not None for row in rows):
+        sentences.append(INTERVAL)
+    if any(not row["scored"] and row["score"] is not None for row in rows):
+        sentences.append(COUNTS)
+    return " ".join(sentences)

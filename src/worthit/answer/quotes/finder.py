@@ -14,13 +14,12 @@ from worthit.answer.quotes.support import Support
 from worthit.errors import WorthitError
 from worthit.score.contests import contests, counted_comparisons
 from worthit.score.tally import Tally
-from worthit.tables import Corpus, Mined, as_text
+from worthit.tables import SIDE, Corpus, Mined, as_text
 from worthit.wording import shorten
 
 WIDTH = 200  # characters
 POOL = 24  # sentences that are fetched together, and put in order by their wording
 SIDES = {"positive": 1, "negative": -1}
-SIDE = pl.when(pl.col("polarity") > 0).then(pl.lit("positive")).otherwise(pl.lit("negative"))
 _AFTER_TERM = 40  # characters; a quote is cut at its start too, if less than this would fit after its term
 _GOOD_LENGTH = (50, 120)  # characters
 _SAME_REVIEW = 0.2  # what is left of a sentence's worth, once its review has been quoted

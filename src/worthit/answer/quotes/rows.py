@@ -2,9 +2,8 @@
 
 import polars as pl
 
-from worthit.answer.quotes.finder import SIDE
 from worthit.score.order import Scores
-from worthit.tables import COMPARISONS, Mined, as_text
+from worthit.tables import COMPARISONS, SIDE, Mined, as_text
 
 _REVIEW = ("review_id", "product_id")
 _SENTENCE = ("sentence", "sentence_index", "reliability")

@@ -1,9 +1,9 @@
 """The quotes behind each number on the page: any page of them for the app, and the best few for the report.
 
-A topic is a product, a kind and a name. The name is a feature, a finding's text, a term that fits no feature, a
-rival's id, the first day of a period of the trend, or a reason for a discount. Two kinds take none: `all` is every
-opinion, and `verdict` is those of the reviews that are for or against the product as a whole. A `point` is a finding in
-all of a product's reviews, and a `finding` is one in those that were read for a pick.
+A topic is a product, a kind and a name. The name is a feature, a finding's text, a rival's id, the first day of a
+period of the trend, or a reason for a discount. Two kinds take none: `all` is every opinion, and `verdict` is those of
+the reviews that are for or against the product as a whole. A `point` is a finding in all of a product's reviews, and a
+`finding` is one in those that were read for a pick.
 """
 
 import re
@@ -57,8 +57,7 @@ def find_quotes(
     if kind == "verdict" and side:
         reviews = _by_side(ranking, [product]).filter(group=side)["review"]
     feature = name if kind == "feature" else None
-    term = name if kind == "term" else None
-    return quotes.about(product, feature, side, term=term, reviews=reviews, start=start, count=count)
+    return quotes.about(product, feature, side, reviews=reviews, start=start, count=count)
 
 
 def saved_quotes(ranking: Ranked, ids: list[str], with_findings: Sequence[str]) -> dict[str, list[Row]]:

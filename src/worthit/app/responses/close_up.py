@@ -46,11 +46,6 @@ class Fix(Strict):
     text: str = Field(description="What follows the number of complaints.")
 
 
-class OtherComplaint(Strict):
-    term: str
-    complaints: int
-
-
 class TrendPeriod(Scored):
     period: datetime.date
     label: str
@@ -76,7 +71,6 @@ class Details(Strict):
     steps: list[Step] = Field(description="The parts as people see them, from where they start to the score.")
     parts: list[ScorePart] = Field(description="The amounts add up to the score.")
     fixes: list[Fix]
-    strays: list[OtherComplaint]
     trend: list[TrendPeriod]
     discounted: int
     discounts: list[Discount]

@@ -3,8 +3,6 @@
 import numpy as np
 import polars as pl
 
-from worthit.score.accessories.rules import kinds
-from worthit.score.accessories.words import ANY_PRODUCT
 from worthit.score.insight.asking import one_or_many
 from worthit.score.methods.evidence.method import product_votes
 from worthit.score.order import PLACES, Scores
@@ -68,24 +66,3 @@ def _costs(tally: Tally) -> Floats:
     against = pl.col("review_weight") * (1 - pl.col("review_vote")) * pl.col("fault") / pl.col("of_review")
     costs: Floats = tally.sum_by_feature(faults, against) / product_votes(tally).n.clip(TINY)[:, None]
     return costs
-
-
-@one_or_many
-def other_complaints(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
-    """Terms that fit no feature, and that more reviews fault than praise: two at least."""
-    tally = scores.tally
-    keys = tally.reviews.select(pl.col("review").filter(asked)).to_series().implode()
-    unassigned = tally.opinions.filter(
-        pl.col("review").is_in(keys), pl.col("feature").is_null(), pl.col("term").is_not_null()
-    )
-    said = unassigned.select("review", "polarity", pl.col("term").cast(pl.String).str.to_lowercase()).unique()
-    # Faulting "the tablet" is no complaint about a part of it.
-    said = said.filter(~pl.col("term").is_in([*ANY_PRODUCT.split(), *kinds(tally)["called"].drop_nulls().mode()]))
-    return (
-        tally.beside(said, "product_id")
-        .group_by("product_id", "term")
-        .agg(complaints=(pl.col("polarity") < 0).sum(), lead=pl.col("polarity").sum())
-        .filter(pl.col("complaints") >= LEAST_COMPLAINTS, pl.col("lead") < 0)
-        .sort("complaints", "term", descending=[True, False])
-        .drop("lead")
-    )

@@ -21,7 +21,6 @@ def packed_details(details: Row) -> Row:
     return {key: details[key] for key in ("standing", "steps", "discounted", "discounts")} | {
         "parts": some(details["parts"], "label feature amount"),
         "fixes": some(details["fixes"][:FIXES], "feature score rivals complaints trend text"),
-        "strays": some(details["stray_complaints"], "term complaints"),
         "trend": some(details["trend"], "period label reviews scored score low high text"),
     }
 
