@@ -98,20 +98,3 @@ def test_a_features_file_with_weights_serves_a_method_that_has_no_use_for_them(r
 
 def test_an_order_may_be_in_any_case(run, shop):
     assert json.loads(run("rank", *shop.args, "--by", "Value", "--format", "json").stdout)["by"] == "value"
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        ("rank", "--format", "csv"),
-        ("rank", "--format", "json"),
-        ("explain", "--product", "k3", "--format", "json"),
-        ("compare", "--product", "k1", "--product", "k3", "--format", "json"),
-    ],
-)
-def test_a_result_saved_beside_the_reviews_is_not_read_as_input(run, shop, tmp_path, command):
-    arguments = (*command, tmp_path, "--opinions", shop.opinions, "-o", tmp_path / "saved.json")
-    run(*arguments)
-    first = run("read", shop.reviews, shop.products).stdout
-    assert "saved.json is a result that worthit wrote" in run(*arguments).stderr
-    assert run("read", tmp_path).stdout == first

@@ -20,6 +20,7 @@ from worthit.read.files import nested, reshaped
 from worthit.read.files.containers import read_file, read_object
 from worthit.read.files.documents import too_deep
 from worthit.read.files.parts import FILE, PLACE, FilePart, Table
+from worthit.read.files.results import OwnResult, is_result
 from worthit.read.files.sources import ENDINGS, InputFile, NoReviews, find
 from worthit.read.ledger import Ledger
 
@@ -123,10 +124,14 @@ class Scan:
             try:
                 for number, part in enumerate(given.parts()):
                     self.ledger.broken(file, part)
-                    if len(part.rows):
+                    if len(part.rows) and not given.marked and is_result(part):
+                        self._refusals[file] = str(OwnResult(given.name))  # a workbook's other sheets are still read
+                    elif len(part.rows):
                         yield file, part, number == 0
                     if file in self.passed_over:
                         break
+            except OwnResult as error:
+                self._refusals[file] = str(error)
             except NoReviews as error:
                 if given.has_data_ending and not given.listed:  # the user meant it, and it is broken
                     raise

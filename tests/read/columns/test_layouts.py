@@ -194,7 +194,13 @@ def test_two_columns_of_prose_need_the_flag(write, rows):
 
 
 @pytest.mark.parametrize(
-    ("columns", "message"), [({"txt": "text"}, "Did you mean text"), ({"text": "bdy"}, "has no such column")]
+    ("columns", "message"),
+    [
+        ({"txt": "text"}, "Did you mean text"),
+        ({"staus": "text"}, "Did you mean status"),
+        ({"zzz": "text"}, "Use one of: .*, status, score"),
+        ({"text": "bdy"}, "has no such column"),
+    ],
 )
 def test_a_wrong_column_is_named(columns, message, write):
     with pytest.raises(WorthitError, match=message):

@@ -19,6 +19,8 @@ from worthit.read.files.parts import Table
 from worthit.read.files.sources import NoReviews
 from worthit.tables import READ_COLUMNS
 
+STATED_ROLES = (*ROLES, "status", "score")  # that --column takes; `score` is the experts'
+
 
 @dataclass
 class Layout:
@@ -44,9 +46,9 @@ class Layout:
 def check_roles(columns: Mapping[str, str], files: list[str]) -> None:
     for flag in columns:
         file, _, role = flag.rpartition(":")
-        if role not in (*ROLES, "status", "score"):
-            near = get_close_matches(role, ROLES, 1)
-            hint = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(ROLES)}."
+        if role not in STATED_ROLES:
+            near = get_close_matches(role, STATED_ROLES, 1)
+            hint = f"Did you mean {near[0]}?" if near else f"Use one of: {', '.join(STATED_ROLES)}."
             raise WorthitError(f"--column {flag}=...: worthit has no column called {role!r}. {hint}")
         if file and not any(stated_for(name, {flag: ""}) for name in files):
             raise WorthitError(f"--column {flag}=...: no file is called {file!r}. The files: {', '.join(files[:9])}.")
@@ -78,8 +80,6 @@ def match_columns(wanted: str, header: list[str]) -> list[str]:
 
 def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | None) -> Layout:
     """`earlier` is the layout of the file's previous rows."""
-    if not table.marked and synonyms.is_result(table.header):
-        raise NoReviews(f"{file} is a result that worthit wrote. Give the files that it was made from.")
     columns = columns_of(table)
     stated = _stated(columns, given, earlier)
     if not table.products and (earlier is None or earlier.reviews):

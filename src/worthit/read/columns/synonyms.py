@@ -171,9 +171,6 @@ WRAPPERS = _set("product rows results result graph props page response")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
 GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
 
-# The columns of a ranking and of a quote, which people save beside their reviews.
-RESULTS = (_set("rank score name_guess best worst"), _set("text start end review_id reliability"))
-
 
 def spelled(column: str) -> list[str]:
     """The words of a column's name as they stand."""
@@ -254,8 +251,3 @@ def rules_out(role: str, column: str) -> bool:
 
 def is_thumbs(column: str) -> bool:
     return key(column.rpartition(".")[2]) in THUMBS.split()
-
-
-def is_result(header: list[str]) -> bool:
-    columns = {column.rpartition(".")[2] for column in header}
-    return any(result <= columns for result in RESULTS)

@@ -13,6 +13,7 @@ from worthit.read.files import documents
 from worthit.read.files.delimited import read_delimited
 from worthit.read.files.encodings import text_stream
 from worthit.read.files.parts import JOIN, FilePart, as_numbers, text_bytes
+from worthit.read.files.results import OwnResult, is_drawn_result
 from worthit.read.files.sources import PARQUET, ZIP, InputFile, NoReviews, check_unpacked, damaged
 from worthit.read.files.workbooks import read_workbook
 
@@ -54,6 +55,8 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
             yield from documents.read_json(name, head, text)
         elif XML.match(start) and ("<?xml" in head or "</" in head):
             yield from documents.read_xml(name, head, text)
+        elif is_drawn_result(start):
+            raise OwnResult(name)
         elif documents.has_blocks(start):
             yield from documents.read_blocks(head, text)
         else:
