@@ -22,3 +22,11 @@ def test_a_file_that_was_not_edited_is_brought_up_to_date(run, shop, tmp_path):
     run("products", shop.reviews, "-o", path)
     run("products", shop.reviews, shop.products, "-o", path)
     assert "Aster Rapid 100" in path.read_text()
+
+
+def test_a_file_is_still_known_as_unedited_once_the_cache_is_cleared(run, shop, tmp_path):
+    path = tmp_path / "mine.csv"
+    run("products", shop.reviews, "-o", path)
+    run("cache", "--clear")
+    run("products", shop.reviews, shop.products, "-o", path)
+    assert "Aster Rapid 100" in path.read_text()

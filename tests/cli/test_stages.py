@@ -53,3 +53,8 @@ def test_products_takes_a_product_file_alone(run, shop):
     lines = run("products", shop.products).stdout.splitlines()
     assert len(lines) == 6 and lines[1].startswith("k1,Aster Rapid 100,,0,")
     assert "Add a file of reviews" in run("rank", shop.products, ok=False).stderr
+
+
+def test_the_caches_limit_is_shown_as_it_was_set(run, monkeypatch):
+    monkeypatch.setenv("WORTHIT_CACHE_MB", "1024")
+    assert "MiB used, of at most 1,024 MiB" in run("cache").stdout

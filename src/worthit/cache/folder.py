@@ -10,6 +10,7 @@ from worthit.errors import WorthitError
 
 TAGS, RESULTS = "tags.sqlite*", "*.worthit-result"  # the names of our own files
 SHARES = {TAGS: 0.75, RESULTS: 0.25}
+MIB = 2**20  # bytes; the unit of WORTHIT_CACHE_MB
 
 
 def cache_folder() -> Path:
@@ -24,10 +25,10 @@ def made_folder() -> Path:
 
 def cache_limit() -> int:
     """In bytes."""
-    megabytes = os.environ.get("WORTHIT_CACHE_MB") or "1024"
-    if not megabytes.isdecimal():
-        raise WorthitError(f"WORTHIT_CACHE_MB is {megabytes!r}. Set it to a whole number of megabytes, such as 1024.")
-    return int(megabytes) * 2**20
+    limit = os.environ.get("WORTHIT_CACHE_MB") or "1024"
+    if not limit.isdecimal():
+        raise WorthitError(f"WORTHIT_CACHE_MB is {limit!r}. Set it to a whole number of MiB, such as 1024.")
+    return int(limit) * MIB
 
 
 def limit_of(kind: str) -> int:

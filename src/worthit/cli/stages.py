@@ -92,17 +92,17 @@ def mine(files: tuple[str, ...], as_of: str | None, **options: Any) -> None:
 
 
 @shared.command
-@click.option("--clear", is_flag=True, help="Empty it. That costs only time.")
+@click.option("--clear", is_flag=True, help="Remove what was read and mined. That costs only time.")
 def cache(clear: bool) -> None:
     """Show or clear the cache of what was read and mined."""
-    from worthit.cache.folder import cache_folder, cache_limit, cache_size, clear_cache
+    from worthit.cache.folder import MIB, cache_folder, cache_limit, cache_size, clear_cache
 
     size = cache_size()
     if clear:
         clear_cache()
-        click.echo(f"Cleared {(size - cache_size()) / 1e6:,.1f} MB from {cache_folder()}")
+        click.echo(f"Cleared {(size - cache_size()) / MIB:,.1f} MiB from {cache_folder()}")
     else:
-        click.echo(f"{cache_folder()}\n{size / 1e6:,.1f} MB used, of at most {cache_limit() / 1e6:,.0f} MB")
+        click.echo(f"{cache_folder()}\n{size / MIB:,.1f} MiB used, of at most {cache_limit() / MIB:,.0f} MiB")
 
 
 def _gathered(files: tuple[str, ...], options: dict[str, Any]) -> "Corpus":
