@@ -32,13 +32,13 @@ def test_a_method_without_feature_scores_calls_no_feature_a_tie(shop):
 def test_a_product_without_a_score_ties_with_nothing(shop):
     rows = [row | {"rating": None} if row["product_id"] == "k4" else row for row in shop.rows]
     drawn = repr(worthit.rank(rows, opinions=shop.opinions, method="stars").compare("k1", "k4"))
-    assert "can't be ordered" in drawn and "tie" not in drawn
+    assert "There is no verdict" in drawn and "tie" not in drawn
 
 
 def test_a_product_with_one_review_is_neither_ahead_nor_behind(ranked):
     both = ranked([("Known", 5, 40, 0.1), ("New", 5, 1, 1)]).compare("New", "Known")
     assert (both.verdict, both.ahead) == ("unknown", None)
-    assert "1 for, 0 against" in repr(both) and "too little for a score for A" in both.conclusion
+    assert "1 for, 0 against" in repr(both) and "too little is known to score A" in both.conclusion
 
 
 def test_a_product_that_was_filtered_out_is_nobodys_rival(shop):

@@ -39,7 +39,7 @@ def test_a_much_faulted_feature_is_a_loss_even_where_rivals_are_worse():
     shop = Shop().review("a", ("battery", -1), times=20).review("a", ("screen", 1), times=60)
     scores = shop.review("b", ("battery", -1), times=70).review("b", ("screen", 1), times=10).rank()
     steps = dict(parts(scores, "a").select("label", "amount").rows())
-    assert (steps["Even opinion"], steps["battery"], steps["screen"]) == (0.5, -20 / 160, 60 / 160)
+    assert (steps["Neutral starting point"], steps["battery"], steps["screen"]) == (0.5, -20 / 160, 60 / 160)
 
 
 def test_the_average_follows_the_weights():

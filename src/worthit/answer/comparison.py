@@ -158,10 +158,10 @@ def quotes_between(ranking: Ranked, product_id: str, rival: str, sides: Sequence
 def _conclusion(first: Row, second: Row, verdict: str, chance: float | None) -> str:
     if verdict == "unknown":
         unscored = " or ".join(letter for letter, row in (("A", first), ("B", second)) if not row["scored"])
-        return f"They can't be ordered: there is too little for a score for {unscored}."
+        return f"There is no verdict: too little is known to score {unscored}."
     if verdict == "tie":
         if chance is None or first["shown"]["score"] == second["shown"]["score"]:
             return "It's a tie."
-        return f"It's a tie. The chance that A is really ahead is {odds(chance)}."
-    sure = "" if chance is None else f" The chance that it is really the better: {odds(max(chance, 1 - chance))}."
+        return f"It's a tie. The chance that A is really better is {odds(chance)}."
+    sure = "" if chance is None else f" The chance that it is really better is {odds(max(chance, 1 - chance))}."
     return f"{'A' if verdict == 'ahead' else 'B'} is ahead.{sure}"

@@ -74,3 +74,12 @@ def test_a_faulted_feature_isnt_quoted_for_its_praise_alone(ranked):
     ranking = ranked([("A", 5, 20, 0.2)], sentence="My aunt visited on day {n}.", features=found)
     assert ("P0", "motor", "negative") not in ranking.quotes.best(["P0"], clear=True)
     assert ranking.explain().features[0]["complaints"]
+
+
+def test_a_fix_reads_on_from_its_number_of_complaints():
+    ranking = worthit.demo()
+    lumora, orrin = ({fix["feature"]: fix for fix in ranking.explain(name).fixes} for name in ("Lumora", "Orrin"))
+    battery = ranking.feature_scores.filter(product_id="lumora-x5", feature="battery").row(0, named=True)
+    figures = f"{100 * battery['score']:.0f}, against an average of {100 * battery['average']:.0f}"
+    assert lumora["battery"]["text"] == f", and no praise. It scores {figures}."
+    assert "steady" not in orrin["hinge"]["text"]  # all who speak of it complain, but they began only in 2025

@@ -16,7 +16,7 @@ def test_a_thin_product_shows_counts_and_no_place_but_the_json_keeps_its_score(r
     entry = ranking.to_dict()["products"][-1]
     assert (entry["rank"], entry["place"], entry["scored"]) == (4, None, False) and entry["score"] > 0
     why = ranking.explain("Awful")
-    assert (why.steps, why.neighbours) == ([], []) and "Set apart, with no place · 0 for, 1 against" in repr(why)
+    assert (why.steps, why.neighbours) == ([], []) and "Set apart, and not ranked · 0 for, 1 against" in repr(why)
     assert ranking.explain("Fair").standing == "#2 of 3"
 
 

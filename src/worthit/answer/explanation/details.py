@@ -13,7 +13,8 @@ from worthit.score.insight import fixes, parts, trend
 from worthit.wording import count
 
 TREND_METHOD = "evidence"  # a trend is on this method's scale, whichever ranks the products
-TRENDS = {"rising": "and rising", "falling": "but falling", "steady": "steady over time"}
+# By the trend of a feature's share of complaints. A steady share goes unsaid, as their number may still have grown.
+TRENDS = {"rising": "Opinion of it is getting worse.", "falling": "Opinion of it is getting better."}
 
 col = pl.col
 
@@ -52,19 +53,21 @@ def details(ranking: Ranked, ids: Sequence[str]) -> dict[str, Row]:
 
 def _standing(product: Row, banded: bool) -> str:
     if product["place"] is None:
-        return "Set apart, with no place"
+        return "Set apart, and not ranked"
     band = f" ({band_name(product['band']).lower()})" if banded else ""
     return f"#{product['place']:,} of {product['among']:,}{band}"
 
 
 def _fix(fix: Row, feature: Row, method: str) -> str:
     """What follows the number of complaints. It gives the figures of the product's own card, or none."""
-    text = f", {TRENDS[fix['trend']]}." if fix["trend"] else "."
-    text += f" It has praise in {count(feature['positive'], 'review')}" if feature["positive"] else " Nobody praises it"
+    praise = f", and praise in {count(feature['positive'], 'review')}." if feature["positive"] else ", and no praise."
+    sentences = [praise]
     if feature["scored"]:
-        text += f", and scores {points(feature['score'], method)}"
-        text += f" where the average is {points(feature['average'], method)}" if feature["lead"] else ""
-    return f"{text}."
+        average = f", against an average of {points(feature['average'], method)}" if feature["lead"] else ""
+        sentences.append(f"It scores {points(feature['score'], method)}{average}.")
+    if fix["trend"] in TRENDS:
+        sentences.append(TRENDS[fix["trend"]])
+    return " ".join(sentences)
 
 
 def _period(row: Row) -> Row:

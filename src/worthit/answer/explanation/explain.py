@@ -108,7 +108,7 @@ def _neighbours(ranking: Ranked, product: Row) -> list[Row]:
     neighbours = peers.select("product_id", "label", "rank", "score").to_dicts()
     for row in neighbours:
         result = head_to_head(ranking, product["product_id"], row["product_id"])
-        chance = "" if result["chance"] is None else f" (chance of being ahead: {odds(result['chance'])})"
+        chance = "" if result["chance"] is None else f" (chance of beating it: {odds(result['chance'])})"
         text = f"{RELATIONS[result['verdict']]} #{row['rank']:,} {row['label']}{chance}"
         row |= {"chance": result["chance"], "tie": result["verdict"] == "tie", "text": text}
     return neighbours

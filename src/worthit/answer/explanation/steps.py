@@ -7,7 +7,7 @@ from worthit.answer.figures import Row, as_shown
 from worthit.score.methods.registry import method_named
 
 FEATURE_STEPS = 7  # the largest get a step of their own
-MEANING = "A feature adds to the score if more reviews praise than fault it, whatever other products do."
+MEANING = "A feature adds to the score if more reviews praise than fault it, however other products fare."
 
 
 def in_order(parts: list[Row]) -> list[Row]:

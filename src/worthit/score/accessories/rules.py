@@ -33,7 +33,7 @@ class Rule(NamedTuple):
 def _named_as_an_accessory() -> Rule:
     """As "Wool Cosy for Kettles" is, if its reviews seldom touch the lid or handle, or are too few to say."""
     holds = col("serves") & (_unconfirmed | (col("topic_rate") < LESS))
-    return Rule(holds, pl.lit("its name says that it is for such products, and its reviews don't describe one"))
+    return Rule(holds, pl.lit("its name says that it is for use with the others, and its reviews don't say otherwise"))
 
 
 def _named_as_another_kind() -> Rule:

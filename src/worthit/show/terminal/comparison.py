@@ -34,7 +34,7 @@ def draw_comparison(both: Comparison) -> Sheet:
 def _differences(sheet: Sheet, both: Comparison) -> None:
     sheet.heading("What sets them apart")
     if not both.differences:
-        sheet.line("No finding is commoner in one than in the other, beyond chance.", lead="  ")
+        sheet.line("No complaint or praise is clearly commoner in one than in the other.", lead="  ")
         return
     lines = []
     for row in both.differences[:DIFFERENCES]:
@@ -42,7 +42,7 @@ def _differences(sheet: Sheet, both: Comparison) -> None:
         sign, style = ("+", GOOD) if row["side"] == "praise" else (against, BAD)
         shares = [f"{row[which]['reviews']:,} ({share_text(row[which]['share'])})" for which in ("first", "second")]
         lines.append(Line([(f"{sign} {row['text']}", style), *shares]))
-    sheet.table(["", ">Reviews of A", ">Of B"], lines)
+    sheet.table(["", ">Reviews of A", ">Reviews of B"], lines)
 
 
 def _switches(sheet: Sheet, both: Comparison, letters: dict[str, str]) -> None:

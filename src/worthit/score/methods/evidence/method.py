@@ -38,12 +38,12 @@ def evidence(tally: Tally, chosen: Indices, fitted: tuple[Prior, float] | None =
         by_feature = _feature_steps(tally, chosen)
         plain = np.where(votes.n > 0, _unweighed_means(tally)[chosen], EVEN)
         weighed = np.where(votes.n > 0, votes.mean, EVEN)
-        toward = "the category" if tally.products.height > 1 else "even opinion"
+        toward = "the average" if tally.products.height > 1 else "neutral"
         return [
-            Part("Even opinion", None, EVEN),
+            Part("Neutral starting point", None, EVEN),
             *(Part(name, name, amount) for name, amount in zip(tally.features, by_feature.T, strict=True)),
-            Part("The product as a whole, and the rest", None, plain - EVEN - by_feature.sum(axis=1)),
-            Part("Weighing reviews by reliability", None, weighed - plain),
+            Part("General and other remarks", None, plain - EVEN - by_feature.sum(axis=1)),
+            Part("Doubtful reviews count for less", None, weighed - plain),
             Part(f"Pull toward {toward}", None, own.score - weighed),
             Part("Comparisons with rivals", None, score - own.score),
         ]
