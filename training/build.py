@@ -8,7 +8,7 @@ from training.meaning.build import build_meaning
 from training.meaning.teacher import Teacher
 from training.tagger.build import Sizes, build_tagger
 from worthit.mine.meaning.encoder import TABLE
-from worthit.mine.points.titles import WORDINGS
+from worthit.mine.points.known import WORDINGS
 from worthit.mine.tag.neural import FILE, SHIPPED
 
 STAGES = ("tagger", "meaning")

@@ -11,6 +11,7 @@ pytest.importorskip("torch", reason='needs pip install ".[training]"')
 
 from training.data.labels import by_digest, digest, find_labelled
 from training.data.material import Material
+from training.data.points import written_points
 from training.meaning.build import build_meaning
 from worthit.mine.meaning.encoder import Encoder
 
@@ -53,7 +54,9 @@ def material(tmp_path):
     labelled = find_labelled(by_digest(labels), tmp_path)
     sentences = pl.DataFrame({"text": list(labels), "source": "kettles"})
     unused = {name: [] for name in Material.__annotations__}
-    return Material(**unused | {"sentences": sentences, "labelled": labelled, "held_labelled": labelled})
+    (tmp_path / "kettles.txt").write_text("- rusts | is it stainless\norange spots\nbrown rivets")
+    used = {"sentences": sentences, "labelled": labelled, "written_points": written_points(tmp_path)}
+    return Material(**unused | used | {"held_labelled": labelled})
 
 
 def test_the_build_makes_a_table_that_knows_the_points_and_makes_it_again(material, tmp_path):
@@ -64,4 +67,4 @@ def test_the_build_makes_a_table_that_knows_the_points_and_makes_it_again(materi
     nearest = (first.encode(clauses, "point").vectors @ first.encode(points, "point").vectors.T).argmax(axis=1)
     assert points.gather(nearest).to_list() == list(CLAUSES.values())
     assert np.array_equal(first.encode(clauses).vectors, again.encode(clauses).vectors)
-    assert "lid leaks\t-1\t45" in (tmp_path / "titles.tsv").read_text()
+    assert {"lid leaks\t-1\t45", "rusts\t-1\t2"} <= set((tmp_path / "titles.tsv").read_text().splitlines())

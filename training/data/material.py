@@ -11,6 +11,7 @@ import polars as pl
 from training.data.doubted import find_doubted
 from training.data.example import Example
 from training.data.labels import FOLDER, Labelled, by_digest, find_labelled
+from training.data.points import written_points
 from training.data.public import public_examples
 from training.data.reserved import Reserved
 from training.data.reviews import read_reviews, sentences_of
@@ -30,6 +31,7 @@ class Material:
     written: list[Example]
     labelled: list[Labelled]
     doubted: list[Example]
+    written_points: list[Labelled]
     held_written: list[Example]
     held_labelled: list[Labelled]
 
@@ -61,6 +63,7 @@ def gather(
         [example for example in written if example.group not in HELD_OUT],
         [sentence for sentence in labelled if sentence.category not in HELD_OUT],
         allowed(find_doubted(known, labels)),
+        allowed(written_points()),
         [example for example in written if example.group in HELD_OUT],
         held_labelled,
     )

@@ -28,9 +28,11 @@ def build_meaning(material: Material, teacher: Teacher, work: Path, table: Path,
     torch.set_num_threads(1)  # its steps are too small to share
     names, network, lesson = kept(work / "meaning-imitation.pickle", lambda: _imitator(material, teacher))
     pieces, labelled = Pieces(names), labelled_clauses(material.labelled)
-    common_wordings(labelled).write_csv(wordings, separator="\t", quote_style="never")
+    written = labelled_clauses(material.written_points)
+    common_wordings(pl.concat([labelled, written])).write_csv(wordings, separator="\t", quote_style="never")
     phrases = labelled_phrases(labelled, lambda texts: network.vectors(Spelled(texts.to_list(), pieces)))
-    examples = pl.concat([labelled, phrases, bare_terms(material.labelled), hazard_examples(labelled)], how="diagonal")
+    parts = labelled, written, phrases, bare_terms(material.labelled), hazard_examples(labelled)
+    examples = pl.concat(parts, how="diagonal")
     learn_points(network, examples, teacher.vectors, lesson, pieces, Settings())
     network.save(names, table)
     print("meaning, held out:", validate(Encoder(table), labelled_clauses(material.held_labelled)))

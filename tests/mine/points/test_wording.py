@@ -17,6 +17,11 @@ def test_tidying(text):
     assert pl.select(tidied(pl.lit(text))).item() == "lid leaks"
 
 
+def test_tidying_cuts_no_word_in_two():
+    texts = pl.Series(["The A/C was broken", "so-called leather peels"])
+    assert pl.select(tidied(pl.lit(texts))).to_series().to_list() == ["A/C was broken", "so-called leather peels"]
+
+
 def test_a_verdict_is_general_whoever_gives_it():
     found = is_general(pl.Series(["Granddaughter loves it", "A complete scam", "Worst hotel ever", "Cats love it"]))
     assert found.to_list() == [True, True, True, False]

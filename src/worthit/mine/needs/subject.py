@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -13,7 +12,7 @@ from worthit.mine.meaning.pieces import plain_words
 from worthit.mine.meaning.remarks import Remarks
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.needs.cues import cues_for
-from worthit.mine.points.titles import common_wordings
+from worthit.mine.points.known import known_points
 from worthit.mine.points.wording import stems
 from worthit.tables import Feature
 
@@ -130,9 +129,10 @@ def _is_spoken_of(need: Meaning, words: Words, nearest: Remarks, sample: Remarks
     weights = encoder().weights_of(words.texts) ** 2
     words_used = weights[uses > 0].sum() / max(weights.sum(), 1)
     witnesses = min(max(int(SHARE_OF_WITNESSES * len(sample.table)), WITNESSES), NEIGHBOURS)
+    _, known = known_points("subject")
     measures = {
         "nearest": _mean_of_best(sample.vectors @ asked, witnesses),
-        "nearest_anywhere": _mean_of_best(_known_points() @ asked, WITNESSES),
+        "nearest_anywhere": _mean_of_best(known @ asked, WITNESSES),
         "tenfolds": math.log10(max(len(sample.table), SMALLEST)),
         "words_used": words_used,
         "words_common": (uses[weights >= WEIGHTY * weights.max(initial=0)] >= COMMON).all(),
@@ -146,11 +146,6 @@ def _is_spoken_of(need: Meaning, words: Words, nearest: Remarks, sample: Remarks
 def _uses(word_stems: pl.Series, sample: Remarks) -> int:
     counts = (sample.table["text"].str.contains(f"(?i)(?-u:\\b){stem}").sum() for stem in word_stems)
     return int(min(counts, default=len(sample.table)))
-
-
-@cache
-def _known_points() -> Vector:
-    return encoder().encode(common_wordings().filter(pl.col("labels") > 1)["title"]).vectors
 
 
 def _closeness(remarks: Remarks, vector: Vector) -> Vector:

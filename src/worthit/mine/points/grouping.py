@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 
 from worthit.mine.meaning.remarks import Remarks
 from worthit.mine.meaning.vectors import Vector, unit
-from worthit.mine.points.linkage import centroid_linkage
+from worthit.mine.points.cover import cover
+from worthit.mine.points.known import known_points
 
 SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square
-LIKELY, POSSIBLE = 0.35, 0.2  # the least chance of making any point: for a remark to start one, and to join one
+LIKELY, POSSIBLE = 0.5, 0.2  # the least chance of making any point: for a remark to word one, and to join one
 HAZARD, SUSPECT = 0.7, 0.2  # the least chance of being one: for a complaint to start a hazard, and to join one
 TOWARD_HAZARD = 0.15  # what that chance adds to its fit there
-LINKED = 0.53  # the least cosine between the centres of two groups of remarks that make one point
-HAZARDS_LINKED = 0.4  # lower, so that one report each of sparks, smoke and fire is not lost as three points
-NEAR = {-1: 0.795, 1: 0.76}  # by side, the least `fit` of a remark to a point; praise strays less
+FAR, ENOUGH = 0.35, 0.7  # cosines: a wording does nothing for a remark at the first, and no more past the second
+CLOSE = 0.5  # a wording is tried only if two remarks are this near
+FAMILIAR = 0.03  # what a known wording adds to its cosines, times the logarithm of its labelled clauses
+OWN = -0.03  # and what a reviewer's own wording does
+HAZARDS_NEARER = 0.2  # added too, so that one report each of sparks, smoke and fire is not lost as three points
+NEAR = {-1: 0.8, 1: 0.765}  # by side, the least `fit` of a remark to a point; praise strays less
 SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
 NO_POINT = -1
 
@@ -45,13 +49,15 @@ class Centres:
         chances = hazard_chances(remarks)[:, None]
         cosines[:, self.hazard] += np.where(chances > SUSPECT, TOWARD_HAZARD * chances, -np.inf)
         np.putmask(cosines, remarks.column("polarity")[:, None] != self.polarity, -np.inf)
-        nearest, fits, is_near = _nearest(cosines, remarks.column("specific"), remarks.column("polarity"))
+        nearest = cosines.argmax(axis=1)
+        fits = SPECIFIC * remarks.column("specific") + cosines[np.arange(len(nearest)), nearest]
+        is_near = fits >= np.where(remarks.column("polarity") < 0, NEAR[-1], NEAR[1])
         rows = np.flatnonzero(is_near & (self.point[nearest] != NO_POINT))
         return rows, self.point[nearest[rows]], fits[rows]
 
     def with_hazards(self, remarks: Remarks) -> "Centres":
         """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
-        added = _centres(remarks, hazard_chances(remarks) > HAZARD, HAZARDS_LINKED)
+        added = _centres(remarks, hazard_chances(remarks) > HAZARD, -1, HAZARDS_NEARER)
         return Centres(
             np.vstack([self.vectors, added]),
             np.append(self.polarity, np.full(len(added), -1, np.int8)),
@@ -66,8 +72,8 @@ class Centres:
 
 def find_centres(remarks: Remarks) -> Centres:
     """Those of all but the hazards. Where there are many remarks, the first ones decide."""
-    is_seed = (remarks.column("specific") > LIKELY) & (hazard_chances(remarks) <= HAZARD)
-    complaints, praise = (_centres(remarks, is_seed & (remarks.column("polarity") == side), LINKED) for side in (-1, 1))
+    is_seed = hazard_chances(remarks) <= HAZARD
+    complaints, praise = (_centres(remarks, is_seed & (remarks.column("polarity") == side), side) for side in (-1, 1))
     polarity = np.array([-1] * len(complaints) + [1] * len(praise), np.int8)
     return Centres(np.vstack([complaints, praise]), polarity, np.full(len(polarity), False), np.arange(len(polarity)))
 
@@ -82,27 +88,33 @@ def hazard_chances(remarks: Remarks) -> Vector:
     return np.asarray(remarks.column("hazard") * (remarks.column("polarity") < 0))
 
 
-def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], least: float) -> Vector:
-    """Those of the clusters that more than one review speaks for, each then moved to the seeds that it draws."""
+def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], side: int, nearer: float = 0) -> Vector:
+    """The few wordings that best say what the seeds do, each then moved half way to the seeds that it stands for."""
     seeds = np.flatnonzero(is_seed)[:SEEDS]
-    reviews, specific, polarity = (remarks.column(name)[seeds] for name in ("review", "specific", "polarity"))
-    vectors = remarks.vectors[seeds]
-    centres = _means(vectors, specific, reviews, centroid_linkage(vectors, least))
-    if not len(centres):
-        return centres
-    nearest, _, is_near = _nearest(vectors @ centres.T, specific, polarity)
-    return _means(vectors[is_near], specific[is_near], reviews[is_near], nearest[is_near])
+    vectors, specific = remarks.vectors[seeds], remarks.column("specific")[seeds]
+    if not len(seeds):
+        return vectors
+    wordings, bonus = _wordings(vectors[specific > LIKELY], side)
+    cosines = vectors @ wordings.T
+    tried = np.flatnonzero(np.count_nonzero(cosines > CLOSE - nearer, axis=0) > 1)
+    benefits = (cosines.take(tried, axis=1) + bonus[tried] + nearer).clip(FAR, ENOUGH) - FAR
+    weights = specific / np.sqrt(_in_same_clause(remarks, seeds), dtype=np.float32)
+    chosen = tried[cover(benefits, weights)]
+    cosines = cosines[:, chosen]
+    stands_for = cosines >= cosines.max(axis=1, keepdims=True, initial=FAR)
+    return unit(wordings[chosen] + unit((stands_for.T * weights) @ vectors))
 
 
-def _means(vectors: Vector, weights: Vector, reviews: NDArray[np.uint32], clusters: Rows) -> Vector:
-    """Of each cluster that has several reviews."""
-    _, firsts, places = np.unique(clusters, return_index=True, return_inverse=True)
-    shared = np.unique(clusters[reviews != reviews[firsts][places]])
-    return unit(((shared[:, None] == clusters) * weights) @ vectors)
+def _wordings(own: Vector, side: int) -> tuple[Vector, Vector]:
+    """The known points of one side and the reviewers' `own` wordings, with what each adds to its cosines."""
+    known, vectors = known_points("point")
+    is_on_side = known["polarity"].to_numpy() == side
+    familiar = FAMILIAR * np.log(known["labels"].to_numpy()[is_on_side])
+    return np.vstack([vectors[is_on_side], own]), np.append(familiar, np.full(len(own), OWN)).astype(np.float32)
 
 
-def _nearest(cosines: Vector, specific: Vector, polarity: NDArray[np.int8]) -> tuple[Rows, Vector, NDArray[np.bool_]]:
-    """Each remark's nearest centre, its fit to that, and whether this is enough."""
-    nearest = cosines.argmax(axis=1)
-    fits = SPECIFIC * specific + cosines[np.arange(len(nearest)), nearest]
-    return nearest, fits, np.where(polarity < 0, fits >= NEAR[-1], fits >= NEAR[1])
+def _in_same_clause(remarks: Remarks, seeds: Rows) -> Rows:
+    """How many of the seeds come from each one's clause. Those lie together."""
+    places = np.column_stack([remarks.column(name)[seeds] for name in ("review", "sentence", "clause")])
+    clauses = np.append(0, np.diff(places, axis=0).any(axis=1).cumsum())
+    return np.bincount(clauses).take(clauses)

@@ -49,7 +49,7 @@ def find_points(reader: RemarkReader, products: Sequence[pl.Series]) -> list[Poi
             "hazard": np.concatenate([centres.hazard for centres in each]),
         }
     ).with_row_index("point")
-    titled = choose_titles(found.drop("product"), points, np.vstack([centres.vectors for centres in each]), reader)
+    titled = choose_titles(found.drop("product"), points, reader)
     titled = _merged(titled, found, reader)
     into = np.full(len(points), NO_POINT)
     into[titled["point"].to_numpy()] = titled["into"].to_numpy()

@@ -9,59 +9,50 @@ import polars as pl
 from worthit.mine.meaning.remarks import RemarkReader
 from worthit.mine.meaning.vectors import Vector
 from worthit.mine.points.harms import mixed_harms
+from worthit.mine.points.known import common_wordings
 from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied, without_circumstance
 
-WORDINGS, FRAMES = (Path(__file__).with_name(name) for name in ("titles.tsv", "frames.tsv"))
+FRAMES = Path(__file__).with_name("frames.tsv")
 WITNESSES = 40  # of a point's reviews, the best fitting, whose words are looked at
 BORNE_OUT = 0.12  # the share of them that must use each word of a common wording; two at least
 CANDIDATES = 25  # of each kind, for a point
 SAME_START = 4  # letters, for two words to be taken for one
 OF_ONE_TERM = 0.3  # the share of the witnesses that must judge a term, for it to fill a frame
-# A title's merit is the sum of these measures at their weights: the log odds that it is better than none. Most were
-# fitted to model-labelled choices among the candidates for 314 points, each without its own category's wordings.
-WEIGHTS = {
-    "cosine": 9.8,  # with the point's centre
-    "specific": 3.1,  # the chance that it makes a point
-    "lean": 0.6,  # toward the point's side
-    "common": 1.1,  # it is one of the common wordings
-    "framed": 1.3,  # it is a frame with a term
-    "hollow": -1.0,  # its frame only calls the term good or poor
-    "unnamed": -1.5,  # the share of the witnesses that judge a term which it leaves out
+# Candidates are shortlisted by these measures at their weights, which are known before their meaning is worked out.
+PROMISE = {
     "familiar": 0.45,  # the logarithm of how many labelled clauses it stood for
+    "hollow": -1.0,  # its frame only calls the term good or poor
     "covering": 0.2,  # the sum, over its words, of the share of the witnesses that use them
     "strange": -0.3,  # its words that only one witness uses
     "narrow": -0.9,  # the share of its words that the witnesses don't bear out
-    "cut": -0.3,  # it is a reviewer's phrase without its circumstance
-    "words": -0.17,
+}
+# A title's merit is the log odds that it is specific, well worded and true of its witnesses. The weights were fitted
+# to model-labelled verdicts on the candidates for 1,119 points, all but `unnamed` and `alarming`, which are seldom met.
+MERIT = {
+    "anyway": -7.0,
+    "cosine": 10.5,  # its mean cosine with the witnesses
+    "specific": 1.0,  # the chance that it makes a point
+    "lean": 0.7,  # toward the point's side
+    "familiar": 0.6,
+    "hollow": -1.2,
+    "strange": -0.6,
+    "words": -0.15,
     "bare": -0.5,  # it has one word that tells anything
-    "vague": -2.0,  # it only calls something poor or dangerous, or good for something
-    "named": -2.2,  # it holds a name
-    "joined": -1.0,  # it is a list
-    "size": 0.4,  # the logarithm of the number of witnesses: a large group is a point, even if it is hard to name
+    "size": -0.3,  # the logarithm of the number of witnesses
+    "unnamed": -2.5,  # the share of the witnesses that judge a term which it leaves out
     "alarming": 3.0,  # the chance that it tells of a hazard, if the point is one
 }
+LEAST_MERIT = -1.2  # a group that no title fits this well makes no one point
 ALARMING = 0.5  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
-LEAST_MERIT = 9.0  # a group that no title fits this well makes no one point
-
-_VAGUE = (
-    r"(?i)^(?:poor|bad|worst|terrible|horrible|awful|disappointing) (?:for the |at )?\w+$|^(?:good|great) for \w+$"
-    r"|\b(?:dangerous|unsafe|flaw|problems)\b"
-)
 
 col = pl.col
 
 
-def common_wordings() -> pl.DataFrame:
-    """Each `title`, its `polarity`, and how many labelled clauses it stood for, as `labels`."""
-    schema = {"title": pl.String, "polarity": pl.Int8, "labels": pl.UInt32}
-    return pl.read_csv(WORDINGS, separator="\t", quote_char=None, schema=schema)
-
-
-def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, centres: Vector, reader: RemarkReader) -> pl.DataFrame:
+def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
     """`point`, `polarity`, `title` and `hazard`, for those that a title fits. It is a hazard only if that tells of one.
 
-    `matches` come best first, and a point is a row of `centres`.
+    `matches` come best first.
     """
     witnesses = matches.unique(["point", "review"], keep="first", maintain_order=True).group_by("point").head(WITNESSES)
     witnesses = witnesses.with_columns(among=pl.len().over("point"))
@@ -73,23 +64,22 @@ def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, centres: Vector, 
     candidates = pl.concat(kinds, how="diagonal_relaxed").fill_null(0)
     candidates = _with_agreement(candidates, said).join(points, on="point").join(terms, on="point", how="left")
     candidates = candidates.sort("point", "title", "common", "framed")
-    meaning = reader.encode(candidates["title"])
+    meaning, usual = reader.encode(candidates["title"]), _mean_vectors(witnesses, len(points), reader)
     traits = meaning.traits.select("specific", "praise", "complaint", danger="hazard")
     measures = candidates.hstack(traits).with_columns(
-        cosine=np.einsum("td,td->t", meaning.vectors, centres[candidates["point"].to_numpy()]),
+        cosine=np.einsum("td,td->t", meaning.vectors, usual[candidates["point"].to_numpy()]),
         lean=(col("praise") - col("complaint")) * col("polarity"),
         words=col("title").str.count_matches(r"\S+"),
         unnamed=pl.when(~col("title").str.to_lowercase().str.contains(col("term").str.head(SAME_START), literal=True))
         .then("share")
         .otherwise(0),
         bare=col("stems") == 1,
-        vague=col("title").str.contains(_VAGUE),
-        named=col("title").str.contains(r" [A-Z][a-z]"),
-        joined=col("title").str.contains(r",| and | but "),
+        anyway=1,
         alarming=col("hazard") * col("danger"),
     )
-    merit = pl.sum_horizontal(weight * col(name) for name, weight in WEIGHTS.items())
-    ranked = measures.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
+    merit = pl.sum_horizontal(weight * col(name) for name, weight in MERIT.items())
+    on_side = measures.filter(col("lean") > 0)  # a complaint is not named by praise that was miscounted in it
+    ranked = on_side.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
     best = ranked.unique("point", keep="first").filter(col("merit") >= LEAST_MERIT)
     best = best.filter(~is_general(reader.without_nouns(best["title"])))
     best = best.select("point", "polarity", "title", hazard=col("alarming") > ALARMING)
@@ -109,6 +99,15 @@ def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRe
     clarity = pl.Series(np.einsum("td,td->t", said.vectors, titles.vectors)) + PLAINLY * (shared + lean)
     near = near.drop("title", "polarity").sort(-clarity.round(3), maintain_order=True)
     return pl.concat([near, matches.filter(~is_near)])
+
+
+def _mean_vectors(witnesses: pl.DataFrame, points: int, reader: RemarkReader) -> Vector:
+    """A row for each point."""
+    vectors = reader.encode(witnesses["text"]).vectors
+    means = np.zeros((points, vectors.shape[1]), np.float32)
+    for point, rows in witnesses.with_row_index("row").group_by("point").agg("row").iter_rows():
+        means[point] = vectors[rows].mean(axis=0)
+    return means
 
 
 def _common(used: pl.DataFrame) -> pl.DataFrame:
@@ -147,10 +146,10 @@ def _borne_out(used: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
 
 def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
     whole = witnesses.select("point", title=tidied(col("text")))
-    cut = whole.with_columns(without_circumstance(col("title")), cut=1)
-    own = pl.concat([whole.with_columns(cut=0), cut]).group_by("point", "title").min()
+    cut = whole.with_columns(without_circumstance(col("title")))
+    own = pl.concat([whole, cut]).unique()
     found = _with_stems(own.filter(is_statement(own["title"])), "title").join(used, on=["point", "stem"], how="left")
-    found = found.group_by("point", "title", "cut").agg(
+    found = found.group_by("point", "title").agg(
         covering=col("share").sort().sum(),
         strange=col("share").null_count(),
         narrow=(col("share").fill_null(0) < BORNE_OUT).mean(),
@@ -159,9 +158,8 @@ def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
 
 
 def _likeliest(candidates: pl.DataFrame) -> pl.DataFrame:
-    """By what is known of them before their meaning is worked out."""
-    merit = pl.sum_horizontal(weight * col(name) for name, weight in WEIGHTS.items() if name in candidates.columns)
-    return candidates.sort(merit.round(4), "title", descending=[True, False]).group_by("point").head(CANDIDATES)
+    promise = pl.sum_horizontal(weight * col(name) for name, weight in PROMISE.items() if name in candidates.columns)
+    return candidates.sort(promise.round(4), "title", descending=[True, False]).group_by("point").head(CANDIDATES)
 
 
 def _with_agreement(candidates: pl.DataFrame, said: pl.DataFrame) -> pl.DataFrame:

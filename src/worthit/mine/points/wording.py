@@ -11,7 +11,7 @@ STEM = 7  # letters
 _FREE = """
 a an the is are was were be been it its this that to of for in on at with and or as by from do does did will would can
 could has have had very so really i my me we our you your they them s t m ve just also all but
-good great nice poor bad well poorly quickly after within gets get makes keeps feels enough even seem seems any problems
+good great nice poor bad well poorly quickly after within gets makes keeps feels enough even seem seems any problems
 """.split()  # noqa: SIM905
 _SAME = {
     "no": "not",
@@ -31,14 +31,14 @@ awful, waste, buyer, beware, no problems, no issues, no complaints, not recommen
 granddaughter, grandson, mother, dad, friend, everyone, worst, ever, sucks, junk, garbage, trash, useless, mediocre,
 scam, scammed, fraud, total, complete, absolute, real, company, app, application, game, experience, helpful, wonderful,
 fantastic, satisfied, pleased, needs, only, still, one, most, find, found, such, overall, worthless,
-ridiculous, lovely, pleasant, again, worse
+ridiculous, lovely, pleasant, again, worse, sad, return, no longer
 """
 _SUPERLATIVE = r"(?i)\b(?:best|worst|overall|ever)\b"  # "worst airline ever" is a verdict too, whatever it is of
 _OPENING = (
     r"(?i)^(?:.*\b(?:(?:complaint|downside|drawback|problem|issue|gripe|con) (?:is|was)"
     r"|(?:said|says|mentioned|noticed|found|seems|means) that) )?"
     r"(?:\W+|(?:and|but|however|so|also|otherwise|plus|then|yet|still|just|now|overall|pros?|cons?|that|the|a|oh"
-    r"|unfortunately|sadly)\b)*"
+    r"|unfortunately|sadly)(?:[^\w/-]|$))*"
 )
 _PADDING = (
     r"(?i)\b(?:very|really|so+|super|extremely|incredibly|absolutely|totally|completely|definitely|pretty much|quite"
