@@ -16,6 +16,7 @@ from worthit.mine.meaning.vectors import Vector, unit
 
 TABLE = Path(__file__).with_name("table.npz")
 BLOCK = 1024  # texts that go through a layer together, so that their numbers stay in the processor's cache
+_FIT_16_BITS = 256  # pieces of 8 bits, whose sum is quicker in 16 than in 32
 # What vectors are near for. "The lid leaks" and "the lid is stiff" are near by subject, and less so by point.
 Likeness = Literal["subject", "point"]
 # The chances that the table gives for each clause, beside its vector.
@@ -82,7 +83,8 @@ class Encoder:
         sums, starts = np.zeros((len(sizes), table.shape[1]), np.float32), np.cumsum(sizes) - sizes
         for size in np.unique(sizes):
             same = np.flatnonzero(sizes == size)
-            sums[same] = table.take(rows[starts[same] + np.arange(size)[:, None]], axis=0).sum(axis=0, dtype=np.int32)
+            pieces = table.take(rows[starts[same] + np.arange(size)[:, None]], axis=0)
+            sums[same] = pieces.sum(axis=0, dtype=np.int16 if size <= _FIT_16_BITS else np.int32)
         return sums
 
     def _network(self, bags: Vector, name: str) -> Vector:
