@@ -109,6 +109,9 @@ class Texts(Protocol):
     def get(self, reviews: pl.Series) -> pl.DataFrame:
         """The text of a few reviews."""
 
+    def prepare(self) -> None:
+        """Tells that much of the text will be asked for, so that it needn't be found a little at a time."""
+
 
 @dataclass(frozen=True)
 class Corpus:

@@ -17,12 +17,14 @@ from worthit.api.study import Study
 from worthit.errors import WorthitError
 from worthit.mine.features.file import load_features
 from worthit.mine.features.given import with_shop
+from worthit.mine.meaning.encoder import encoder
 from worthit.mine.needs.run import with_wishes
 from worthit.mine.needs.wording import checked_need
 from worthit.mine.products.guessed_names import guess_names
 from worthit.read import read
 from worthit.show.export.understood import product_table, review_batches
 from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
+from worthit.threads import side_by_side
 
 Sources = Any  # a path, a pandas or Polars frame, a list of dicts, or a list of any of these
 FilePath = str | os.PathLike[str]
@@ -72,10 +74,20 @@ def rank(sources: Sources, **options: Any) -> Ranking:
     - mining: miner, model, features, needs, opinions, jobs, cluster, progress
     - ranking: method, weights, by, price, bands, match, exclude, keep, min_reviews, group, since, as_of
     """
+    return Ranking(*_studied(sources, options))
+
+
+def rank_to_ask(sources: Sources, **options: Any) -> Ranking:
+    """The same, for a question that needs much of the text and its meaning. Those are loaded beside the scoring."""
+    whole, choices = _studied(sources, options)
+    return side_by_side(lambda: Ranking(whole, choices), lambda: (whole.corpus.texts.prepare(), encoder()))[0]
+
+
+def _studied(sources: Sources, options: dict[str, Any]) -> tuple[Study, Choices]:
     choices = Choices.of(**{name: options.pop(name) for name in Choices.names() if name in options})
     if options.get("needs") and not choices.scores_features:
         raise WorthitError(f"--need takes scores for features, and --method {choices.method} has none. Leave it out.")
-    return Ranking(study(sources, **options), choices)
+    return study(sources, **options), choices
 
 
 def demo(**options: Any) -> Ranking:

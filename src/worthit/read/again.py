@@ -4,7 +4,7 @@ import io
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -21,7 +21,7 @@ from worthit.tables import PLACES, Corpus, Texts
 # Past any of these, it is quicker to read everything once, and the text stays out of memory.
 MOST_EXCERPTS = 12
 MOST_BYTES = 16_000_000  # of all the excerpts
-MOST_REVIEWS = 900
+MOST_REVIEWS = 6_000
 HEAD_LINES = 60  # a header is among a file's first lines
 
 col = pl.col
@@ -52,7 +52,7 @@ class TextsAgain:
         keys = reviews.cast(pl.UInt32).drop_nulls().unique()
         with self._lock:
             if self._all is None and not self._fetch(keys.filter(~keys.is_in(self._known["review"].implode()))):
-                self._all = skimmed(self._corpus, list(self._files.values())) or self._read_all().texts
+                self._all = self._skimmed or self._read_all().texts
         if self._all:
             yield from self._all.batches(keys)
         elif len(keys):
@@ -60,6 +60,14 @@ class TextsAgain:
 
     def get(self, reviews: pl.Series) -> pl.DataFrame:
         return pl.concat([SCHEMA.to_frame(), *self.batches(reviews)])
+
+    def prepare(self) -> None:
+        with self._lock:
+            self._all = self._all or self._skimmed
+
+    @cached_property
+    def _skimmed(self) -> Texts | None:
+        return skimmed(self._corpus, list(self._files.values()))
 
     def _fetch(self, keys: pl.Series) -> bool:
         """Whether the text of all these reviews is now known."""

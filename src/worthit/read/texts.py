@@ -78,6 +78,9 @@ class Spool:
     def get(self, reviews: pl.Series) -> pl.DataFrame:
         return pl.concat([SCHEMA.to_frame(), *self.batches(reviews)])
 
+    def prepare(self) -> None:
+        """It is all at hand."""
+
     def _read(self, starts: NDArray[np.int64], stops: NDArray[np.int64]) -> bytes:
         """Records that lie end to end are read together."""
         is_gap = starts[1:] != stops[:-1]

@@ -60,6 +60,13 @@ def counted(ranking: Ranked, product_id: str | None, latest: int | None = None) 
     return _counted(ranking, [_latest(ranking, product_id, latest)])[0]
 
 
+def counted_beside(ranking: Ranked, product_id: str | None, others: pl.Series) -> Counted:
+    """The same in all its reviews. The `others` that it will be set `against` are read at the same time."""
+    ranking.corpus.texts.prepare()
+    _reader(ranking)  # so that no thread makes it twice
+    return side_by_side(lambda: counted(ranking, product_id), lambda: _remarks_of(ranking, others))[0]
+
+
 def _latest(ranking: Ranked, product_id: str | None, latest: int | None) -> pl.DataFrame:
     reviews = reviews_of(ranking, pl.lit(True) if product_id is None else col("product_id") == product_id)
     if latest and reviews.height > latest:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from worthit.answer.figures import Row
-from worthit.answer.findings.counts import Counted, counted, counted_each, quoted, reviews_of
+from worthit.answer.findings.counts import Counted, counted_beside, counted_each, quoted, reviews_of
 from worthit.answer.findings.wording import legend_of, notes_on, summary_of
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
@@ -70,8 +70,8 @@ def findings_of(ranking: Ranked, product_id: str | None, split: str | None, quot
     if product_id is None and ranking.products.height == 1:
         product_id = ranking.products["product_id"][0]
     segments = None if split is None else _segments(ranking, split)
-    found = counted(ranking, product_id)
     others = reviews_of(ranking, pl.lit(False) if product_id is None else col("product_id") != product_id).head(OTHERS)
+    found = counted_beside(ranking, product_id, others["review"])
     months, said = _months(ranking, [found])[0], quoted(ranking, found, quotes)
     apart = {} if segments is None else _commoner_in(segments, found)
     return _findings(ranking, product_id, found, others, months, said, split, apart)

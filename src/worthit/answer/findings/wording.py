@@ -53,7 +53,8 @@ def legend_of(reviews: int, left_out: int, other_reviews: int, even_split: str |
 
 
 def notes_on(finding: Row, split: str | None) -> list[str]:
-    notes = ["commoner than in other products"] * finding["commoner"] + ["about the shop"] * finding["shop"]
+    marks = {"commoner": "commoner than in other products", "shop": "about the shop"}
+    notes = [note for key, note in marks.items() if finding[key]]
     if finding["after_months"] is not None:
         notes.append(f"typically after {_time(finding['after_months'])}")
     if change := finding["change"]:

@@ -1,7 +1,9 @@
 """Remarks: the clauses and phrases of reviews that hold an opinion, each with its side and its meaning."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +15,10 @@ from worthit.mine.meaning.encoder import Likeness, Meaning, encoder
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.text.sentences import LONGEST
 from worthit.tables import Mined, as_text
+from worthit.threads import in_threads
 
 AT_ONCE = 1000  # reviews; their vectors take about 15 MB
+THREADS = 2
 _CONTEXT = 0.2  # how much of its clause's meaning a phrase keeps
 _CONTRADICTED = -0.5  # an opinion is dropped where the table leans this far to the other side
 _DENIAL = r"(?i)n['’]t|(?-u:\b(?:not?|never|without|doesnt|dont|didnt|isnt)\b)"  # it takes "doesn't leak" for a fault
@@ -67,9 +71,16 @@ class RemarkReader:
 
     def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
         """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""
-        for part in in_parts(reviews, AT_ONCE) or [reviews]:
-            opinions = self.opinions_in(part)
-            yield self.remarks(self.sentences(opinions), opinions)
+        parts = in_parts(reviews, AT_ONCE)
+        if len(parts) < 2:
+            yield self._remarks_in(reviews)
+            return
+        with ThreadPoolExecutor(THREADS) as pool:
+            yield from in_threads(pool, (partial(self._remarks_in, part) for part in parts), ahead=THREADS)
+
+    def _remarks_in(self, reviews: pl.Series) -> Remarks:
+        opinions = self.opinions_in(reviews)
+        return self.remarks(self.sentences(opinions), opinions)
 
     def opinions_in(self, reviews: pl.Series) -> pl.DataFrame:
         around = self._opinions.filter(pl.col("review").is_between(reviews.min() or 0, reviews.max() or 0))  # is quick

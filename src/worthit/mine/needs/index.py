@@ -23,17 +23,24 @@ class Index:
         self._corpus, self._mined = corpus, mined
         self._lock = threading.Lock()
         self._sample: Remarks | None = None
-        self._kept: dict[int, pl.DataFrame] = {}
 
-    def prepare(self) -> None:
-        """Does now what the first question would."""
-        self._read_sample()
-        for number in range(min(len(self._parts), KEPT)):
-            self._sentences(number)
+    def prepare(self) -> Remarks:
+        """Does now what the first question would, and returns the sample."""
+        with self._lock:
+            if self._sample is None:
+                self._corpus.texts.prepare()
+                self._reader = RemarkReader(self._mined, "subject")
+                sampled, others = self._split()
+                self._parts = in_parts(others, AT_ONCE)
+                with ThreadPoolExecutor(THREADS) as pool:
+                    sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
+                    self._kept = list(pool.map(self._sentences, self._parts[:KEPT]))
+                    self._sample = sample.result()
+            return self._sample
 
     def matches(self, needs: Mapping[str, str]) -> Iterator[tuple[int, pl.DataFrame]]:
         """For each part of the reviews: their number, and the remarks on each need, under its name as `need`."""
-        sample = self._read_sample()
+        sample = self.prepare()
         asked = self._reader.without_nouns(pl.Series(list(needs.values())))
         subjects = {name: Subject.of(text, sample) for name, text in zip(needs, asked, strict=True)}
         cues = {name: subject.cues(sample) for name, subject in subjects.items() if self._parts}
@@ -42,32 +49,23 @@ class Index:
             return subjects[name].matches(remarks).with_columns(need=pl.lit(name))
 
         def in_part(number: int) -> tuple[int, pl.DataFrame]:
-            sentences, opinions = self._sentences(number), self._reader.opinions_in(self._parts[number])
+            part = self._parts[number]
+            sentences = self._kept[number] if number < KEPT else self._sentences(part)
+            opinions = self._reader.opinions_in(part)
             found = [named(name, self._reader.remarks(sentences, opinions, cues[name])) for name in needs]
-            return len(self._parts[number]), pl.concat(found)
+            return len(part), pl.concat(found)
 
         yield sample.table["review"].n_unique(), pl.concat(named(name, sample) for name in needs)
         with ThreadPoolExecutor(THREADS) as pool:
             yield from pool.map(in_part, range(len(self._parts)))
 
-    def _read_sample(self) -> Remarks:
-        with self._lock:
-            if self._sample is None:
-                self._reader = RemarkReader(self._mined, "subject")
-                sizes = self._mined.opinions.group_by("review").len()
-                # The hash of the text picks the sample, so row order doesn't.
-                reviews = self._corpus.reviews.select("review", "digest", "review_id", "product_id")
-                reviews = reviews.join(sizes, on="review").sort("digest", "review_id", "product_id")
-                taken = (reviews["len"].cum_sum() - reviews["len"] < SAMPLE).sum()
-                sampled, others = reviews["review"][: int(taken)], reviews["review"][int(taken) :]
-                self._parts = in_parts(others, AT_ONCE)
-                self._sample = Remarks.joined(list(self._reader.batches(sampled)))
-            return self._sample
+    def _split(self) -> tuple[pl.Series, pl.Series]:
+        """The sample's reviews, and the others. The hash of the text picks the sample, so row order doesn't."""
+        sizes = self._mined.opinions.group_by("review").len()
+        reviews = self._corpus.reviews.select("review", "digest", "review_id", "product_id")
+        reviews = reviews.join(sizes, on="review").sort("digest", "review_id", "product_id")
+        taken = int((reviews["len"].cum_sum() - reviews["len"] < SAMPLE).sum())
+        return reviews["review"][:taken], reviews["review"][taken:]
 
-    def _sentences(self, number: int) -> pl.DataFrame:
-        if number in self._kept:
-            return self._kept[number]
-        sentences = self._reader.sentences(self._reader.opinions_in(self._parts[number]))
-        if number < KEPT:
-            self._kept[number] = sentences
-        return sentences
+    def _sentences(self, reviews: pl.Series) -> pl.DataFrame:
+        return self._reader.sentences(self._reader.opinions_in(reviews))
