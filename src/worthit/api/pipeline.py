@@ -80,7 +80,12 @@ def rank(sources: Sources, **options: Any) -> Ranking:
 def rank_to_ask(sources: Sources, **options: Any) -> Ranking:
     """The same, for a question that needs much of the text and its meaning. Those are loaded beside the scoring."""
     whole, choices = _studied(sources, options)
-    return side_by_side(lambda: Ranking(whole, choices), lambda: (whole.corpus.texts.prepare(), encoder()))[0]
+
+    def load() -> None:
+        whole.corpus.texts.prepare()
+        encoder()
+
+    return side_by_side(lambda: Ranking(whole, choices), load)[0]
 
 
 def _studied(sources: Sources, options: dict[str, Any]) -> tuple[Study, Choices]:

@@ -19,8 +19,8 @@ def plain_words(texts: pl.Series) -> pl.Series:
     """Each text's words, in lower case and without accents."""
     text = pl.col("text")
     wide = pl.when(text.str.len_bytes() > text.str.len_chars()).then(text)  # few are, and these steps are slow
-    wide = wide.str.to_lowercase().str.replace_all("’", "'").str.normalize("NFKD").str.replace_all(r"\p{Mn}", "")
-    text = pl.coalesce(wide, text.str.to_lowercase()).str.replace_all(_NOT, "$1 not")
+    bare = wide.str.to_lowercase().str.replace_all("’", "'").str.normalize("NFKD").str.replace_all(r"\p{Mn}", "")
+    text = pl.coalesce(bare, text.str.to_lowercase()).str.replace_all(_NOT, "$1 not")
     for pattern, words in _ODD_NOTS.items():
         text = text.str.replace_all(pattern, words)
     return texts.to_frame("text").select(text.str.extract_all(_WORD)).to_series()
