@@ -8,9 +8,9 @@ import polars as pl
 
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
-from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
 from worthit.mine.points.grouping import can_join
+from worthit.mine.points.known import known_points
 from worthit.mine.points.run import Points, find_points
 from worthit.score.insight.shares import is_commoner
 from worthit.threads import side_by_side
@@ -89,7 +89,7 @@ def for_all_picks(ranking: Ranked, product_ids: Sequence[str], others: pl.Series
     products = [_latest(ranking, key, PICKS_READ) for key in product_ids]
     every = pl.concat([others, *(reviews["review"] for reviews in products)])
     # Each of these is kept: text that a later run cuts out of the files then takes one pass, and no thread loads twice.
-    side_by_side(lambda: ranking.corpus.texts.get(every), lambda: (encoder(), _reader(ranking)))
+    side_by_side(lambda: ranking.corpus.texts.get(every), lambda: (known_points("point"), _reader(ranking)))
     return side_by_side(lambda: _counted(ranking, products), lambda: _remarks_of(ranking, others))[0]
 
 
