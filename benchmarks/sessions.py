@@ -12,7 +12,7 @@ import httpx
 import worthit
 from benchmarks.measure import WORTHIT, with_cache
 
-NEED = "easy to carry around"
+NEED = "worth what it costs"  # even a hundred reviews of anything speak of this
 
 
 def timed(steps: dict[str, Callable[[], object]]) -> dict[str, str]:
