@@ -95,14 +95,15 @@ def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], side: int, nearer: fl
     if not len(seeds):
         return vectors
     wordings, bonus = _wordings(vectors[specific > LIKELY], side)
-    cosines = vectors @ wordings.T
-    tried = np.flatnonzero(np.count_nonzero(cosines > CLOSE - nearer, axis=0) > 1)
-    benefits = (cosines.take(tried, axis=1) + bonus[tried] + nearer).clip(FAR, ENOUGH) - FAR
+    is_tried = (vectors @ wordings.T > CLOSE - nearer).sum(axis=0, dtype=np.uint16) > 1
+    wordings, bonus = wordings[is_tried], bonus[is_tried]
+    benefits = vectors @ wordings.T  # again, and then changed in place: that is quicker than to copy so large a matrix
+    benefits += bonus + nearer - FAR
     weights = specific / np.sqrt(_in_same_clause(remarks, seeds), dtype=np.float32)
-    chosen = tried[cover(benefits, weights)]
-    cosines = cosines[:, chosen]
+    wordings = wordings[cover(benefits.clip(0, ENOUGH - FAR, out=benefits), weights)]
+    cosines = vectors @ wordings.T
     stands_for = cosines >= cosines.max(axis=1, keepdims=True, initial=FAR)
-    return unit(wordings[chosen] + unit((stands_for.T * weights) @ vectors))
+    return unit(wordings + unit((stands_for.T * weights) @ vectors))
 
 
 def _wordings(own: Vector, side: int) -> tuple[Vector, Vector]:
