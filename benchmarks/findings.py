@@ -15,7 +15,7 @@ import polars as pl
 
 import worthit
 from worthit.mine.meaning.encoder import encoder
-from worthit.mine.points.grouping import HAZARD, SUSPECT
+from worthit.mine.points.harms import NO_HARM, kinds_of_harm
 
 LABELS = Path(__file__).with_name("points")
 PAIRED = {"complaint": (10, 12), "praise": (5, 8)}  # the commonest labelled points, and the findings they may pair with
@@ -78,10 +78,10 @@ def read_table(name: str) -> pl.DataFrame:
 
 def report_hazards() -> None:
     written = read_table("hazards.tsv")
-    chances = encoder().encode(written["text"]).traits["hazard"]
-    for role, least in (("start", HAZARD), ("join", SUSPECT)):
-        hazards, others = ((chances.filter(written["hazard"] == kind) > least).mean() for kind in (True, False))
-        print(f"may {role} a hazard: {hazards:.0%} of the reports, {others:.0%} of the near misses")
+    complaints = encoder().encode(written["text"]).traits.with_columns(written["text"], polarity=-1)
+    is_taken = pl.Series(kinds_of_harm(complaints) != NO_HARM)
+    hazards, others = (is_taken.filter(written["hazard"] == kind).mean() for kind in (True, False))
+    print(f"taken for a hazard: {hazards:.0%} of the reports, {others:.0%} of the near misses")
 
 
 def main(folder: Path, sources: list[str]) -> None:

@@ -27,6 +27,11 @@ def test_a_verdict_is_general_whoever_gives_it():
     assert found.to_list() == [True, True, True, False]
 
 
+def test_a_name_makes_no_verdict_specific():
+    texts = ["Love the Kindle", "Kindle Fire HDX is the perfect device", "Works with Verizon", "My iPad is slow"]
+    assert is_general(pl.Series(texts)).to_list() == [True, True, False, False]
+
+
 def test_a_phrase_can_lose_its_circumstance():
     assert pl.select(without_circumstance(pl.lit("strap slips on long walks"))).item() == "strap slips"
 

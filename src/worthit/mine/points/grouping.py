@@ -12,17 +12,15 @@ from numpy.typing import NDArray
 from worthit.mine.meaning.remarks import Remarks
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.points.cover import cover
+from worthit.mine.points.harms import HARMS, HAZARD, NO_HARM, kinds_of_harm
 from worthit.mine.points.known import known_points
 
 SEEDS = 2000  # remarks of one side that centres are found among; the time for it grows with their square
 LIKELY, POSSIBLE = 0.5, 0.2  # the least chance of making any point: for a remark to word one, and to join one
-HAZARD, SUSPECT = 0.7, 0.2  # the least chance of being one: for a complaint to start a hazard, and to join one
-TOWARD_HAZARD = 0.15  # what that chance adds to its fit there
 FAR, ENOUGH = 0.35, 0.7  # cosines: a wording does nothing for a remark at the first, and no more past the second
 CLOSE = 0.5  # a wording is tried only if two remarks are this near
 FAMILIAR = 0.03  # what a known wording adds to its cosines, times the logarithm of its labelled clauses
 OWN = -0.03  # and what a reviewer's own wording does
-HAZARDS_NEARER = 0.2  # added too, so that one report each of sparks, smoke and fire is not lost as three points
 NEAR = {-1: 0.8, 1: 0.765}  # by side, the least `fit` of a remark to a point; praise strays less
 SPECIFIC = 0.3  # what a remark's chance of making any point adds to its fit
 NO_POINT = -1
@@ -34,36 +32,30 @@ col = pl.col
 
 @dataclass(frozen=True)
 class Centres:
-    """Each array has a row for each. A point may have several centres."""
+    """`point` has an item for each of the `vectors`, and then for each kind of harm. Several may share one."""
 
     vectors: Vector
-    polarity: NDArray[np.int8]
-    hazard: NDArray[np.bool_]
+    polarity: NDArray[np.int8]  # of each vector
     point: Rows
 
-    def match(self, remarks: Remarks) -> tuple[Rows, Rows, Vector]:
-        """The rows of the remarks that make one of the points, with each one's point and its fit to it."""
-        cosines = remarks.vectors @ self.vectors.T
-        if not cosines.size:
-            return self.point[:0], self.point[:0], cosines.ravel()
-        chances = hazard_chances(remarks)[:, None]
-        cosines[:, self.hazard] += np.where(chances > SUSPECT, TOWARD_HAZARD * chances, -np.inf)
-        np.putmask(cosines, remarks.column("polarity")[:, None] != self.polarity, -np.inf)
-        nearest = cosines.argmax(axis=1)
-        fits = SPECIFIC * remarks.column("specific") + cosines[np.arange(len(nearest)), nearest]
+    def match(self, remarks: Remarks) -> tuple[Rows, pl.DataFrame]:
+        """The rows of the remarks that make a point, and each one's `point`, `fit` to it and kind of `harm`."""
+        places, fits = self._nearest(remarks)
         is_near = fits >= np.where(remarks.column("polarity") < 0, NEAR[-1], NEAR[1])
-        rows = np.flatnonzero(is_near & (self.point[nearest] != NO_POINT))
-        return rows, self.point[nearest[rows]], fits[rows]
+        harms = kinds_of_harm(remarks.table)
+        is_harm = harms != NO_HARM
+        points = self.point[np.where(is_harm, len(self.vectors) + harms, places)]
+        rows = np.flatnonzero((is_near | is_harm) & (points != NO_POINT))
+        fits = np.where(is_harm, remarks.column("hazard"), fits)
+        return rows, pl.DataFrame({"point": points[rows].astype(np.uint32), "fit": fits[rows], "harm": harms[rows]})
 
-    def with_hazards(self, remarks: Remarks) -> "Centres":
-        """Hazards are grouped apart, so that a rare one isn't swallowed by a common complaint."""
-        added = _centres(remarks, hazard_chances(remarks) > HAZARD, -1, HAZARDS_NEARER)
-        return Centres(
-            np.vstack([self.vectors, added]),
-            np.append(self.polarity, np.full(len(added), -1, np.int8)),
-            np.append(self.hazard, np.full(len(added), True)),
-            np.arange(len(self.vectors) + len(added)),
-        )
+    def _nearest(self, remarks: Remarks) -> tuple[Rows, Vector]:
+        """Each remark's nearest centre on its side, and its fit to that."""
+        if not len(self.vectors):
+            return np.zeros(len(remarks.table), np.intp), np.zeros(len(remarks.table), np.float32)
+        cosines = remarks.vectors @ self.vectors.T
+        np.putmask(cosines, remarks.column("polarity")[:, None] != self.polarity, -np.inf)
+        return cosines.argmax(axis=1), SPECIFIC * remarks.column("specific") + cosines.max(axis=1)
 
     def renamed(self, points: Rows) -> "Centres":
         """With a new number for each. One that has `NO_POINT` still keeps its remarks from the others."""
@@ -71,11 +63,11 @@ class Centres:
 
 
 def find_centres(remarks: Remarks) -> Centres:
-    """Those of all but the hazards. Where there are many remarks, the first ones decide."""
-    is_seed = hazard_chances(remarks) <= HAZARD
+    """Where there are many remarks, the first ones decide. Reports of harm take no part, as they go by their kind."""
+    is_seed = kinds_of_harm(remarks.table) == NO_HARM
     complaints, praise = (_centres(remarks, is_seed & (remarks.column("polarity") == side), side) for side in (-1, 1))
     polarity = np.array([-1] * len(complaints) + [1] * len(praise), np.int8)
-    return Centres(np.vstack([complaints, praise]), polarity, np.full(len(polarity), False), np.arange(len(polarity)))
+    return Centres(np.vstack([complaints, praise]), polarity, np.arange(len(polarity) + len(HARMS)))
 
 
 def can_join() -> pl.Expr:
@@ -83,22 +75,17 @@ def can_join() -> pl.Expr:
     return (col("specific") > POSSIBLE) | ((col("polarity") < 0) & (col("hazard") > HAZARD))
 
 
-def hazard_chances(remarks: Remarks) -> Vector:
-    """Praise has none."""
-    return np.asarray(remarks.column("hazard") * (remarks.column("polarity") < 0))
-
-
-def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], side: int, nearer: float = 0) -> Vector:
+def _centres(remarks: Remarks, is_seed: NDArray[np.bool_], side: int) -> Vector:
     """The few wordings that best say what the seeds do, each then moved half way to the seeds that it stands for."""
     seeds = np.flatnonzero(is_seed)[:SEEDS]
     vectors, specific = remarks.vectors[seeds], remarks.column("specific")[seeds]
     if not len(seeds):
         return vectors
     wordings, bonus = _wordings(vectors[specific > LIKELY], side)
-    is_tried = (vectors @ wordings.T > CLOSE - nearer).sum(axis=0, dtype=np.uint16) > 1
+    is_tried = (vectors @ wordings.T > CLOSE).sum(axis=0, dtype=np.uint16) > 1
     wordings, bonus = wordings[is_tried], bonus[is_tried]
     benefits = vectors @ wordings.T  # again, and then changed in place: that is quicker than to copy so large a matrix
-    benefits += bonus + nearer - FAR
+    benefits += bonus - FAR
     weights = specific / np.sqrt(_in_same_clause(remarks, seeds), dtype=np.float32)
     wordings = wordings[cover(benefits.clip(0, ENOUGH - FAR, out=benefits), weights)]
     cosines = vectors @ wordings.T

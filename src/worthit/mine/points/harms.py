@@ -1,34 +1,90 @@
-"""Names a hazard by the harms that its reviews report, where no one of them speaks for the rest."""
+"""Hazards: complaints that name a harm, and that the meaning table takes for a report of one.
 
+Neither is enough alone. The words pass "burns through ink", and the table passes "the Fire is slow".
+"""
+
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+HAZARD = 0.3  # the least chance, by the table
+NO_HARM = -1
+_PART = "plastic|cord|plug|wir(?:es?|ing)|cable|socket|outlet|casing|housing|charger|battery|nozzle|handle|element"
+_BODY = "me|myself|skin|hands?|fingers?|fingertips?|thumb|face|scalp|neck|ears?|legs?|arms?|lips?|mouth|foot|feet"
+_WHOSE = "(?:(?:my|his|her|your|their|the) )?"
+# Each kind of harm is one finding, so that a report each of sparks, smoke and fire is not lost as three points.
+# A complaint is of the first kind that it names.
 HARMS = {
-    "fire": r"fires?|flames?",
-    "smoke": r"smok(?:e[ds]?|ing)",
-    "sparks": r"spark(?:s|ed|ing)?|arc(?:ed|ing)",
-    "melting": r"melt(?:s|ed|ing)?",
-    "burning": r"burn(?:s|t|ed|ing)?|scorch(?:ed|ing)?",
-    "explosion": r"explo(?:de[ds]?|ding|sion)|blew up",
-    "shocks": r"shock(?:s|ed)?|electrocuted",
+    "injury": {
+        "burns": rf"(?:burn(?:s|t|ed|ing)?|scald\w*|blister\w*) {_WHOSE}(?:{_BODY})|(?:chemical|degree) burns?",
+        "cuts": rf"(?:cuts?|sliced|gashed) {_WHOSE}(?:{_BODY})|left a cut|bled|drew blood|shards?|broken glass",
+        "choking": r"chok(?:e[ds]?|ing)",
+        "injury": r"(?:caus\w+|risk of)(?: \w+){0,2} injur\w+|injured (?:me|myself)|(?:left|caus\w+) (?:bruises|sores)",
+    },
+    "fire": {
+        "fire": r"(?:caught|catch\w*)(?: \w+){0,3} fire|(?:was|itself|lit|set(?: \w+){1,2}) on fire|flames"
+        r"|(?:start|caus)\w* a fire|fire (?:hazard|risk)|risk of fire",
+        "smoke": r"smoke[ds]?|(?:start\w+|began|was|is) smoking",
+        "sparks": r"spark(?:s|ed|ing)?|arc(?:s|ed|ing)",
+        "melting": rf"melt\w*.* (?:{_PART})|(?:{_PART}) .*melt\w*",  # ice cream melts too
+        "burning": rf"(?:smell\w*|{_PART}) .*burn\w*|burn\w*.* (?:smell\w*|odou?r|marks?|holes?|hair|{_PART})"
+        r"|(?:start\w+|began) burning|scorch\w+",  # but not "burned out"
+        "explosion": r"explo(?:de[ds]?|ding|sion)|blew up",
+        "swollen battery": r"battery .*(?:sw[eo]ll|bulg|balloon)\w*|(?:swollen|bulging) battery",
+    },
+    "shock": {
+        "electric shock": r"(?:a|electric(?:al)?|nasty) shock|(?:shock|zapp)(?:s|ed) me|got shocked|electrocut\w+",
+        "exposed wires": r"(?:exposed|bare|frayed) wir\w+|wir(?:es?|ing) .*(?:exposed|sticking out)",
+    },
+    "illness": {
+        "vomiting": r"vomit\w*|(?:thr[eo]w\w*) up|puk(?:e[ds]?|ing)",
+        "diarrhea": r"diarrh\w+",
+        "food poisoning": r"food poisoning",
+        "sickness": r"sick(?:ness)?|ill|nause\w+",
+        "rash": r"rash(?:es)?|hives",
+        "allergic reaction": r"allergic reactions?|anaphyla\w+",
+        "dizziness": r"dizz\w+|fainted|passed out",
+        "seizures": r"seizures?",
+    },
+    "self-harm": {"suicidal thoughts": r"suicidal"},
+    "warning": {"called dangerous": r"dangerous|unsafe|hazard(?:s|ous)?"},
 }
-SPEAKS_FOR_ALL = 0.7  # the share of a hazard's reviews that must name a harm, or one of several, for it to be a title
+# An illness may be why the product was bought, as with pet insurance. It is a hazard where enough reviews blame it.
+_BLAME = (
+    r"(?i)\b(?:(?:ma[dk]es?|making|g[ai]ves?) (?:me|us|him|her|them|my|our)|cause[ds]|poison\w*|side effects?"
+    r"|after (?:eat|tak|us)ing)\b"
+)
+BLAMED = 0.15  # the least share of them
 NAMED = 3  # harms in a title
 
 col = pl.col
 
 
-def mixed_harms(matches: pl.DataFrame) -> pl.DataFrame:
-    """The `point` and `title`, such as "smoke, melting or sparks", of each hazard whose `matches` differ in this."""
+def kinds_of_harm(complaints: pl.DataFrame) -> NDArray[np.intp]:
+    """For rows with `text`, `polarity` and `hazard`: the place in HARMS of what each reports, or NO_HARM."""
+    kinds = np.full(len(complaints), NO_HARM)
+    suspects = np.flatnonzero((complaints["polarity"].to_numpy() < 0) & (complaints["hazard"].to_numpy() > HAZARD))
+    if len(suspects):
+        named = (pl.when(_names("|".join(harms.values()))).then(kind) for kind, harms in enumerate(HARMS.values()))
+        kinds[suspects] = complaints[suspects].select(pl.coalesce(*named, NO_HARM)).to_series().to_numpy()
+    return kinds
+
+
+def titles_of_harms(matches: pl.DataFrame) -> pl.DataFrame:
+    """`point`, `hazard`, and a `title` such as "smoke, melting or sparks". Each match has its kind of `harm`."""
     named = (
-        pl.when(col("text").str.contains(rf"(?i)\b(?:{words})\b")).then(pl.lit(harm)) for harm, words in HARMS.items()
+        pl.when(_names(words), harm=kind).then(pl.lit(name))
+        for kind, harms in enumerate(HARMS.values())
+        for name, words in harms.items()
     )
-    rows = matches.select("point", "review", harm=pl.concat_list(named), among=col("review").n_unique().over("point"))
-    rows = rows.explode("harm", empty_as_null=False).drop_nulls().unique()
-    rows = rows.with_columns(share=pl.len().over("point", "harm") / col("among"))
-    rows = rows.filter(
-        col("share").max().over("point") < SPEAKS_FOR_ALL,
-        col("review").n_unique().over("point") >= SPEAKS_FOR_ALL * col("among"),
-    )
-    commonest = col("harm").unique(maintain_order=True).head(NAMED).str.join(", ")
-    titles = rows.sort("share", "harm", descending=True).group_by("point").agg(title=commonest)
-    return titles.with_columns(col("title").str.replace(r", (\w+)$", " or $1"))
+    reports = matches.select("point", "review", name=pl.concat_list(named)).explode("name", empty_as_null=False)
+    counts = reports.drop_nulls().unique().group_by("point", "name").len().sort("len", "name", descending=True)
+    titles = counts.group_by("point").agg(title=col("name").head(NAMED).str.join(", "))
+    is_blamed = (col("harm") != list(HARMS).index("illness")) | col("text").str.contains(_BLAME)
+    blame = matches.group_by("point", "review").agg(blamed=is_blamed.any())
+    hazards = blame.group_by("point").agg(hazard=col("blamed").mean() >= BLAMED)
+    return titles.with_columns(col("title").str.replace(r", ([^,]+)$", " or $1")).join(hazards, on="point")
+
+
+def _names(words: str) -> pl.Expr:
+    return col("text").str.contains(rf"(?i)(?-u:\b)(?:{words})(?-u:\b)")

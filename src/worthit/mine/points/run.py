@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
-from worthit.mine.points.grouping import NO_POINT, SUSPECT, Centres, find_centres, hazard_chances
+from worthit.mine.points.grouping import NO_POINT, Centres, find_centres
+from worthit.mine.points.harms import HARMS
 from worthit.mine.points.titles import choose_titles, clearest_first
 
 LEAST_REVIEWS = 3
 SAME_TITLE = 0.78  # the least cosine of two titles that say the same
-SAMPLE = 2000  # reviews that points are found in; the others are only matched to them, but for their hazards
+SAMPLE = 2000  # reviews that points are found in; the others are only matched to them
 _MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
 _IN_REVIEW = ("sentence", "clause", "whole", "text")  # the order of a review's remarks
 
@@ -32,8 +34,8 @@ class Points:
 
     def among(self, remarks: Remarks) -> pl.DataFrame:
         """`point` and `review`, for each of some other remarks that makes one of the points."""
-        rows, points, _ = self.centres.match(remarks)
-        return pl.DataFrame({"point": points.astype(np.uint32), "review": remarks.column("review")[rows]})
+        rows, found = self.centres.match(remarks)
+        return pl.DataFrame({"point": found["point"], "review": remarks.column("review")[rows]})
 
 
 def find_points(reader: RemarkReader, products: Sequence[pl.Series]) -> list[Points]:
@@ -43,12 +45,8 @@ def find_points(reader: RemarkReader, products: Sequence[pl.Series]) -> list[Poi
     the products are read and titled together, and their points are numbered in one run.
     """
     each, found = _centres_and_matches(reader, products)
-    points = pl.DataFrame(
-        {
-            "polarity": np.concatenate([centres.polarity for centres in each]),
-            "hazard": np.concatenate([centres.hazard for centres in each]),
-        }
-    ).with_row_index("point")
+    sides = np.concatenate([np.append(centres.polarity, np.full(len(HARMS), -1, np.int8)) for centres in each])
+    points = pl.DataFrame({"polarity": sides}).with_row_index("point")
     titled = choose_titles(found.drop("product"), points, reader)
     titled = _merged(titled, found, reader)
     into = np.full(len(points), NO_POINT)
@@ -77,28 +75,21 @@ def _centres_and_matches(reader: RemarkReader, products: Sequence[pl.Series]) ->
     found = pl.concat(matches, rechunk=True).filter(col("review").n_unique().over("point") >= LEAST_REVIEWS)
     found = found.with_columns(product=np.searchsorted(starts, found["order"].to_numpy(), "right") - 1)
     found = found.sort(-col("fit").round(4), "order", *_IN_REVIEW)
-    return each, found.select(*_MATCH, "point", "fit", "product")
+    return each, found.select(*_MATCH, "point", "fit", "harm", "product")
 
 
 def _matched(
     reader: RemarkReader, sample: Remarks, others: pl.Series, order: pl.DataFrame, first_point: int
 ) -> tuple[Centres, pl.DataFrame]:
     """One product's centres, and its remarks that lie near them. `others` are its reviews beyond the sample."""
-    common = find_centres(sample)
-    matches, suspects = [], []
-    for remarks in reader.batches(others) if len(others) else ():
-        is_suspect = hazard_chances(remarks) > SUSPECT
-        matches.append(_matches(common, _in_order(remarks[~is_suspect], order), first_point))
-        suspects.append(remarks[is_suspect])
-    remarks = Remarks.joined([sample, _in_order(Remarks.joined(suspects), order)]) if len(others) else sample
-    centres = common.with_hazards(remarks)
-    matches.append(_matches(centres, remarks, first_point))
-    return centres.renamed(centres.point + first_point), pl.concat(matches)
-
-
-def _matches(centres: Centres, remarks: Remarks, first_point: int) -> pl.DataFrame:
-    rows, points, fits = centres.match(remarks)
-    return remarks.table[rows].hstack([pl.Series("point", points + first_point, pl.UInt32), pl.Series("fit", fits)])
+    centres = find_centres(sample)
+    centres = centres.renamed(centres.point + first_point)
+    later = (_in_order(remarks, order) for remarks in reader.batches(others)) if len(others) else ()
+    matches = []
+    for remarks in chain([sample], later):
+        rows, found = centres.match(remarks)
+        matches.append(remarks.table[rows].hstack(found))
+    return centres, pl.concat(matches)
 
 
 def _in_order(remarks: Remarks, order: pl.DataFrame) -> Remarks:

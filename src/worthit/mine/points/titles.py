@@ -8,7 +8,7 @@ import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader
 from worthit.mine.meaning.vectors import Vector
-from worthit.mine.points.harms import mixed_harms
+from worthit.mine.points.harms import NO_HARM, titles_of_harms
 from worthit.mine.points.known import common_wordings
 from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied, without_circumstance
 
@@ -27,7 +27,7 @@ PROMISE = {
     "narrow": -0.9,  # the share of its words that the witnesses don't bear out
 }
 # A title's merit is the log odds that it is specific, well worded and true of its witnesses. The weights were fitted
-# to model-labelled verdicts on the candidates for 1,119 points, all but `unnamed` and `alarming`, which are seldom met.
+# to model-labelled verdicts on the candidates for 1,119 points, all but that of `unnamed`, which is seldom met.
 MERIT = {
     "anyway": -7.0,
     "cosine": 10.5,  # its mean cosine with the witnesses
@@ -40,20 +40,22 @@ MERIT = {
     "bare": -0.5,  # it has one word that tells anything
     "size": -0.3,  # the logarithm of the number of witnesses
     "unnamed": -2.5,  # the share of the witnesses that judge a term which it leaves out
-    "alarming": 3.0,  # the chance that it tells of a hazard, if the point is one
 }
 LEAST_MERIT = -1.2  # a group that no title fits this well makes no one point
-ALARMING = 0.5  # the least such chance, for a point to be shown as a hazard
 PLAINLY = 0.4  # what the title's words, and its side, each add to a remark's cosine with it
 
 col = pl.col
 
 
 def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
-    """`point`, `polarity`, `title` and `hazard`, for those that a title fits. It is a hazard only if that tells of one.
+    """`point`, `polarity`, `title` and `hazard`, for those that a title fits. `matches` come best first."""
+    is_harm = col("harm") != NO_HARM
+    worded = _best_titles(matches.filter(~is_harm), points, reader).with_columns(hazard=False)
+    titled = pl.concat([worded, titles_of_harms(matches.filter(is_harm))]).join(points, on="point")
+    return titled.with_columns(title=col("title").str.head(1).str.to_uppercase() + col("title").str.slice(1))
 
-    `matches` come best first.
-    """
+
+def _best_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
     witnesses = matches.unique(["point", "review"], keep="first", maintain_order=True).group_by("point").head(WITNESSES)
     witnesses = witnesses.with_columns(among=pl.len().over("point"))
     said = _with_stems(witnesses.select("point", "review", "text", "among"), "text")
@@ -65,7 +67,7 @@ def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRea
     candidates = _with_agreement(candidates, said).join(points, on="point").join(terms, on="point", how="left")
     candidates = candidates.sort("point", "title", "common", "framed")
     meaning, usual = reader.encode(candidates["title"]), _mean_vectors(witnesses, len(points), reader)
-    traits = meaning.traits.select("specific", "praise", "complaint", danger="hazard")
+    traits = meaning.traits.select("specific", "praise", "complaint")
     measures = candidates.hstack(traits).with_columns(
         cosine=np.einsum("td,td->t", meaning.vectors, usual[candidates["point"].to_numpy()]),
         lean=(col("praise") - col("complaint")) * col("polarity"),
@@ -75,17 +77,12 @@ def choose_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRea
         .otherwise(0),
         bare=col("stems") == 1,
         anyway=1,
-        alarming=col("hazard") * col("danger"),
     )
     merit = pl.sum_horizontal(weight * col(name) for name, weight in MERIT.items())
     on_side = measures.filter(col("lean") > 0)  # a complaint is not named by praise that was miscounted in it
     ranked = on_side.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
     best = ranked.unique("point", keep="first").filter(col("merit") >= LEAST_MERIT)
-    best = best.filter(~is_general(reader.without_nouns(best["title"])))
-    best = best.select("point", "polarity", "title", hazard=col("alarming") > ALARMING)
-    best = best.update(mixed_harms(matches.join(best.filter("hazard"), on="point", how="semi")), on="point")
-    capitalised = col("title").str.head(1).str.to_uppercase() + col("title").str.slice(1)
-    return best.with_columns(title=capitalised)
+    return best.filter(~is_general(reader.without_nouns(best["title"]))).select("point", "title")
 
 
 def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:

@@ -34,6 +34,8 @@ fantastic, satisfied, pleased, needs, only, still, one, most, find, found, such,
 ridiculous, lovely, pleasant, again, worse, sad, return, no longer
 """
 _SUPERLATIVE = r"(?i)\b(?:best|worst|overall|ever)\b"  # "worst airline ever" is a verdict too, whatever it is of
+# As in "love my Kindle" or "Kindle Fire HD is great". But "works with Verizon" makes a point.
+_NAME = r"(?:\b(?i:the|my|this|new|not|loves?|likes?)|^[A-Z][a-z]+) (?:[A-Z][a-z]+|i[A-Z]\w+)(?: [A-Z0-9]\w*)*"
 _OPENING = (
     r"(?i)^(?:.*\b(?:(?:complaint|downside|drawback|problem|issue|gripe|con) (?:is|was)"
     r"|(?:said|says|mentioned|noticed|found|seems|means) that) )?"
@@ -79,7 +81,8 @@ def number_of(terms: pl.Series) -> pl.Series:
 
 def is_general(texts: pl.Series) -> pl.Series:
     general = stems(pl.Series([_GENERAL]))[0].to_list()
-    return (stems(texts).list.set_difference(general).list.len() == 0) | texts.str.contains(_SUPERLATIVE)
+    unnamed = texts.str.replace_all(_NAME, "product")
+    return (stems(unnamed).list.set_difference(general).list.len() == 0) | texts.str.contains(_SUPERLATIVE)
 
 
 def tidied(text: pl.Expr) -> pl.Expr:
