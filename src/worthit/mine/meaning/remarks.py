@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from worthit.mine.meaning.clauses import split_clauses, split_phrases
 from worthit.mine.meaning.encoder import Likeness, Meaning, encoder
+from worthit.mine.meaning.product_words import ProductWords
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.text.sentences import LONGEST
 from worthit.tables import Mined, as_text
@@ -22,7 +23,6 @@ THREADS = 2
 _CONTEXT = 0.2  # how much of its clause's meaning a phrase keeps
 _CONTRADICTED = -0.5  # an opinion is dropped where the table leans this far to the other side
 _DENIAL = r"(?i)n['’]t|(?-u:\b(?:not?|never|without|doesnt|dont|didnt|isnt)\b)"  # it takes "doesn't leak" for a fault
-_USUAL_NOUN = 0.1  # a noun with this share of the times that the product is called anything stands for the product
 _SENTENCE = ["review", "sentence"]
 
 
@@ -59,15 +59,13 @@ class RemarkReader:
     def __init__(self, mined: Mined, by: Likeness = "point", kept: pl.Expr | None = None) -> None:
         """Only the remarks that meet the condition `kept` are given vectors and returned."""
         self._by, self._kept = by, pl.lit(True) if kept is None else kept
-        self._quote, self._opinions, self.nouns = mined.quote, mined.opinions, _product_nouns(mined.opinions["called"])
+        self._quote, self._opinions = mined.quote, mined.opinions
+        rivals = mined.comparisons["other_name"]
+        # A name makes no point, but it may be the subject of a question: "how are the Android apps?"
+        self.masked = ProductWords(mined.opinions["called"], rivals if by == "point" else rivals.clear()).masked
 
     def encode(self, texts: pl.Series) -> Meaning:
-        return encoder().encode(self.without_nouns(texts), self._by)
-
-    def without_nouns(self, texts: pl.Series) -> pl.Series:
-        """The product's own noun becomes "product": to the table, "great hair dryer" would be about drying hair."""
-        nouns = "|".join(map(pl.escape_regex, self.nouns))
-        return texts.str.replace_all(rf"(?i)(?-u:\b)(?:{nouns})(?-u:\b)", "product") if nouns else texts
+        return encoder().encode(self.masked(texts), self._by)
 
     def batches(self, reviews: pl.Series) -> Iterator[Remarks]:
         """A few at a time, so that memory doesn't grow with the reviews. There is always at least one batch."""
@@ -116,15 +114,6 @@ def in_parts(reviews: pl.Series, size: int) -> list[pl.Series]:
     """In the order of their keys, so that each part's text lies close together."""
     ordered = reviews.sort()
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
-
-
-def _product_nouns(called: pl.Series) -> list[str]:
-    """Longest first: "hair dryer", then "dryer"."""
-    counts = called.drop_nulls().rename("noun").value_counts().cast({"noun": pl.String})
-    head = pl.col("noun").str.extract(r"(\w+)$")
-    is_usual = pl.col("count").sum().over(head) >= _USUAL_NOUN * pl.col("count").sum()
-    nouns = counts.filter(is_usual, pl.col("count") >= pl.col("count").max().over(head) / 20, pl.col("count") >= 3)
-    return sorted(nouns["noun"], key=lambda noun: (-len(noun), noun))
 
 
 def _with_sides(clauses: pl.DataFrame, opinions: pl.DataFrame) -> pl.DataFrame:

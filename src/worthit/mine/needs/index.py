@@ -41,7 +41,7 @@ class Index:
     def matches(self, needs: Mapping[str, str]) -> Iterator[tuple[int, pl.DataFrame]]:
         """For each part of the reviews: their number, and the remarks on each need, under its name as `need`."""
         sample = self.prepare()
-        asked = self._reader.without_nouns(pl.Series(list(needs.values())))
+        asked = self._reader.masked(pl.Series(list(needs.values())))
         subjects = {name: Subject.of(text, sample) for name, text in zip(needs, asked, strict=True)}
         cues = {name: subject.cues(sample) for name, subject in subjects.items() if self._parts}
 

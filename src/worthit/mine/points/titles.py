@@ -82,7 +82,7 @@ def _best_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRead
     on_side = measures.filter(col("lean") > 0)  # a complaint is not named by praise that was miscounted in it
     ranked = on_side.with_columns(merit=merit.round(3)).sort("merit", "title", descending=[True, False])
     best = ranked.unique("point", keep="first").filter(col("merit") >= LEAST_MERIT)
-    return best.filter(~is_general(reader.without_nouns(best["title"]))).select("point", "title")
+    return best.filter(~is_general(reader.masked(best["title"]))).select("point", "title")
 
 
 def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
