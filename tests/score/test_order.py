@@ -40,7 +40,7 @@ def test_row_order_and_keys_change_nothing(shop, method):
 @pytest.mark.parametrize("method", METHODS)
 def test_batches_change_nothing(shop, method, monkeypatch):
     whole = shop.rank(method)
-    monkeypatch.setattr(sums, "OPINIONS_AT_ONCE", 300)
+    monkeypatch.setattr(sums, "ROWS_AT_ONCE", 300)
     assert_same(shop.rank(method), whole)
 
 

@@ -8,7 +8,7 @@ from worthit.answer.figures import Row, sides
 from worthit.answer.findings.counts import counted
 from worthit.answer.findings.findings import Finding, findings_of
 from worthit.answer.listing.features import shown_feature
-from worthit.answer.quotes.finder import SIDES, Quote
+from worthit.answer.quotes.finder import SIDES, Batch, Quote
 from worthit.answer.ranked import Ranked
 from worthit.tables import as_text
 from worthit.wording import count, shorten
@@ -16,6 +16,7 @@ from worthit.wording import count, shorten
 PHRASES = 5  # that show what the words were taken to mean
 PHRASE_WIDTH = 60  # characters
 ON_SUBJECT = 0.5  # of a finding's sentences must speak of the need
+QUOTED_AT_ONCE = 1000  # products, so that the candidates for their quotes take little memory
 
 col = pl.col
 
@@ -43,7 +44,9 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
     placed, rest = spoken.filter("scored"), spoken.filter(~col("scored"))
     rest = rest.sort(col("negative") - col("positive"), -col("positive"), "product_id")
     listed = pl.concat([placed, rest]).with_row_index("place", 1)
-    said = ranking.quotes.best(listed["product_id"].to_list(), quotes, feature=name) if quotes else {}
+    said: Batch = {}
+    for some in listed.iter_slices(QUOTED_AT_ONCE) if quotes else ():
+        said |= ranking.quotes.best(some["product_id"].to_list(), quotes, feature=name)
 
     def quotes_of(product_id: str) -> list[Quote]:
         return [replace(quote, feature=text) for side in SIDES for quote in said.get((product_id, name, side), [])]

@@ -109,15 +109,15 @@ def unlinked_rivals(comparisons: pl.DataFrame, products: pl.DataFrame) -> dict[s
     """A brand is left out, since no one product could take it as an alias."""
     leading = products["name"].str.to_lowercase().str.extract(r"^(\w+)")
     brands = pl.concat([leading.filter(leading.is_duplicated()), products["brand"].str.to_lowercase()]).drop_nulls()
-    unlinked = comparisons.filter(pl.col("other_product_id").is_null(), pl.col("other_family").is_null())
-    named = unlinked.drop_nulls("other_name")
+    is_unlinked = pl.col("other_product_id").is_null() & pl.col("other_family").is_null()
+    named = comparisons.lazy().filter(is_unlinked).select("review", "other_name").drop_nulls()
     proper = pl.col("other_name").str.contains(r"[\p{Lu}\d]").mean() > CAPITALISED
     counts = named.group_by(pl.col("other_name").str.to_lowercase().alias("key")).agg(
         pl.col("other_name").mode().min(), reviews=pl.col("review").n_unique(), proper=proper
     )
     often = counts.filter(pl.col("reviews") >= OFTEN, "proper", ~pl.col("key").is_in(brands.implode()))
-    often = often.sort("reviews", "key", descending=[True, False])
-    return dict(often.head(UNLINKED).select("other_name", "reviews").iter_rows())
+    commonest = often.sort("reviews", "key", descending=[True, False]).head(UNLINKED).collect()
+    return dict(commonest.select("other_name", "reviews").iter_rows())
 
 
 def _capped(lines: list[str], most: int, noun: str) -> list[str]:

@@ -56,6 +56,8 @@ for command in (*ANSWERS, features, products, read, mine, serve, fetch, cache):
 def main() -> None:
     # Our matrices are small and our batches run side by side, so NumPy's own threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Polars would hold freed memory a second longer, by when the next steps have asked for as much again.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-OPINIONS_AT_ONCE = 1_000_000
+ROWS_AT_ONCE = 500_000
 GRID = 2.0**30
 
 
@@ -15,5 +15,5 @@ def exact(amount: pl.Expr) -> pl.Expr:
 
 def in_batches(opinions: pl.DataFrame, key: str = "review") -> Iterator[pl.LazyFrame]:
     """Whole reviews' or products' opinions, few enough that grouping them takes little memory."""
-    count = opinions.height // OPINIONS_AT_ONCE + 1
+    count = opinions.height // ROWS_AT_ONCE + 1
     return (opinions.lazy().filter(pl.col(key) % count == batch) for batch in range(count))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from worthit.score.methods.evidence.settings import Settings
 from worthit.score.methods.evidence.votes import add_up, vote
-from worthit.score.sums import exact
+from worthit.score.sums import ROWS_AT_ONCE, exact
 from worthit.score.trust.reliability import UNKNOWN, with_reliability
 
 T = TypeVar("T")
@@ -139,19 +139,22 @@ class Tally:
         return table.with_columns(self.reviews.select(*columns, **renamed)[rows])
 
     def sum_by_product(self, table: pl.DataFrame, amount: pl.Expr) -> Floats:
-        return _sum_at(table["product"].to_numpy(), table, amount, self.products.height)
+        return _sum_at(pl.col("product"), table, amount, self.products.height)
 
     def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr) -> Floats:
         """A products-by-features array. Opinions on no feature are left out."""
         shape = self.products.height, len(self.features) + 1
-        cells = np.ravel_multi_index((mentions["product"].to_numpy(), mentions["feature"].to_numpy()), shape)
+        cells = pl.col("product") * shape[1] + pl.col("feature")
         sums = _sum_at(cells, mentions, amount, math.prod(shape)).reshape(shape)
         return sums[:, :-1]
 
 
-def _sum_at(places: np.ndarray, table: pl.DataFrame, amount: pl.Expr, size: int) -> Floats:
-    amounts = table.select(exact(amount.cast(pl.Float64).fill_null(0.0))).to_series().to_numpy()
-    return np.bincount(places, amounts, size).astype(np.float64, copy=False)
+def _sum_at(place: pl.Expr, table: pl.DataFrame, amount: pl.Expr, size: int) -> Floats:
+    sums = np.zeros(size)
+    for part in table.iter_slices(ROWS_AT_ONCE):
+        places, amounts = part.select(place, amount=exact(amount.cast(pl.Float64).fill_null(0.0)))
+        sums += np.bincount(places.to_numpy(), amounts.to_numpy(), size)
+    return sums
 
 
 def _last_key(table: pl.DataFrame) -> int:

@@ -12,7 +12,7 @@ from worthit.tables import Corpus, Mined
 
 SAMPLE = 12_000  # opinions, of whole reviews, that settle what a need is taken to mean
 AT_ONCE = 8000  # of the other reviews
-KEPT = 12  # such parts stay in memory for the next question: about 60 MB of sentences
+KEPT = 12  # if there are no more such parts, their sentences stay in memory for the next question: about 60 MB
 THREADS = 2
 
 
@@ -34,7 +34,7 @@ class Index:
                 self._parts = in_parts(others, AT_ONCE)
                 with ThreadPoolExecutor(THREADS) as pool:
                     sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
-                    self._kept = list(pool.map(self._sentences, self._parts[:KEPT]))
+                    self._kept = list(pool.map(self._sentences, self._parts if len(self._parts) <= KEPT else ()))
                     self._sample = sample.result()
             return self._sample
 
@@ -50,7 +50,7 @@ class Index:
 
         def in_part(number: int) -> tuple[int, pl.DataFrame]:
             part = self._parts[number]
-            sentences = self._kept[number] if number < KEPT else self._sentences(part)
+            sentences = self._kept[number] if self._kept else self._sentences(part)
             opinions = self._reader.opinions_in(part)
             found = [named(name, self._reader.remarks(sentences, opinions, cues[name])) for name in needs]
             return len(part), pl.concat(found)
@@ -61,11 +61,12 @@ class Index:
 
     def _split(self) -> tuple[pl.Series, pl.Series]:
         """The sample's reviews, and the others. The hash of the text picks the sample, so row order doesn't."""
-        sizes = self._mined.opinions.group_by("review").len()
+        sizes = self._mined.opinions["review"].rle().struct.unnest().group_by(review="value").agg(pl.col("len").sum())
         reviews = self._corpus.reviews.select("review", "digest", "review_id", "product_id")
-        reviews = reviews.join(sizes, on="review").sort("digest", "review_id", "product_id")
-        taken = int((reviews["len"].cum_sum() - reviews["len"] < SAMPLE).sum())
-        return reviews["review"][:taken], reviews["review"][taken:]
+        first = reviews.join(sizes, on="review").bottom_k(SAMPLE, by=["digest", "review_id", "product_id"])
+        first = first.sort("digest", "review_id", "product_id")
+        sampled = first.filter(pl.col("len").cum_sum() - pl.col("len") < SAMPLE)["review"]
+        return sampled, sizes["review"].filter(~sizes["review"].is_in(sampled.implode()))
 
     def _sentences(self, reviews: pl.Series) -> pl.DataFrame:
         return self._reader.sentences(self._reader.opinions_in(reviews))
