@@ -102,11 +102,11 @@ def _unmangled(texts: pl.Series) -> pl.Series:
 
 
 def _without_backslashes(texts: pl.Series) -> pl.Series:
-    from ftfy.fixes import decode_escapes, fix_surrogates
+    from ftfy import fixes  # not from `ftfy.fixes`: that can deadlock with a thread that is importing `ftfy`
 
     def decoded(text: str) -> str:
         try:
-            return fix_surrogates(decode_escapes(text))
+            return fixes.fix_surrogates(fixes.decode_escapes(text))
         except UnicodeError:  # it holds a backslash of its own, as in "C:\xbox"
             return text
 
@@ -118,9 +118,9 @@ def _unquoted(texts: pl.Series) -> pl.Series:
 
 
 def _unescaped(texts: pl.Series) -> pl.Series:
-    from ftfy.fixes import unescape_html
+    from ftfy import fixes
 
-    return pl.Series([unescape_html(text) for text in texts])
+    return pl.Series([fixes.unescape_html(text) for text in texts])
 
 
 def _without_html(texts: pl.Series) -> pl.Series:
