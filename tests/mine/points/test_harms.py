@@ -15,6 +15,7 @@ def complaints(texts):
         ("It caught fire on the counter", "fire"),
         ("The plug melted", "fire"),
         ("The steam burned my hand", "injury"),
+        ("My skin was red and burning", "injury"),
         ("It gave me an electric shock", "shock"),
         ("This made my dog vomit", "illness"),
         ("A dangerous product", "warning"),

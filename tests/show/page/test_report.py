@@ -148,7 +148,7 @@ def test_a_product_with_its_findings_charts_and_rivals(open_report, html, rankin
     tab = open_report(html)
     tab.locator("#price-chart").get_by_label("Borel Steel 7").click()
     expect(tab.locator("#findings .summary")).to_have_text(summary := ranking.findings("k3").summary)
-    expect(tab.locator(".finding").first).to_contain_text(re.compile("Hazard.*fire.*4 reviews.*others 0%"))
+    expect(tab.locator(".finding").first).to_contain_text(re.compile("Hazard Fire.*4 reviews.*others 0%"))
     tab.get_by_role("button", name="Copy the summary").click()
     expect(tab.get_by_role("button", name="Copied")).to_be_visible()
     assert tab.evaluate("navigator.clipboard.readText()") == f"Borel Steel 7. {summary}"

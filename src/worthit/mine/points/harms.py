@@ -10,13 +10,15 @@ from numpy.typing import NDArray
 HAZARD = 0.3  # the least chance, by the table
 NO_HARM = -1
 _PART = "plastic|cord|plug|wir(?:es?|ing)|cable|socket|outlet|casing|housing|charger|battery|nozzle|handle|element"
-_BODY = "me|myself|skin|hands?|fingers?|fingertips?|thumb|face|scalp|neck|ears?|legs?|arms?|lips?|mouth|foot|feet"
+_BODY = "me|myself|skin|hands?|fingers?|fingertips?|thumb|face|scalp|neck|ears?|legs?|arms?|lips?|eyes?|foot|feet"
 _WHOSE = "(?:(?:my|his|her|your|their|the) )?"
 # Each kind of harm is one finding, so that a report each of sparks, smoke and fire is not lost as three points.
 # A complaint is of the first kind that it names.
 HARMS = {
     "injury": {
-        "burns": rf"(?:burn(?:s|t|ed|ing)?|scald\w*|blister\w*) {_WHOSE}(?:{_BODY})|(?:chemical|degree) burns?",
+        "burns": rf"(?:burn(?:s|t|ed|ing)?|scald\w*|blister\w*) {_WHOSE}(?:{_BODY})|(?:chemical|degree) burns?"
+        rf"|(?:{_BODY}) .*burn\w*|burning sensation|(?:caus\w+|left|sores \S+|redness and) burn\w*"
+        r"|it burn(?:s|ed)(?:\W*$| and| when)|^burns",
         "cuts": rf"(?:cuts?|sliced|gashed) {_WHOSE}(?:{_BODY})|left a cut|bled|drew blood|shards?|broken glass",
         "choking": r"chok(?:e[ds]?|ing)",
         "injury": r"(?:caus\w+|risk of)(?: \w+){0,2} injur\w+|injured (?:me|myself)|(?:left|caus\w+) (?:bruises|sores)",
