@@ -89,9 +89,10 @@ def test_ask_keeps_the_filters_and_not_the_method_or_the_weights(fans):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("", "say in words"), (" ?! ", "say in words"), ("so " * 99, "most is 200")]
+    ("text", "cause"),
+    [("", "say in words"), (" ?! ", "say in words"), ("so " * 99, "most is 200"), ("quiet, under $100", "--price")],
 )
-def test_empty_or_long_text_is_refused_before_any_file_is_read(run, text, cause):
+def test_empty_or_long_text_or_a_budget_is_refused_before_any_file_is_read(run, text, cause):
     assert cause in run("ask", text, "missing.csv", ok=False).stderr
     assert cause in run("rank", "missing.csv", "--need", text, ok=False).stderr
 

@@ -15,7 +15,7 @@ CELLS = "rows => rows.map((row) => [...row.children].map((cell) => cell.innerTex
 
 def flat(text):
     """Without what only the layout adds: line breaks, brackets, stars and capitals."""
-    return " ".join(re.sub(r"[()★\u2060]|clearly ahead", "", text).lower().split())
+    return " ".join(re.sub(r"[()★]|clearly ahead", "", text).lower().split())
 
 
 def rows(tab, selector):

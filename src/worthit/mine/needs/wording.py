@@ -1,8 +1,14 @@
 """What the words of a need must be like."""
 
+import re
+
 from worthit.errors import WorthitError
 
 LONGEST = 200  # characters; a longer text holds several needs, and its one vector would stand for none of them
+# It would be taken for "cheap", and a dearer product could then be said to meet it.
+_BUDGET = re.compile(
+    r"(?i)\b(?:under|below|than|up to|at most|max|within) (?:[$€£₹] ?\d|[\d,.]+ ?(?:dollars|euros|[$€]))"
+)
 _EXAMPLE = 'such as "light enough for trips"'
 
 
@@ -16,4 +22,6 @@ def checked_need(text: object, place: str) -> str:
             f"{place}: the text has {len(words):,} characters, and the most is {LONGEST}. "
             f"Ask for one thing at a time, {_EXAMPLE}."
         )
+    if _BUDGET.search(words):
+        raise WorthitError(f"{place}: reviews can't tell what is within a budget, but --price can.")
     return words

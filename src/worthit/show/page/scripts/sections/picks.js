@@ -13,21 +13,30 @@ function drawPicks() {
 
 function pickCard(pick) {
   const product = page.products.get(pick.product);
-  // The word joiner keeps a comma or a full stop on the line of the button before it.
-  const phrase = ({ text, feature, finding, side }) => {
-    if (finding) return cited(text, { product: product.id, kind: "finding", name: finding, side });
-    return feature ? cited(text, onFeature(product.id, feature, side)) : text.replace(/^[.,]/, "\u2060$&");
-  };
   const { reasons = [], quote } = lastSaid.get(pick.product) ?? {};
   return h(
     "article.pick",
     h("p.kicker", pick.titles.join(" · ")),
     h("div", h("h2", productLink(product.id)), fullTitle(product)),
     keyFigures(product),
-    h("p.why", [...pick.why, ...reasons].map(phrase)),
+    h("p.why", drawPhrases(product, [...pick.why, ...reasons])),
     h("p.flags", flagList(product.shown.flags.filter(({ tone }) => tone === "warn"))),
     h("div.pick-quote", quote && quoteBlock(quote)),
   );
+}
+
+// A count is a button, which takes the punctuation after it along, or a line could start with that.
+function drawPhrases(product, phrases) {
+  const isCount = (phrase) => phrase?.finding || phrase?.feature;
+  const punctuation = (phrase) => phrase?.text.match(/^[.,;]/)?.[0] ?? "";
+  return phrases.map((phrase, place) => {
+    const { text, feature, finding, side } = phrase;
+    if (!isCount(phrase)) return isCount(phrases[place - 1]) ? text.slice(punctuation(phrase).length) : text;
+    const topic = finding
+      ? { product: product.id, kind: "finding", name: finding, side }
+      : onFeature(product.id, feature, side);
+    return h("span.unbroken", cited(text, topic), punctuation(phrases[place + 1]));
+  });
 }
 
 // A pick's last reasons and its quote take reading its reviews, so they follow the redraw. What was last said of a
