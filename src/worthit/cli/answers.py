@@ -76,7 +76,7 @@ def findings(
 ) -> None:
     """Say what exactly is good and bad, and how often."""
     output = Output(options, files, endings.RANKING)
-    ranking = _ranked_to_ask(files, options)
+    ranking = _ranked(files, options, to_ask=True)
     if quotes is None and output.format != "html":
         quotes = 1 if output.format == "table" else 2
     found = ranking.findings(product, split=split, quotes=quotes)
@@ -100,7 +100,7 @@ def findings(
 def explain(files: tuple[str, ...], product: str | None, quotes: int, **options: Any) -> None:
     """Sum one product up, and take its score apart."""
     output = Output(options, files, endings.ANSWER)
-    ranking = _ranked_to_ask(files, options)
+    ranking = _ranked(files, options, to_ask=True)
     why = ranking.explain(product, quotes=quotes)
     from worthit.show.terminal.explanation import draw_explanation
 
@@ -118,7 +118,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
     if len(pair) != 2:
         raise WorthitError(f"compare takes two products, not {len(pair)}: --product P --product Q.")
     output = Output(options, files, endings.ANSWER)
-    ranking = _ranked_to_ask(files, options)
+    ranking = _ranked(files, options, to_ask=True)
     both = ranking.compare(*pair, quotes=quotes)
     from worthit.show.terminal.comparison import draw_comparison
 
@@ -141,7 +141,7 @@ def ask(text: str, files: tuple[str, ...], quotes: int, top: int | None, **optio
     from worthit.show.terminal.need import draw_need
 
     output, text = Output(options, files, endings.ANSWER), checked_need(text, "ask")
-    ranking = _ranked_to_ask(files, options)
+    ranking = _ranked(files, options, to_ask=True)
     need = ranking.ask(text, quotes=quotes)
     _answer(ranking, output, asdict(need) if output.format == "json" else draw_need(need, top))
 
@@ -164,16 +164,11 @@ def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     _answer(ranking, output, asdict(results) if output.format == "json" else draw_evaluation(results))
 
 
-def _ranked(files: tuple[str, ...], options: dict[str, Any]) -> "Ranking":
+def _ranked(files: tuple[str, ...], options: dict[str, Any], *, to_ask: bool = False) -> "Ranking":
     with progress() as report:
-        return worthit.rank(files, progress=report, **options)
+        from worthit.api import pipeline
 
-
-def _ranked_to_ask(files: tuple[str, ...], options: dict[str, Any]) -> "Ranking":
-    with progress() as report:
-        from worthit.api.pipeline import rank_to_ask
-
-        return rank_to_ask(files, progress=report, **options)
+        return (pipeline.rank_to_ask if to_ask else pipeline.rank)(files, progress=report, **options)
 
 
 def _show(ranking: "Ranking", output: Output, top: int | None) -> None:

@@ -21,6 +21,7 @@ class ProductWords:
         """With "product" in their place."""
         if self._names:
             names = rf"(?i){_EDGE}(?:{self._names})(?: (?:{self._names}))*{_EDGE}"
+            # Patterns can't look behind, so an underscore ties such a name to its preposition meanwhile.
             texts = texts.str.replace_all(_OBJECT, "${1}_").str.replace_all(names, "product")
             texts = texts.str.replace_all("_", " ", literal=True)
         return texts.str.replace_all(rf"(?i){_EDGE}(?:{self._nouns}){_EDGE}", "product") if self._nouns else texts

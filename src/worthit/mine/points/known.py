@@ -11,6 +11,7 @@ from worthit.mine.meaning.vectors import Vector
 WORDINGS = Path(__file__).with_name("titles.tsv")
 
 
+@cache
 def common_wordings() -> pl.DataFrame:
     """Each `title`, its `polarity`, and how many labelled clauses it stood for, as `labels`."""
     schema = {"title": pl.String, "polarity": pl.Int8, "labels": pl.UInt32}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -84,12 +83,13 @@ def _matched(
     """One product's centres, and its remarks that lie near them. `others` are its reviews beyond the sample."""
     centres = find_centres(sample)
     centres = centres.renamed(centres.point + first_point)
-    later = (_in_order(remarks, order) for remarks in reader.batches(others)) if len(others) else ()
-    matches = []
-    for remarks in chain([sample], later):
+
+    def matches(remarks: Remarks) -> pl.DataFrame:
         rows, found = centres.match(remarks)
-        matches.append(remarks.table[rows].hstack(found))
-    return centres, pl.concat(matches)
+        return remarks.table[rows].hstack(found)
+
+    later = [matches(remarks).join(order, on="review") for remarks in reader.batches(others)] if len(others) else []
+    return centres, pl.concat([matches(sample), *later], how="diagonal")
 
 
 def _in_order(remarks: Remarks, order: pl.DataFrame) -> Remarks:
