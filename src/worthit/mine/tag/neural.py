@@ -26,7 +26,9 @@ from worthit.mine.tag.vocabulary import FIXED_ROWS, Speller
 
 SHIPPED = Path(__file__).parent / "model"
 FILE = "tagger.onnx"
-_WORDS_AT_ONCE = 2048  # more would spill out of the processor's cache
+_OUTPUTS = ["kind", "stance", "side", "implied", "tone", "degree", "strength"]
+_WORDS_AT_ONCE = 1400  # more would spill out of the processor's cache
+_GROUPS_AT_ONCE = 16  # whose logits are turned into tags together, since each NumPy call has a fixed cost
 
 Scores = NDArray[np.float32]
 
@@ -63,27 +65,42 @@ class NeuralTagger:
         rows, places, sizes = self._speller.spell(sentences)
         starts = np.cumsum(sizes) - sizes
         tags = Tags(np.zeros(rows.shape[1], np.uint16), np.empty(len(sizes), np.uint16))
-        for size in np.unique(sizes):
-            same = np.flatnonzero(sizes == size)
-            groups = min(len(same), math.ceil(len(same) * size / _WORDS_AT_ONCE))
-            for group in np.array_split(same, groups):
-                at = places[starts[group] + np.arange(size)[:, None]]
-                tags.words[at.ravel()], tags.sentences[group] = self._run(np.take(rows, at, axis=1))
+        groups = _groups(sizes)
+        for first in range(0, len(groups), _GROUPS_AT_ONCE):
+            some = groups[first : first + _GROUPS_AT_ONCE]
+            words = [places[starts[group] + np.arange(sizes[group[0]])[:, None]] for group in some]
+            outputs = zip(*(self._run(np.take(rows, at, axis=1)) for at in words), strict=True)
+            of_words, of_sentences = _packed(*map(np.hstack, outputs))
+            tags.words[np.concatenate(words, axis=None)] = of_words
+            tags.sentences[np.concatenate(some)] = of_sentences
         return tags
 
-    def _run(self, rows: NDArray[np.int32]) -> tuple[Packed, Packed]:
+    def _run(self, rows: NDArray[np.int32]) -> list[Scores]:
         """Each output is logits, with a row for each class and a column for each word or sentence."""
-        names = ["kind", "stance", "side", "implied", "tone", "degree", "strength"]
-        kind, stance, side, implied, tone, degree, strength = self._session.run(names, {"rows": rows})
-        polarity, sure = _stance(stance)
-        kinds, sides = _best(kind), _best(side)
-        is_judged = (kinds != Kind.NAME) & ((polarity == Stance.POSITIVE) | (polarity == Stance.NEGATIVE))
-        compared = np.flatnonzero((sides != Side.NONE) & ~is_judged)
-        sure[compared] = np.ceil(_chances(side[:, compared]).max(axis=0) * SURE)
-        words = pack(WORD_FIELDS, kind=kinds, stance=polarity, side=sides, implied=_best(implied), sure=sure)
-        polarity, sure = _tone(tone)
-        weight = np.ceil(STRONG / (1 + np.exp(-strength[0])))
-        return words, pack(SENTENCE_FIELDS, tone=polarity, degree=_best(degree), tone_sure=sure, strength=weight)
+        return list(self._session.run(_OUTPUTS, {"rows": rows}))
+
+
+def _groups(sizes: NDArray[np.int64]) -> list[NDArray[np.int64]]:
+    """The sentences that go through the network together."""
+    groups = []
+    for size in np.unique(sizes):
+        same = np.flatnonzero(sizes == size)
+        groups += np.array_split(same, min(len(same), math.ceil(len(same) * size / _WORDS_AT_ONCE)))
+    return groups
+
+
+def _packed(*outputs: Scores) -> tuple[Packed, Packed]:
+    """The tags of the words and of the sentences."""
+    kind, stance, side, implied, tone, degree, strength = outputs
+    polarity, sure = _stance(stance)
+    kinds, sides = _best(kind), _best(side)
+    is_judged = (kinds != Kind.NAME) & ((polarity == Stance.POSITIVE) | (polarity == Stance.NEGATIVE))
+    compared = np.flatnonzero((sides != Side.NONE) & ~is_judged)
+    sure[compared] = np.ceil(_chances(side[:, compared]).max(axis=0) * SURE)
+    words = pack(WORD_FIELDS, kind=kinds, stance=polarity, side=sides, implied=_best(implied), sure=sure)
+    polarity, sure = _tone(tone)
+    weight = np.ceil(STRONG / (1 + np.exp(-strength[0])))
+    return words, pack(SENTENCE_FIELDS, tone=polarity, degree=_best(degree), tone_sure=sure, strength=weight)
 
 
 def _best(scores: Scores) -> NDArray[np.uint8]:
