@@ -27,7 +27,7 @@ def sentences_of(texts: pl.DataFrame, cache: Cache) -> pl.DataFrame:
     cache.put(splitter_version(), *_records(missing, fresh))
     spans, rows = np.frombuffer(b"".join(records), _SPAN), np.repeat(np.arange(len(texts)), counts)
     # From a table in several chunks, Polars would copy a review's whole text for each of its sentences.
-    wholes = texts.select("review", whole=_whole().cast(pl.Binary)).rechunk()
+    wholes = texts.select("review", whole=_whole()).rechunk()
     kept = wholes[rows].select(
         "review",
         text=pl.col("whole").bin.slice(pl.lit(spans["start"]), pl.lit(spans["size"])),
@@ -53,22 +53,21 @@ def with_quotes(texts: Texts, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _whole() -> pl.Expr:
-    return single_spaced(pl.col("title") + "\n" + pl.col("text"))
+    return single_spaced(pl.col("title") + "\n" + pl.col("text")).cast(pl.Binary)
 
 
 def _records(texts: pl.DataFrame, sentences: pl.DataFrame) -> tuple[list[int], list[bytes]]:
     """The digest and the record of each review whose sentences are all pieces of it."""
-    wholes = texts.select("digest", whole=_whole()).rechunk()[texts["review"].search_sorted(sentences["review"])]
-    start = pl.col("whole").str.find(pl.col("text"), literal=True)  # where it stands twice, either place will do
-    size = pl.col("text").str.len_bytes()
-    pieces = sentences.hstack(wholes).select("review", "digest", "heading", start=start, size=size)
-    pieces = pieces.filter(pl.col("start").is_not_null().all().over("review"))
-    spans = np.rec.fromarrays(
-        [pieces[field].to_numpy() for field in ("start", "size", "heading")], dtype=_SPAN
-    ).tobytes()
-    firsts = pieces["review"].is_first_distinct().arg_true()
-    edges = [first * _SPAN.itemsize for first in (*firsts, len(pieces))]
-    return pieces["digest"].gather(firsts).to_list(), [spans[first:stop] for first, stop in pairwise(edges)]
+    bounds = [*sentences["review"].search_sorted(texts["review"]), len(sentences)]
+    pieces = sentences.select(pl.col("text").cast(pl.Binary), "heading").rows()
+    digests, records = [], []
+    for (key, whole), (first, stop) in zip(texts.select("digest", _whole()).iter_rows(), pairwise(bounds), strict=True):
+        start = 0
+        spans = [(start := whole.find(piece, start), len(piece), heading) for piece, heading in pieces[first:stop]]
+        if spans and min(spans)[0] >= 0:
+            digests.append(key)
+            records.append(np.array(spans, _SPAN).tobytes())
+    return digests, records
 
 
 @once
