@@ -128,10 +128,11 @@ def _json_lines(name: str, head: str, stream: IO[str]) -> Iterator[Item]:
                 yield number, Broken("is not valid JSON") if value is None else value, len(line)
 
 
-def _json_values(name: str, text: str, stream: IO[str]) -> Iterator[Item]:
+def _json_values(name: str, head: str, stream: IO[str]) -> Iterator[Item]:
     """The items of top-level lists, and any other top-level values, without holding the whole file."""
-    at = count = lines = 0
-    in_list = ended = False
+    more = stream.read(limits.BATCH_BYTES)  # most files end within it, and so are parsed once
+    text, ended = head + more, len(more) < limits.BATCH_BYTES
+    at, count, lines, in_list = 0, 0, 0, False
     while True:
         at = GAP.match(text, at).end()  # type: ignore[union-attr]
         if text.startswith("]" if in_list else "[", at):

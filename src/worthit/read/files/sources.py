@@ -20,7 +20,8 @@ from worthit.read import limits
 
 BUFFER_BYTES = 1_000_000  # the start of a file, from which its encoding is told
 PARQUET, ZIP, EMPTY_ZIP = b"PAR1", b"PK\x03\x04", b"PK\x05\x06"  # how such files begin
-PACKERS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ": "lzma"} | {b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}
+PACKERS = {b"\x1f\x8b": "isal.igzip", b"\xfd7zXZ": "lzma"}  # the modules that unpack them
+PACKERS |= {b"BZh%d1AY" % level: "bz2" for level in range(1, 10)}
 ENDINGS = {".gz", ".bz2", ".xz", ".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".xlsx"}
 ENDINGS |= {".xls", ".xlsm", ".xlsb", ".ods"}
 
