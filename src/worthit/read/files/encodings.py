@@ -19,18 +19,13 @@ codecs.register_error("worthit-windows", _as_windows)
 
 def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
     """With plain line ends. chardet is shown the buffered lines that aren't plain ASCII."""
-    sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
-    return io.TextIOWrapper(stream, _encoding_of(sample), errors="worthit-windows")
-
-
-def _encoding_of(sample: bytes) -> str:
-    as_utf8 = sample.decode(errors="ignore")
-    if as_utf8.encode() == sample and b"\0" not in sample:  # as nearly all files are, and chardet is slow to start
-        return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
     import chardet
 
-    allowed = UNICODE + LEGACY if as_utf8.isascii() else UNICODE  # chardet would rule UTF-8 out for one stray byte
-    return chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")["encoding"] or "utf-8"
+    sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
+    # chardet would rule UTF-8 out for one stray byte, and take the whole file for Mac Roman.
+    allowed = UNICODE + LEGACY if sample.decode(errors="ignore").isascii() else UNICODE
+    found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")
+    return io.TextIOWrapper(stream, found["encoding"] or "utf-8", errors="worthit-windows")
 
 
 def decode(data: bytes) -> str:
