@@ -2,12 +2,15 @@
 
 import string
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import unquote
 
 import polars as pl
 
 from worthit.read.files.parts import JOIN
 from worthit.wording import CONTROLS
+
+Mend = Callable[[pl.Series], pl.Series]
 
 ESCAPES = 4  # scrapers escape what was already escaped, but not more often than this
 
@@ -63,6 +66,7 @@ DIRTY = (
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 UNWORDED = bytes(code for code in range(1, 128) if not chr(code).isalnum())
+WIDE_UNWORDED = r"[\W&&[^\x00-\x7f]]+"
 
 
 def plain(texts: pl.Series, rounds: int = ESCAPES) -> pl.Series:
@@ -70,7 +74,7 @@ def plain(texts: pl.Series, rounds: int = ESCAPES) -> pl.Series:
 
     def cleaned(dirty: pl.Series) -> pl.Series:
         once = _one_round(dirty)
-        return plain(once, rounds - 1) if rounds > 1 and not once.equals(dirty) else once
+        return _only(once, once != dirty, partial(plain, rounds=rounds - 1)) if rounds > 1 else once
 
     return _where(texts, DIRTY, cleaned)
 
@@ -89,9 +93,13 @@ def _one_round(texts: pl.Series) -> pl.Series:
     return texts.to_frame().select(text.str.strip_chars()).to_series()
 
 
-def _where(texts: pl.Series, pattern: str, mend: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Mends only the texts that have the pattern, so a library is loaded and run only where it is needed."""
-    places = texts.str.contains(pattern).arg_true()
+def _where(texts: pl.Series, pattern: str, mend: Mend) -> pl.Series:
+    return _only(texts, texts.str.contains(pattern), mend)
+
+
+def _only(texts: pl.Series, chosen: pl.Series, mend: Mend) -> pl.Series:
+    """Mends the chosen texts, so that a library is loaded and run only where it is needed."""
+    places = chosen.arg_true()
     return texts.clone().scatter(places, mend(texts.gather(places))) if len(places) else texts
 
 
@@ -144,20 +152,16 @@ def _without_bbcode(texts: pl.Series) -> pl.Series:
 
 def composed(cells: pl.Series) -> pl.Series:
     """With each accent joined to its letter."""
-    wide = _not_ascii(cells)
-    found = _where(cells.gather(wide), COMBINING, lambda found: found.str.normalize("NFC"))
-    return cells.clone().scatter(wide, found) if len(wide) else cells
+    return _only(cells, _not_ascii(cells), lambda wide: _where(wide, COMBINING, lambda text: text.str.normalize("NFC")))
 
 
 def _not_ascii(texts: pl.Series) -> pl.Series:
-    """Their places. Counting characters is many times as quick as looking for a pattern."""
-    return (texts.str.len_bytes() != texts.str.len_chars()).arg_true()
+    """Counting characters is many times as quick as looking for a pattern."""
+    return texts.str.len_bytes() != texts.str.len_chars()
 
 
 def squeezed(texts: pl.Series) -> pl.Series:
     """Without case, spaces or punctuation. Bytes are translated ten times as fast as a pattern replaces them."""
-    wide = _not_ascii(texts)
-    lower = texts.gather(wide).str.to_lowercase().str.replace_all(r"[\W&&[^\x00-\x7f]]+", "")
-    texts = texts.clone().scatter(wide, lower)
+    texts = _only(texts, _not_ascii(texts), lambda wide: wide.str.to_lowercase().str.replace_all(WIDE_UNWORDED, ""))
     found = [text.translate(LOWER, UNWORDED) for text in texts.cast(pl.Binary).to_list()]
     return pl.Series(found, dtype=pl.Binary).cast(pl.String)
