@@ -222,6 +222,10 @@ def test_a_row_from_windows_in_a_utf8_file(between, write, rows, monkeypatch):
     assert (found[0]["text"], found[-1]["text"]) == (first, last)
 
 
+def test_utf8_is_told_at_the_end_of_a_long_line():
+    assert decode(("Good lid. " * 30_000 + "It isn’t “quiet”.").encode()).endswith("It isn’t “quiet”.")
+
+
 def test_a_small_file_is_decoded():
     assert {decode("é\r\n€".encode(code)) for code in ("utf-8", "utf-8-sig", "utf-16", "cp1252")} == {"é\n€"}
 
