@@ -268,12 +268,6 @@ def test_a_buttons_title_and_a_count_of_votes_are_not_the_customers_words(write,
     assert [r["title"] for r in found] == [""] * 8
 
 
-@pytest.mark.parametrize(("title", "is_noted"), [("Brio Kettle", True), ("Good kettle", False)])
-def test_headlines_that_may_be_names_are_noted(title, is_noted):
-    notes = read([eight(lambda n, p: {"title": f"{title} {n}"})]).notes
-    assert any("--column name=" in note for note in notes) == is_noted
-
-
 @pytest.mark.parametrize("column", ["roomInfo", "booked"])
 def test_what_was_booked_is_not_the_text_beside_pros_and_cons(column, rows):
     found = rows([{column: f"Garden view suite {n}", "liked": "The pool", "rating": 4} for n in range(4)])

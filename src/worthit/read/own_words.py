@@ -16,6 +16,7 @@ _KIND = r"(?:review|comment|record|row|entry|post|message|content|author)?(?:typ
 _ROLE = r"(?:review|comment)?(?:author|sender|speaker|writer|from|postedby|writtenby)?(?:role|type)|sender|postedby"
 _SELLING = r"brand|seller|merchant|vendor|manufacturer|retailer|store|shop"
 _STAFF = r"owner|admin|staff|manager|management|developer|agent|support|host|moderator|company|official"
+_BUYING = r"(?:customer|buyer|shopper|guest)$"
 _TRUE = rf"{'|'.join(map(re.escape, scalars.YES))}|\d{{4}}-\d\d-\d\d.*"
 MARKS = [
     ("spam", rf"{_STATUS}|{_KIND}", r"(?:marked.(?:as.)?)?spam|fraud\w*"),
@@ -67,7 +68,16 @@ _PLACEHOLDERS = [
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
 PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
 _TRUSTPILOT = r"(?:[A-Z][a-z]+ \d\d?, \d{4}\s*)?Unprompted review$"
-STAMP = rf"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *|{PROMOTION}|{_TRUSTPILOT}"  # the site's words
+_BADGE = r"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *"
+_SPOILERS = r"^(?:This review may contain spoilers\. *)?(?:I can handle the truth\. *)?"
+_HOSTED = r" *Review collected by and hosted on \w+\.com\."
+STAMP = rf"{_BADGE}|{PROMOTION}|{_TRUSTPILOT}|{_HOSTED}|{_SPOILERS}"  # the site's words
+# A form's questions that were scraped with their answers, and what stands for each.
+QUESTIONS = {
+    r"What do you like best(?: about [^?\n]{1,80})?\?\s*": "\nPros: ",
+    r"What do you dislike(?: about [^?\n]{1,80})?\?\s*": "\nCons: ",
+    r"What problems [^?\n]{1,120} solving[^?\n]{0,80}\?(?: What benefits have you realized\?)?\s*": "\n\n",
+}
 TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:\(Original\)(?<after>.*))?$"
 # What people write under "Cons" when they have none, and under "Pros" likewise: a lead, a denial, and its tail.
 _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
@@ -103,7 +113,7 @@ EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same
 CUES = [
     r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )",
     r"(?i-u)(?:pros|cons|dislikes) ?[:-]",
-    r"by Google|a promotion|Unprompted review",
+    r"by Google|a promotion|Unprompted review|What do you (?:like best|dislike)|contain spoilers|handle the truth",
 ]
 SHORT_CHARS = 100
 OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
@@ -124,7 +134,7 @@ def marked(marks: Mapping[str, str]) -> pl.Expr:
     ]
     # An owner or a manager may be the customer, but not in a column that calls others so.
     for role in (col(column).str.to_lowercase() for column, key in marks.items() if re.fullmatch(_ROLE, key)):
-        is_staff = role.str.contains(f"^(?:{_STAFF})$") & role.str.contains("customer|buyer|shopper|guest").any()
+        is_staff = role.str.contains(f"^(?:{_STAFF})$") & role.str.contains(_BUYING).any()
         reasons.append(pl.when(is_staff).then(pl.lit("reply")))
     return pl.coalesce(*reasons, pl.lit(None, pl.String))
 
@@ -149,11 +159,13 @@ def of_customer(texts: pl.Series) -> pl.DataFrame:
     if at.is_empty():
         return frame
     rows = frame[at].with_columns(text.str.replace(APPENDED_REPLY, "").str.strip_chars())
-    rows = rows.with_columns(text=_in_english(text).str.replace_all(STAMP, ""))
-    is_reply = text.str.contains(WHOLE_REPLY) | (text == "")
-    rows = rows.with_columns(
-        reason=pl.when(is_reply).then(pl.lit("reply")).when(text.str.contains(PLACEHOLDER)).then(pl.lit("placeholder"))
-    )
+    answers = _in_english(text)
+    for question, heading in QUESTIONS.items():
+        answers = answers.str.replace(question, heading)
+    rows = rows.with_columns(only_reply=text == "", text=answers.str.replace_all(STAMP, ""))
+    is_reply, is_placeholder = text.str.contains(WHOLE_REPLY) | col("only_reply"), text.str.contains(PLACEHOLDER)
+    reason = pl.when(is_reply).then(pl.lit("reply")).when(is_placeholder | (text == "")).then(pl.lit("placeholder"))
+    rows = rows.with_columns(reason=reason)
     kept = pl.when(col("reason").is_null()).then(text.str.replace_all(EMPTY_LIST, "${1}").str.strip_chars())
     rows = rows.with_columns(text=kept.otherwise(pl.lit("")))
     return pl.DataFrame([frame[name].scatter(at, rows[name]) for name in frame.columns])

@@ -140,7 +140,8 @@ class Scan:
     def _report_unread(self) -> None:
         for file, given in enumerate(self.inputs):
             if file not in self._read:
-                cause = self._refusals.get(file, f"{given.name} has no rows. Give a file that holds reviews.")
+                wanted = "products" if given.marked else "reviews"
+                cause = self._refusals.get(file, f"{given.name} has no rows. Give a file that holds {wanted}.")
                 if not given.listed and (given.marked or len(self.inputs) == 1):
                     raise NoReviews(cause)
                 self.ledger.leave_out(file, cause)

@@ -72,7 +72,7 @@ def _chosen(clues: Clues, role: str, strength: Strength, columns: list[Column]) 
         return _ratings(clues, strength, columns)
     if role == "product_id" and strength < LISTED and clues.of_reviews:
         finest = max(columns, key=lambda column: column.distinct)  # a product, not its range or its maker
-        return [finest] if strength > POSSIBLE and all(column.follows(finest) for column in columns) else []
+        return [finest] if strength > POSSIBLE and all(c is finest or c.follows(finest) for c in columns) else []
     if role in POOLED and strength == LISTED:
         return columns
     alike = [column for column in columns[1:] if column.key == best.key]

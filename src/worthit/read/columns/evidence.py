@@ -22,7 +22,8 @@ def _text(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if not by_name and (column.is_facet or clues.has("pros", "cons")) and not tone.is_opinion(column):
         return NONE  # "Garden View Family Room"
     sure = by_name == LISTED and "review" in column.key
-    if not sure and (_is_reply(column) or _describes_the_product(clues, column)):
+    is_question = column.repeats and column.looks_like(r".*\?")  # a form's, beside its answer
+    if is_question or (not sure and (_is_reply(column) or _describes_the_product(clues, column))):
         return NONE
     if column.key == "summary" and clues.has("pros", "cons"):
         return NONE
@@ -64,6 +65,13 @@ def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     return POSSIBLE if is_headline else NONE
 
 
+def are_made_from(titles: Column, rating: Column) -> bool:
+    """Some sites give a review with no headline the word for its score. People choose different words for one score."""
+    graded = [(score, title) for score, title in titles.pairs(rating) if score and re.fullmatch(shapes.GRADE, title)]
+    scores = {score for score, _ in graded}
+    return len(graded) >= max(3, len(titles.values) / 5) and len(set(graded)) <= 1.5 * len(scores)
+
+
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
     are_stars = column.own and column.share(shapes.STARS) >= 0.5 and not column.words & synonyms.TOTALS
     is_other = synonyms.is_known(column.label) and clues.rank("text", column) is None
@@ -76,8 +84,8 @@ def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
         return NONE
     if correlation < -3 * error:  # 1 is the best, or it measures something else
         return NONE
-    if by_name:  # stars under any name say more than thumbs
-        return LIKELY if synonyms.is_thumbs(column.label) else by_name
+    if by_name:  # stars under any name say more than thumbs or "Good"
+        return LIKELY if synonyms.is_thumbs(column.label) or column.share(shapes.GRADE) >= 0.5 else by_name
     if are_stars:
         return HINTED
     return POSSIBLE if goes_with_tone and not column.words & (synonyms.LABELS | synonyms.FACETS) else NONE

@@ -17,6 +17,8 @@ def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if column.words & synonyms.NOT["product_id"] or not column.is_full:
         return NONE
     if not clues.groups_reviews(column):  # many products may have a review or two each
+        if not synonyms.is_known(column.label) and _names_each_subject(clues, column):
+            return LIKELY
         is_some_id = column.words & synonyms.ID_WORDS and not synonyms.is_known(column.label) and not column.is_facet
         return POSSIBLE if is_some_id and not column.is_unique else NONE
     if column.key == "id":
@@ -58,6 +60,24 @@ def _is_mentioned(clues: Clues, column: Column) -> bool:
     return len(distinctive) >= max(2, len(words) / 3)
 
 
+def are_proper_names(column: Column) -> bool:
+    """Of customers' headlines, many would give a verdict, and many would be in lower case."""
+    has_verdicts = tone.share(column, tone.PRAISE, tone.COMPLAINT) >= 0.25 or column.share(ONLY_STARS)
+    return column.distinct >= 3 and column.share(shapes.PROPER_NAME) >= 0.8 and not has_verdicts
+
+
+def _names_each_subject(clues: Clues, column: Column) -> bool:
+    """A critic reviews each product once, and names it in the text."""
+    if column.is_facet or not column.looks_like(shapes.LABEL) or not are_proper_names(column):
+        return False
+    words = {value: set(re.findall(r"[A-Z]\w{2,}", value)) for value in column.values}
+    uses = Counter(word for found in words.values() for word in found)
+    body = max(clues.prose, key=lambda prose: prose.length, default=column)
+    texts = [] if body is column else [(value, text) for value, text in body.pairs(column) if value]
+    named = {value for value, text in texts if any(uses[word] == 1 and word in text[1:] for word in words[value])}
+    return len(named) >= max(3, len(words) / 3)
+
+
 def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
     product = None if clues.product is column else clues.product
     if clues.is_reviewers_device(column):
@@ -87,7 +107,7 @@ def _names_the_product(clues: Clues, column: Column, product: Column | None) -> 
     if product is None:
         are_things = column.share(r"(?i)(.* )?(the|of|and|in|on|for|with) .*") >= 0.15  # no person is so called
         is_shared = clues.groups_reviews(column) and not column.names_people
-        return are_things or is_shared or clues.has("author", "price", "brand")
+        return are_things or is_shared or clues.has("author", "price", "brand") or _names_each_subject(clues, column)
     if product.is_unique:
         return product.key == "productid" or clues.has("price", "brand", "author") or not clues.has("date", "verified")
     return column.follows(product)
@@ -96,7 +116,7 @@ def _names_the_product(clues: Clues, column: Column, product: Column | None) -> 
 def _titles_the_product(clues: Clues, column: Column, product: Column | None) -> bool:
     """A bare "title" is otherwise the review's."""
     if not column.repeats or (product and not column.follows(product)):
-        return False
+        return product is None and _names_each_subject(clues, column)
     has_own_title = any(other.key != "title" and clues.rank("title", other) is not None for other in clues.columns)
     if has_own_title or clues.has_totals or _has_facts(clues, column):
         return True
@@ -106,9 +126,9 @@ def _titles_the_product(clues: Clues, column: Column, product: Column | None) ->
 
 
 def may_name_products(clues: Clues, title: Column) -> bool:
-    """A critic reviews each product once, under its name. Of customers' headlines, many would give a verdict."""
-    has_verdicts = tone.share(title, tone.PRAISE, tone.COMPLAINT) >= 0.1
-    return title.distinct >= BEYOND_CHANCE and not has_verdicts and any(map(tone.is_english, clues.prose))
+    """Headlines that give no verdict may be the names of what a critic reviewed."""
+    are_plain = tone.share(title, tone.PRAISE, tone.COMPLAINT) < 0.1 or are_proper_names(title)
+    return title.distinct >= BEYOND_CHANCE and are_plain and any(map(tone.is_english, clues.prose))
 
 
 def parent_id(clues: Clues, column: Column, by_name: Strength) -> Strength:

@@ -11,7 +11,7 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
-from worthit.read.columns.evidence import may_be_customers_words
+from worthit.read.columns.evidence import are_made_from, may_be_customers_words
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
@@ -34,6 +34,7 @@ class Layout:
     marks: dict[str, str] = field(default_factory=dict)  # columns that mark rows to skip, and the key of each name
     doubts: list[str] = field(default_factory=list)
     question: str | None = None  # which column names the product; asked unless other files settle it
+    graded_titles: bool = False  # a headline such as "Very good" is the site's word for the score
     only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
@@ -95,7 +96,7 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
     if _holds_products(found, columns, certain=table.products or earlier is not None):
         return Layout(False, _names(found), {column.name: [] for column in keys})
     if not table.header:
-        raise NoReviews(f"{file} has no rows. Give a file that holds reviews.")
+        raise NoReviews(f"{file} has no rows. Give a file that holds {'products' if table.marked else 'reviews'}.")
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
     role, what = ("product_id", "names the product") if table.products else ("text", "holds review text")
     raise NoReviews(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
@@ -184,7 +185,11 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     layout.settled = is_named and all(column.values and len(column.cells) == SAMPLE_ROWS for column in clues.columns)
     # A long file's first rows may all be of one product, and so give no sign of the column that names it.
     late = [clues.product] if clues.product and not is_named and earlier and earlier.is_one_product else []
-    if rivals := found.rivals.get("product_id") or late:
+    title, rating = found.first("title"), found.first("rating")
+    is_open = found.roles.keys().isdisjoint(IDENTITIES) and not earlier
+    headlines = [title] if title and is_open and may_name_products(clues, title) else []
+    layout.graded_titles = earlier.graded_titles if earlier else bool(title and rating and are_made_from(title, rating))
+    if rivals := found.rivals.get("product_id") or late or headlines:
         advice = "Say which with --column product_id=NAME, or give --column product_id= if none does"
         layout.question = f"{file}: {_either(rivals)} may name the product. {advice}"
     if (translation := found.first("translation")) and translation.values and not tone.is_english(translation):
@@ -233,8 +238,6 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
             doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column {flag}=")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
-    if (title := found.first("title")) and not clues.product and may_name_products(clues, title):
-        doubts.append(f"{title.name!r} was read as the headline. If it names the product, add --column name=NAME")
     read = [column for role in PROSE_ROLES for column in found.roles.get(role, ())]
     for column in free:
         if "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:

@@ -2,7 +2,7 @@
 
 import re
 
-from worthit.read.values.scalars import NO, STAND_IN, THUMBS, YES
+from worthit.read.values.scalars import GRADES, NO, STAND_IN, THUMBS, YES
 
 
 def _any_of(words: str) -> str:
@@ -10,7 +10,9 @@ def _any_of(words: str) -> str:
 
 
 NUMBER = r"\d+(?:[.,]\d+)?"
-STARS = rf"(?i:(?:[^\W\d]+:? )?{NUMBER} ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
+SPELLED = "one|two|three|four|five"
+GRADE = f"(?i:{'|'.join(GRADES)})"
+STARS = rf"(?i:(?:[^\W\d]+:? )?(?:{NUMBER}|{SPELLED}) ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
 TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own stars seldom do
 PROGRAMS_SCORE = r"(?:-?0[.,]\d+[1-9]\d*|\d{4,}(?:\.\d+)?)"  # a confidence of 0.98, or a site's sort key
 DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
@@ -29,6 +31,8 @@ PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.
 SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$).*\s[a-z]{{2}}.*"  # names seldom go on in lower case
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
+# Every word but the small ones has a capital or a digit: "The Shape of Water (2017)".
+PROPER_NAME = r"\W*[^\Wa-z]\S*(?: +(?:[^a-z\s]\S*|[a-z]{1,3}|with|from|[a-z]\S*[A-Z]\S*))*(?<![.!])"
 FIRST_NAME = _any_of(
     """james john robert michael mike david dave william richard joseph joe thomas tom chris daniel dan matt matthew
     mark paul steve andrew kevin brian jason jeff eric peter nick sam alex ben bob bill jim mary maria patricia jennifer
@@ -54,7 +58,7 @@ FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|[a-z]{
 # Under a role's own name, some values must match these.
 UNDER_LISTED_NAME = {
     **dict.fromkeys(("text", "pros", "cons"), WORDS),
-    "rating": rf"(?is)(?!{PROGRAMS_SCORE}$).{{0,25}}(\d|[★☆⭐*]|one|two|three|four|five).{{0,30}}|{'|'.join(THUMBS)}",
+    "rating": rf"(?is)(?!{PROGRAMS_SCORE}$).{{0,25}}(\d|[★☆⭐*]|{SPELLED}).{{0,30}}|{'|'.join(THUMBS)}|{GRADE}",
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).{0,20}(\d|one|helpful).{0,50}",
     # Yotpo's "reviewer_type" says who bought; a hotel's says "Couple".
     "verified": rf"{FLAG}|(?i:.*(?:verif|certif|confirm|purchase|buyer).*)",
@@ -64,7 +68,7 @@ UNDER_LISTED_NAME = {
 UNDER_OTHER_NAME = {
     **dict.fromkeys(("text", "translation", "pros", "cons"), PROSE),
     "title": rf"(?s)(?!\S+/\S+/\S+$|{DAY}$).*[^\W\d].*",
-    "rating": rf"{STARS}|(?:\d|\d0|100)(?:[.,]\d)?",
+    "rating": rf"{STARS}|{GRADE}|(?:\d|\d0|100)(?:[.,]\d)?",
     "date": DATE,
     "verified": rf"{FLAG}|(?i:.*verified.*)",
     "incentivized": FLAG,

@@ -40,10 +40,10 @@ REVIEW_NAMES = {
         bewertungstext kommentar rezension commentaire avis texte texto comentario reseña description summary""",
     "title": """reviewtitle reviewheadline reviewheading reviewheader reviewsummary headline title summary heading
         header subject commenttitle überschrift titel titre titulo""",
-    "pros": """pros pro positivereview liked likes likedtext positive positivetext positives advantages whatilike
+    "pros": """pros pro positivereview liked likes likedtext positive positivetext positives advantages whatilike love
         tagdimensionsprovalues""",
     "cons": """cons con negativereview disliked dislikes dislikedtext negative negativetext negatives disadvantages
-        whatidislike tagdimensionsconvalues""",
+        whatidislike hate tagdimensionsconvalues""",
     "rating": f"""reviewrating reviewstars reviewscore authorrating authorscore starrating stars rating overall
         overallrating ratingoverall ratingvalue ratingstars ratingstar ratingscore score star countstars overallscore
         rate grade bubblerating sterne bewertung note nota puntuacion {THUMBS} productrating""",
@@ -177,6 +177,7 @@ def spelled(column: str) -> list[str]:
     column = re.sub(r"(?<=\w) ?[(\[].*[)\]]$", "", normalize("NFC", column))  # a unit: "Price (USD)"
     column = re.sub(r"(^|\.)(_source|\$\w+)\b", "", column)  # what databases wrap values in
     column = re.sub(r"(?i)(^|\.)user_?(?:comment|review)\.", r"\1", column)  # the review itself, beside the reply
+    column = re.sub(r"(?:\w*[aA]nswers[./])?(\w+)[./]value$", r"\1", column)  # a form's field: "answers.love.value"
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower())
 
 
@@ -223,6 +224,7 @@ def rank(ranks: dict[str, int], column: str) -> int | None:
     """How specific a name is for a role, the least first. "details.headline" counts too, after any plain name."""
     if key(column) in ranks:
         return ranks[key(column)]
+    column = column.removesuffix(".value")
     outer, _, inner = column.rpartition(".")
     is_vague = key(inner) in IDENTIFYING and not key(inner).startswith("product")  # anything may have an "id"
     if outer and key(inner) in ranks and not is_vague and OTHERS.isdisjoint(words(column.removesuffix(inner))):
@@ -247,6 +249,10 @@ def rules_out(role: str, column: str) -> bool:
     """A survey's question may hold any word."""
     is_question = column.count(" ") > 3 and role in ("text", "rating") and REPLIES.isdisjoint(words(column))
     return not is_question and not NOT.get(role, frozenset()).isdisjoint(words(column))
+
+
+def is_text(column: str) -> bool:
+    return any(rank(OF_REVIEW[role], column) is not None for role in ("text", "pros"))
 
 
 def is_thumbs(column: str) -> bool:

@@ -47,7 +47,7 @@ def read_file(source: InputFile) -> Iterator[FilePart]:
         text = text_stream(stream)
         head = PREAMBLE.sub(lambda match: "\n" * match[0].count("\n"), text.read(HEAD_CHARS).lstrip("\ufeff"))
         if not head.strip():
-            raise NoReviews(f"{name} is empty. Give a file that holds reviews.")
+            raise NoReviews(f"{name} is empty. Give a file that holds reviews or products.")
         start = head[:4096]
         if kind := _other_kind(start, text.encoding):
             raise NoReviews(f"{name} is {kind}. Give CSV, JSON, JSON Lines, XML, Parquet or a workbook.")

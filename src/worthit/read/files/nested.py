@@ -178,16 +178,12 @@ def _fit(level: Level) -> int:
     """How much a level looks like reviews, by its names."""
     roles = _roles(level, synonyms.OF_REVIEW) & synonyms.REVIEW_NAMES.keys()
     own = {column.removeprefix(level.path): cells for column, cells in level.columns.items()}
-    texts = {synonyms.key(name.rpartition(".")[2]) for name in own if _is_text(name) and any(own[name])}
+    texts = {synonyms.key(name.rpartition(".")[2]) for name in own if synonyms.is_text(name) and any(own[name])}
     called = "review" in synonyms.words(level.path)[-2:]
     if _is_aside(level) or not texts or (texts == {"description"} and not called and not roles & {"author", "date"}):
         return 0
     signs = roles - {"product_id", "name", "url", "review_id"}  # products have those too
     return sum(2 if role == "rating" else 1 for role in signs) + (4 if called else 0)
-
-
-def _is_text(name: str) -> bool:
-    return any(synonyms.rank(synonyms.OF_REVIEW[role], name) is not None for role in ("text", "pros"))
 
 
 def _word_count(level: Level) -> int:

@@ -14,17 +14,21 @@ NUMBERED = re.compile(r"(?i)reviews?[./\[](\d+)\]?[./](.+)")  # "reviews/0/text"
 
 
 def unfolded(frame: pl.DataFrame) -> list[Record]:
-    """The records of a table with a row for each product, and its reviews in one cell or in numbered columns."""
+    """The records of a table with its reviews in one cell, as a list or a printed record, or in numbered columns."""
     numbered = {column: found.groups() for column in frame.columns if (found := NUMBERED.fullmatch(column))}
     listed = [column for column in frame.columns if column.lower().endswith("reviews") and _holds_lists(frame[column])]
-    records = frame.to_dicts() if numbered or listed else []
+    printed = [column for column in frame.columns if column not in listed and _holds_records(frame[column])]
+    records = frame.to_dicts() if numbered or listed or printed else []
     for record in records:
+        for column in printed:
+            record[column] = literal(record[column] or "") or record[column]
         reviews: dict[str, Record] = {}
         for column, (number, field) in numbered.items():
             if cell := record.pop(column):
                 reviews.setdefault(number, {})[field] = cell
         cell = record.pop(listed[0]) if listed else None
-        record["reviews"] = _reviews_in(cell) if cell else list(reviews.values())
+        if numbered or listed:
+            record["reviews"] = _reviews_in(cell) if cell else list(reviews.values())
     return records
 
 
@@ -35,6 +39,15 @@ def _reviews_in(cell: str) -> list[Any]:
 
 def _holds_lists(column: pl.Series) -> bool:
     return bool(column.head(100).str.contains(rf"""^\[\s*[{{'"]|{BETWEEN}""").any())
+
+
+def _holds_records(column: pl.Series) -> bool:
+    """Its cells are JSON or Python's dicts with a review's text in them. Other records aren't worth parsing."""
+    cells = column.head(100)
+    cells = cells.filter(cells.str.contains(r"""^\[?\s*\{\s*u?['"]"""))
+    if cells.is_empty() or synonyms.REPLIES.intersection(synonyms.words(column.name)):
+        return False
+    return any(map(synonyms.is_text, [column.name, *re.findall(r"""['"]([\w ]+)['"]\s*:""", cells[0])]))
 
 
 def as_rows(record: Record) -> Record:

@@ -11,6 +11,7 @@ FACTS = [name for name in REVIEWS if name not in ("review", "product_id", "lengt
 CONTENT = pl.struct("product_id", "digest", "rating", "date", "author").hash()
 FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
 DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
+PHRASE_CHARS = 12  # two people of one name might write a shorter text, on one product
 ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
 PAGE_REVIEWS = 5  # the fewest that a site shows on a page
 MOST_EACH = 2  # reviews that one person writes of one listing
@@ -47,6 +48,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     is_distinctive = col("length") >= DISTINCTIVE_CHARS
     may_be_shared = is_distinctive & col("product_id").is_in(with_own.implode()) & across_products
     unsigned = col("review_id").is_null() & col("signed").is_null()
+    undated = col("signed").is_not_null() & col("date").is_null()
     anonymous = unsigned & col("long")
     # Where a product's long reviews came twice, a page was saved twice, and so were its shorter ones.
     saved_twice = (anonymous & pl.struct("product_id", "body").is_duplicated()).any().over("product_id")
@@ -54,6 +56,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         (col("review_id").is_not_null(), ["product_id", "review_id"]),
         (col("site_id").is_not_null() & across_products, ["site_id"]),
         (SIGNED_AND_DATED, ["product_id", "signed", "date"]),
+        (undated & (col("length") >= PHRASE_CHARS), ["product_id", "signed", "review_id", "rating"]),
         (SIGNED_AND_DATED & may_be_shared, ["name", "signed", "date"]),
         (anonymous, ["product_id", "author"]),
         (unsigned & saved_twice & is_distinctive, ["product_id", "author", "date", "rating"]),

@@ -6,7 +6,7 @@ import polars as pl
 
 from worthit.errors import WorthitError
 from worthit.read.values.dates import MONTH_NUMBERS, MONTHS
-from worthit.read.values.scalars import THUMBS
+from worthit.read.values.scalars import GRADES, THUMBS
 
 WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 NUMBER = r"(\d+(?:\.\d+)?)"
@@ -42,7 +42,7 @@ def scale_in(column: str) -> float | None:
 
 
 def _parsed(cells: pl.DataFrame) -> pl.DataFrame:
-    """Adds `value`, `best` where the cell states its scale, and `thumb`."""
+    """Adds `value`, `best` where the cell states its scale, and `thumb` for a rating in words."""
     half = col("raw").str.contains(r"½|[\s★]1/2\b").cast(pl.Float64) / 2
     plain = col("raw").str.replace(r" ?½|(★) ?1/2\b| 1/2\b", "${1}").str.normalize("NFKC").str.to_lowercase()
     text = col("text")
@@ -58,7 +58,7 @@ def _parsed(cells: pl.DataFrame) -> pl.DataFrame:
     is_scale = first.is_in([5.0, 10.0]) & (second <= first) & (first.n_unique() == 1)
     scale_first = stated.is_null() & is_scale.all(ignore_nulls=False).over(phrase) & ~text.str.contains(r"\(\d")
     return found.with_columns(
-        thumb=text.replace_strict(THUMBS, default=None, return_dtype=pl.Float64),
+        thumb=text.replace_strict(THUMBS | GRADES, default=None, return_dtype=pl.Float64),
         value=pl.when(scale_first).then(second).otherwise(pl.coalesce(first, drawn) + half),
         best=pl.coalesce(stated, pl.when(scale_first).then(first), pl.when(text.str.ends_with("%")).then(100.0)),
     )

@@ -18,6 +18,18 @@ INCENTIVIZED = r"(?i)\b(?:incentivi[sz]ed|vine\b|free product|received free|swee
 UP = ["true", "yes", "y", "up", "thumbs up", "thumbs_up", "recommended", "positive", "like", "liked", "👍"]
 DOWN = ["false", "no", "n", "down", "thumbs down", "thumbs_down", "not recommended", "negative", "dislike", "👎"]
 THUMBS = dict.fromkeys(UP, 5.0) | dict.fromkeys(DOWN, 1.0)
+# Ratings in words. Sites' scales differ, so these keep the order that all of them share.
+_GRADES = {
+    5.0: "exceptional|excellent|outstanding|superb|wonderful|fabulous|very satisfied|it was amazing",
+    4.5: "very good|great",
+    4.0: "good|satisfied|really liked it",
+    3.5: "pleasant|above average|liked it",
+    3.0: "average|fair|ok|okay|passable|acceptable|it was ok",
+    2.0: "poor|below average|disappointing|dissatisfied|did not like it",
+    1.5: "bad",
+    1.0: "terrible|awful|horrible|very poor|very bad|very dissatisfied",
+}
+GRADES = {word: stars for stars, words in _GRADES.items() for word in words.split("|")}
 # Sites print these for anyone who gave no name, so they identify nobody.
 STAND_IN = r"(?i:(?:\w+ ){0,2}(?:customer|buyer|user|shopper|guest|reviewer|member|purchaser|anonymous))"
 NOBODY = rf"^(?:{STAND_IN}|(?i:anon|unknown)|\[deleted\]|-)$"

@@ -1,0 +1,115 @@
+"""Forms, printed records, ratings in words, and files with one review of each product."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from worthit.errors import WorthitError
+from worthit.read import read
+
+FILMS = ["Harbour Lights", "The Salt Road", "Nine Winters", "Marrow", "A Map of Tarn", "Low Orbit"]
+
+
+def as_csv(records):
+    out = io.StringIO()
+    writer = csv.DictWriter(out, records[0])
+    writer.writeheader()
+    writer.writerows(records)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("group", ["comment_answers", "survey"])
+@pytest.mark.parametrize("has_questions", [True, False])
+def test_a_forms_answers_are_the_text_and_its_questions_are_not(group, has_questions, write, rows):
+    def field(question, answer):
+        return {"text": question, "value": answer} if has_questions else {"value": answer}
+
+    def record(n):
+        answers = {"love": field("What do you like?", f"Quick sync {n}"), "hate": field("And dislike?", "Slow search")}
+        attributes = {"product_name": ["Brio", "Tarn"][n % 2], "star_rating": n + 2, group: answers}
+        return {"id": f"7{n}", "type": "survey_responses", "attributes": attributes}
+
+    found = rows(write("r.json", {"data": [record(n) for n in range(4)], "meta": {"record_count": 4}}))
+    assert [(r["name"], r["rating"]) for r in found] == [("Brio", 2), ("Tarn", 3), ("Brio", 4), ("Tarn", 5)]
+    assert found[0]["text"] == "Pros: Quick sync 0\nCons: Slow search"
+
+
+@pytest.mark.parametrize("column", ["review", "payload"])
+@pytest.mark.parametrize("printed", [json.dumps, repr, lambda review: repr([review])])
+def test_a_cell_may_hold_the_whole_review(column, printed, write, rows):
+    reviews = [{"sku": f"k{n % 2}", column: printed({"text": f"It's loud, {n}", "rating": n + 1})} for n in range(4)]
+    found = rows(write("r.csv", as_csv(reviews)))
+    assert [(r["product_id"], r["text"], r["rating"]) for r in found[:2]] == [
+        ("k0", "It's loud, 0", 1),
+        ("k1", "It's loud, 1", 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "stars"),
+    [
+        ("rating", ["Excellent", "Very good", "Average", "terrible"], [5, 4.5, 3, 1]),
+        ("Your rating of us", ["Very satisfied", "Dissatisfied"], [5, 2]),
+        ("rating", ["five stars", "One star"], [5, 1]),
+        ("given", ["Five stars", "two stars"], [5, 2]),
+    ],
+)
+def test_a_rating_may_be_in_words(column, cells, stars, rows):
+    found = rows([{"text": f"It boils in {n} minutes.", column: cell} for n, cell in enumerate(cells)])
+    assert [r["rating"] for r in found] == stars
+
+
+def test_a_number_says_more_than_its_word(rows):
+    found = rows([{"text": "It boils.", "rating": word, "score": n} for word, n in (("Good", 7), ("Superb", 9))])
+    assert [r["rating"] for r in found] == [3.5, 4.5]
+
+
+def test_a_headline_made_from_the_score_is_not_the_customers(rows):
+    stays = [("Exceptional", 10, ""), ("Very good", 8, "The pool"), ("Exceptional", 10, "The view"), ("Noisy", 6, "")]
+    found = rows([{"title": title, "score": score, "liked": liked, "disliked": ""} for title, score, liked in stays])
+    assert [(r["title"], r["text"]) for r in found] == [("", "Pros: The pool"), ("", "Pros: The view"), ("Noisy", "")]
+    chosen = ["Excellent", "Great", "Very good"]
+    assert [r["title"] for r in rows([{"title": t, "stars": 5, "text": f"Boils: {t}"} for t in chosen])] == chosen
+
+
+@pytest.mark.parametrize("column", ["title", "name", "feature_film"])
+def test_a_critic_names_each_product_in_its_one_review(column, rows):
+    found = rows([{column: film, "review": f"I found {film} too long.", "score": 3} for film in FILMS])
+    assert [r["product_id"] for r in found] == FILMS
+
+
+def test_headlines_that_may_be_names_are_asked_about(rows):
+    reviews = [{"title": film, "review": f"It is {n} hours too long.", "score": 3} for n, film in enumerate(FILMS)]
+    with pytest.raises(WorthitError, match="'title' may name the product"):
+        read([reviews])
+    assert [r["product_id"] for r in rows(reviews, columns={"product_id": "title"})] == FILMS
+    assert [r["title"] for r in rows(reviews, columns={"product_id": ""})] == FILMS
+    assert len(rows([review | {"title": f"Good {review['title']}"} for review in reviews])) == 6
+
+
+@pytest.mark.parametrize("content", ["", "sku,price\n", "[]", "{}"])
+def test_an_empty_product_file_should_hold_products(content, write):
+    with pytest.raises(WorthitError, match=r"holds (reviews or )?products"):
+        read([[{"text": "It boils."}]], products=write("p.csv", content))
+
+
+def test_a_manager_is_a_reviewer_among_other_jobs(rows):
+    jobs = ["Manager", "Customer Service Agent"]
+    assert len(rows([{"text": f"I liked week {n}.", "role": job} for n, job in enumerate(jobs)])) == 2
+
+
+def test_a_signed_review_counts_once_though_its_date_is_vague(rows):
+    page = [{"author": name, "date": "6 days ago", "text": "The fries were cold"} for name in ("Quill", "Tamsin")]
+    assert len(rows(page * 2)) == 2
+
+
+def test_a_sites_questions_and_warnings_are_not_the_customers_words(rows):
+    stamp = " Review collected by and hosted on G2.com."
+    form = f"What do you like best about Brio.ai?Quick sync{stamp}What do you dislike about Brio.ai?Slow search{stamp}"
+    form += f"What problems is Brio.ai solving and how is that benefiting you?Our audits{stamp}"
+    warning = "This review may contain spoilers."
+    reviews = [{"text": text} for text in (form, warning, f"{warning} I can handle the truth. He lives.")]
+    assert [r["text"] for r in rows(reviews)] == ["Pros: Quick sync\nCons: Slow search\n\nOur audits", "He lives."]
+    assert read([reviews]).skipped == {"placeholder": 1}
