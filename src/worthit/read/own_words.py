@@ -23,7 +23,7 @@ MARKS = [
     ("spam", r"(?:marked|flagged)?(?:as)?spam(?:flag)?", _TRUE),
     ("deleted", _STATUS, r"deleted|removed|rejected|declined|disapproved|(?:post.)?trash(?:ed)?"),
     ("deleted", r"(?:review)?(?:deleted|removed|rejected)(?:at|on)?", _TRUE),
-    ("reply", _KIND, r"(?:\w+.)?(?:reply|response)|answer|seller|merchant"),
+    ("reply", _KIND, r"(?:\w+.)?(?:reply|response)|answer|seller|merchant|host.to.guest"),
     ("reply", _ROLE, rf"(?:{_SELLING})(?:.(?:{_STAFF}|team|rep\w*))?|customer.(?:support|service|care)"),
     ("reply", rf"(?:{_SELLING}|{_STAFF})?(?:reply|response)|(?:author|from)?(?:{_SELLING})", r"true|yes"),
     ("shop_review", _KIND, r"(?:site|shop|store|seller).?reviews?"),
@@ -63,12 +63,13 @@ _PLACEHOLDERS = [
     rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
     rf"{_WRITING} not {_GIVEN}",
     r"\w+ (?:people|person) found this (?:review )?helpful",
+    r"rating:? [\d.]+ out of \d+(?: stars)?|[\d,]+ reviews",
     r"deleted\]|removed\]",
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
 PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
 _TRUSTPILOT = r"(?:[A-Z][a-z]+ \d\d?, \d{4}\s*)?Unprompted review$"
-_BADGE = r"^\W*(?:Trip Verified|Not Verified|Verified Review) *\| *"
+_BADGE = r"^\W*(?i:Trip Verified|Not Verified|Verified Review)(?: *\| *|  +)"
 _SPOILERS = r"^(?:This review may contain spoilers\. *)?(?:I can handle the truth\. *)?"
 _HOSTED = r" *Review collected by and hosted on \w+\.com\."
 STAMP = rf"{_BADGE}|{PROMOTION}|{_TRUSTPILOT}|{_HOSTED}|{_SPOILERS}"  # the site's words

@@ -18,6 +18,7 @@ from worthit.wording import ONLY_STARS
 col = pl.col
 LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
+JOINED = {"similar": JOIN, "text": "\n", "product_id": " "}  # roles whose columns are joined, and by what
 KEYS, SIMILAR = scalars.items(col("keys"), ""), scalars.items(col("similar"), "|;,")  # those cells, as lists
 FORMULA_GUARD = r"^'('*[=+\-@\t\r])"  # an apostrophe that keeps a spreadsheet from running the cell
 
@@ -34,8 +35,8 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
 
     def role_of(role: str) -> pl.Expr:
         found = [cell(column) for column in layout.roles.get(role, ())]
-        if role in ("similar", "text") and len(found) > 1:
-            return pl.concat_str(found, separator=JOIN if role == "similar" else "\n", ignore_nulls=True)
+        if role in JOINED and len(found) > 1:
+            return pl.concat_str(found, separator=JOINED[role], ignore_nulls=True).replace("", None)
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
 
     frame = table.frame.filter(_is_data(table, layout)) if table.guarded or "sheet" in table.unit else table.frame

@@ -113,3 +113,64 @@ def test_a_sites_questions_and_warnings_are_not_the_customers_words(rows):
     reviews = [{"text": text} for text in (form, warning, f"{warning} I can handle the truth. He lives.")]
     assert [r["text"] for r in rows(reviews)] == ["Pros: Quick sync\nCons: Slow search\n\nOur audits", "He lives."]
     assert read([reviews]).skipped == {"placeholder": 1}
+
+
+def test_a_shops_stock_headlines_are_left_unread_and_noted(rows):
+    stock = ["Terrific purchase", "Perfect product!", "Best in the market!", "Waste of money"]
+    reviews = [{"sku": "k1", "title": stock[n % 4], "text": f"The lid came off on day {n}."} for n in range(120)]
+    assert {r["title"] for r in rows(reviews)} == {""}
+    assert "--column title=NAME" in read([reviews]).notes[0]
+    assert {r["title"] for r in rows(reviews, columns={"title": "title"})} == set(stock)
+
+
+def test_a_hosts_review_of_a_guest_is_skipped():
+    reviews = [{"type": kind, "text": f"Very tidy, {kind}."} for kind in ("host-to-guest", "guest-to-host")]
+    assert read([reviews]).skipped == {"reply": 1}
+
+
+@pytest.mark.parametrize(
+    ("frame", "is_noted"),
+    [("{} Sold and shipped by Brio", True), ("[This review was collected as part of a promotion.] {}", False)],
+)
+def test_a_sites_words_that_stay_in_most_texts_are_noted(frame, is_noted):
+    texts = [frame.format(" ".join(f"word{n}{place}" for place in range(14))) for n in range(12)]
+    assert any("If a site wrote that" in note for note in read([[{"text": t} for t in texts]]).notes) == is_noted
+
+
+def test_a_product_that_was_scraped_under_two_made_up_ids_is_noted():
+    texts = [f"We came on day {n} and the soup was as good as ever." for n in range(3)]
+    reviews = [
+        {"review_id": f"{sku}{n + 5}", "sku": sku, "name": "Cafe Brio", "text": text}
+        for sku in ("a7", "b9")
+        for n, text in enumerate(texts)
+    ]
+    assert "'a7' and 'b9' have one name" in read([reviews]).notes[0]
+
+
+def test_a_recommendation_is_a_rating_under_any_name(rows):
+    reviews = [{"ReviewText": f"good for {n} hours", "Review": "Not " * n + "Recommended"} for n in range(2)]
+    assert [(r["title"], r["rating"]) for r in rows(reviews)] == [("", 5), ("", 1)]
+
+
+def test_marks_that_were_not_taken_for_the_rating_are_noted():
+    notes = read([[{"Zest": n % 3, "review": f"It runs for {n} hours."} for n in range(9)]]).notes
+    assert "'Zest' doesn't look like each review's rating" in notes[0]
+
+
+@pytest.mark.parametrize("differing", [{"brand": ["Brio", "Tarn"]}, {"price": [4, 40]}])
+def test_rows_of_one_name_that_may_be_two_products_are_noted(differing, rows):
+    [(column, cells)] = differing.items()
+    reviews = [{"product": "Cold Brew", column: cell, "text": f"I liked it, at {cell}."} for cell in cells]
+    assert "'Cold Brew' differ in brand or price" in read([reviews]).notes[0]
+    found = rows(reviews, columns={"product_id": f"product+{column}"})
+    assert [r["product_id"] for r in found] == [f"Cold Brew {cell}" for cell in cells]
+
+
+def test_a_currency_is_found_under_a_longer_name():
+    reviews = [{"sku": "k1", "text": "It boils.", "est_price": 18, "est_price_currency": "CAD"}]
+    assert read([reviews]).products.select("price", "currency").row(0) == (18, "CAD")
+
+
+def test_a_pages_stars_counts_and_badges_are_no_text(rows):
+    texts = ["Rating: 4.0 out of 5", "(21 Reviews)", "trip verified    cold food", "Not verified by me"]
+    assert [r["text"] for r in rows([{"review": text} for text in texts])] == ["cold food", "Not verified by me"]

@@ -1,11 +1,19 @@
 """How strongly a column speaks for each role: what its name says, weighed against its values."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
+import polars as pl
+
+from worthit.read import own_words
 from worthit.read.columns import identities, shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
 from worthit.read.columns.samples import BEYOND_CHANCE, Column
+from worthit.read.values import clean
+from worthit.wording import ONLY_STARS
+
+FOUR_WORDS = r"(?<!\S)(?=((?:\S+ ){3}\S+))"  # from each word on
 
 
 def strength_of(clues: Clues, role: str, column: Column) -> Strength:
@@ -57,12 +65,32 @@ def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if "." in column.label and column.distinct == 1 and column.repeats:  # a part of the page: "moreButton.title"
         return NONE
     if by_name or not column.own:
-        return by_name
+        return NONE if by_name and are_stock_titles(clues, column) else by_name
     if column.key == "name":  # as in schema.org, where the author has a field of their own
         return POSSIBLE if clues.has("author") and clues.fits("title", column) else NONE
     as_short_text = column.key in ("review", "comment") or column.label.startswith("column ")
     is_headline = as_short_text and column.length < 60 and column.looks_like(shapes.LABEL) and tone.is_opinion(column)
     return POSSIBLE if is_headline else NONE
+
+
+def are_stock_titles(clues: Clues, column: Column) -> bool:
+    """Some shops pick each headline from a short list, by the stars, so many different reviews have the same few."""
+    if len(column.values) < 100 or column.variety > 0.25 or column.share(ONLY_STARS) or not tone.is_opinion(column):
+        return False
+    return any(text.variety > 2.5 * column.variety and text.length > column.length for text in clues.prose)
+
+
+def stock_phrase(text: Column) -> str | None:
+    """Four words that most of the texts have, and that cleaning leaves. A scraper may save a whole card of the page."""
+
+    def commonest(texts: list[str]) -> str | None:
+        phrases = Counter(phrase for text in texts for phrase in set(re.findall(FOUR_WORDS, text)))
+        return min((phrase for phrase, times in phrases.items() if times >= 0.75 * len(texts)), default=None)
+
+    texts = list(dict.fromkeys(text.values))[:: 1 + len(text.values) // 50]
+    if len(texts) < 10 or text.length < 100 or not commonest(texts):
+        return None
+    return commonest(own_words.of_customer(clean.plain(pl.Series(texts)))["text"].fill_null("").to_list())
 
 
 def are_made_from(titles: Column, rating: Column) -> bool:
@@ -75,6 +103,8 @@ def are_made_from(titles: Column, rating: Column) -> bool:
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
     are_stars = column.own and column.share(shapes.STARS) >= 0.5 and not column.words & synonyms.TOTALS
     is_other = synonyms.is_known(column.label) and clues.rank("text", column) is None
+    if column.own and column.looks_like(shapes.RECOMMENDED):
+        return LIKELY
     if not by_name and (is_other or not (are_stars or clues.fits("rating", column))):
         return NONE
     correlation, error = tone.agreement(column, clues.prose)

@@ -11,7 +11,7 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
-from worthit.read.columns.evidence import are_made_from, may_be_customers_words
+from worthit.read.columns.evidence import are_made_from, are_stock_titles, may_be_customers_words, stock_phrase
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
@@ -24,7 +24,7 @@ STATED_ROLES = (*ROLES, "status", "score")  # that --column takes; `score` is th
 
 @dataclass
 class Layout:
-    """For each role, its columns. Those of the text are joined; elsewhere the first with a value gives a row's."""
+    """For each role, its columns. Those in `rows.JOINED` are joined; elsewhere the first with a value counts."""
 
     reviews: bool
     roles: dict[str, list[str]]
@@ -229,6 +229,12 @@ def _may_mark_rows(column: Column, found: Assignment) -> bool:
     return own_words.is_mark(column.key) and (column is found.first("verified") or bool(found.free([column])))
 
 
+def _may_be_rating(clues: Clues, column: Column) -> bool:
+    is_other = column.words & (synonyms.BOOKKEEPING | synonyms.FACETS | synonyms.LABELS | synonyms.PRIVATE)
+    has_few_marks = clues.fits("rating", column) and column.repeats and column.looks_like(r"\d|10")
+    return column.key in ("rating", "stars") or (has_few_marks and not is_other)
+
+
 def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     """What was guessed, and what was left unread."""
     doubts = []
@@ -238,10 +244,14 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
             doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column {flag}=")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
+    if (text := found.first("text")) and (phrase := stock_phrase(text)):
+        doubts.append(f"most texts in {text.name!r} have {phrase!r}. If a site wrote that, cut its words from the file")
     read = [column for role in PROSE_ROLES for column in found.roles.get(role, ())]
     for column in free:
-        if "rating" not in found.roles and column.key in ("rating", "stars") and column.distinct > 1:
+        if "rating" not in found.roles and column.distinct > 1 and _may_be_rating(clues, column):
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
+        if "title" not in found.roles and clues.rank("title", column) is not None and are_stock_titles(clues, column):
+            doubts.append(f"{column.name!r} seems a shop's stock headlines. To read them, add --column title=NAME")
         is_original = found.filled("translation") and not tone.is_english(column)
         if may_be_customers_words(clues, column) and not is_original and not any(map(column.echoes, read)):
             whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))

@@ -20,6 +20,7 @@ DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
 TO_THE_SECOND = r".*\d:(?!00:00)\d\d:\d\d.*"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 VERDICT = _any_of("positive negative neutral mixed pos neg")
+RECOMMENDED = _any_of("recommended not_recommended thumbs_up thumbs_down")
 MONEY = r"[A-Z]{0,2}[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥₹]"
 URL = r"https?://\S+"
 PRODUCT_PAGE = r"https?://\S+/(?:dp|product-reviews|gp/product|products?)/.*"
@@ -74,5 +75,6 @@ UNDER_OTHER_NAME = {
     "incentivized": FLAG,
     "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
     "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
+    "currency": r"[A-Z]{2,3}|[$€£¥₹]",
     "url": PRODUCT_PAGE,
 }

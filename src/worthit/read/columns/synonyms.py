@@ -116,6 +116,7 @@ HINTS = {
     "helpful_votes": _set("helpful upvotes"),
     "incentivized": _set("incentivized incentivised vine"),
     "price": _set("price"),
+    "currency": _set("currency"),
 }
 ID_WORDS = _set("id code sku asin ref no key")
 # Words that mark a column as something else.

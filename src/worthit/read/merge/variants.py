@@ -47,6 +47,8 @@ def merge(listings: pl.DataFrame, reviews: pl.DataFrame, automatic: bool, ledger
     nodes = nodes.sort("reviews", "leads", "described", "listing", descending=[True, True, True, False])
     merged = nodes.select("listing", "reviews", product_id=col("listing").first().over("root"))
     _note(merged.filter(col("listing").is_in(reviews["product_id"].implode())), links, automatic, ledger)
+    if automatic:
+        _note_namesakes(held, names, merged, ledger)
     return merged
 
 
@@ -121,6 +123,19 @@ def _twin_files(held: pl.DataFrame, listings: pl.DataFrame) -> pl.DataFrame:
     held = held.filter(col("holder").is_in(listings.filter("by_file")["product_id"].implode()), col("size") > 1)
     content = pl.struct("digest", "rating", "date", "author").hash().unique().bitwise_xor()
     return with_largest(held.group_by("holder", "size").agg(key=content)).select(a="holder", b="largest")
+
+
+def _note_namesakes(held: pl.DataFrame, names: dict[str, str], merged: pl.DataFrame, ledger: Ledger) -> None:
+    """A scraper that makes up its ids may list a product twice, and the ids then deny that its reviews are the same."""
+    if len(set(names.values())) == len(names):
+        return
+    held = held.filter(col("length") >= DISTINCTIVE_CHARS).join(merged, left_on="holder", right_on="listing")
+    alike = held.group_by("body", name=col("holder").replace(names)).agg(col("product_id").unique().sort())
+    twins = alike.filter(col("product_id").list.len() > 1).group_by("product_id").len().filter(col("len") > 1)
+    if twins.height:
+        first, second, *_ = min(twins["product_id"].to_list())
+        doubt = f"{first!r} and {second!r} have one name and some of the same texts, but were read as two products"
+        ledger.note("", f"{doubt}. If one is a copy, remove its rows")
 
 
 def _note(merged: pl.DataFrame, links: dict[str, pl.DataFrame], automatic: bool, ledger: Ledger) -> None:
