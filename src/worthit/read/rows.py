@@ -5,7 +5,7 @@ from itertools import chain
 import polars as pl
 
 from worthit.read import own_words
-from worthit.read.columns import extras, shapes, synonyms
+from worthit.read.columns import extras, synonyms
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
@@ -163,8 +163,8 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
         frame = frame.with_columns(text=text)
     title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "")  # Amazon's pages put the stars in its element
-    if layout.graded_titles:
-        title = title.str.replace(f"^{shapes.GRADE}$", "")
+    if layout.stock_titles:
+        title = title.str.replace(f"^(?:{layout.stock_titles})$", "")
     frame = frame.with_columns(col("text").fill_null(""), title.fill_null(""))
     said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
     wording = clean.squeezed(said)

@@ -115,12 +115,12 @@ def test_a_sites_questions_and_warnings_are_not_the_customers_words(rows):
     assert read([reviews]).skipped == {"placeholder": 1}
 
 
-def test_a_shops_stock_headlines_are_left_unread_and_noted(rows):
-    stock = ["Terrific purchase", "Perfect product!", "Best in the market!", "Waste of money"]
-    reviews = [{"sku": "k1", "title": stock[n % 4], "text": f"The lid came off on day {n}."} for n in range(120)]
-    assert {r["title"] for r in rows(reviews)} == {""}
-    assert "--column title=NAME" in read([reviews]).notes[0]
-    assert {r["title"] for r in rows(reviews, columns={"title": "title"})} == set(stock)
+def test_a_shops_stock_headlines_are_dropped_where_most_are_such(rows):
+    stock = ["Terrific purchase", "Perfect product!", "Best in the market!", "Waste of money!", "Just wow!"]
+    own = [f"Good for {n} cups" for n in range(5)]
+    for titles, kept in (([*stock, own[0]], [""] * 5 + own[:1]), ([stock[0], *own], [stock[0], *own])):
+        found = rows([{"sku": "k1", "title": title, "text": f"Day {n}."} for n, title in enumerate(titles)])
+        assert [r["title"] for r in found] == kept
 
 
 def test_a_hosts_review_of_a_guest_is_skipped():

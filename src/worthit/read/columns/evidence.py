@@ -11,7 +11,6 @@ from worthit.read.columns import identities, shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
 from worthit.read.columns.samples import BEYOND_CHANCE, Column
 from worthit.read.values import clean
-from worthit.wording import ONLY_STARS
 
 FOUR_WORDS = r"(?<!\S)(?=((?:\S+ ){3}\S+))"  # from each word on
 
@@ -65,19 +64,12 @@ def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if "." in column.label and column.distinct == 1 and column.repeats:  # a part of the page: "moreButton.title"
         return NONE
     if by_name or not column.own:
-        return NONE if by_name and are_stock_titles(clues, column) else by_name
+        return by_name
     if column.key == "name":  # as in schema.org, where the author has a field of their own
         return POSSIBLE if clues.has("author") and clues.fits("title", column) else NONE
     as_short_text = column.key in ("review", "comment") or column.label.startswith("column ")
     is_headline = as_short_text and column.length < 60 and column.looks_like(shapes.LABEL) and tone.is_opinion(column)
     return POSSIBLE if is_headline else NONE
-
-
-def are_stock_titles(clues: Clues, column: Column) -> bool:
-    """Some shops pick each headline from a short list, by the stars, so many different reviews have the same few."""
-    if len(column.values) < 100 or column.variety > 0.25 or column.share(ONLY_STARS) or not tone.is_opinion(column):
-        return False
-    return any(text.variety > 2.5 * column.variety and text.length > column.length for text in clues.prose)
 
 
 def stock_phrase(text: Column) -> str | None:
@@ -93,11 +85,13 @@ def stock_phrase(text: Column) -> str | None:
     return commonest(own_words.of_customer(clean.plain(pl.Series(texts)))["text"].fill_null("").to_list())
 
 
-def are_made_from(titles: Column, rating: Column) -> bool:
-    """Some sites give a review with no headline the word for its score. People choose different words for one score."""
+def stock_titles(titles: Column, rating: Column | None) -> str | None:
+    """The pattern of the headlines that the site made from the score. People choose different words for one score."""
+    if titles.share(shapes.STOCK_TITLE) >= 0.6 and titles.share(shapes.GRADE) < 0.5 and titles.distinct >= 5:
+        return shapes.STOCK_TITLE
     graded = [(score, title) for score, title in titles.pairs(rating) if score and re.fullmatch(shapes.GRADE, title)]
-    scores = {score for score, _ in graded}
-    return len(graded) >= max(3, len(titles.values) / 5) and len(set(graded)) <= 1.5 * len(scores)
+    are_common = len(graded) >= max(3, len(titles.values) / 5)
+    return shapes.GRADE if are_common and len(set(graded)) <= 1.5 * len(dict(graded)) else None
 
 
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:

@@ -11,7 +11,7 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
-from worthit.read.columns.evidence import are_made_from, are_stock_titles, may_be_customers_words, stock_phrase
+from worthit.read.columns.evidence import may_be_customers_words, stock_phrase, stock_titles
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
@@ -34,7 +34,7 @@ class Layout:
     marks: dict[str, str] = field(default_factory=dict)  # columns that mark rows to skip, and the key of each name
     doubts: list[str] = field(default_factory=list)
     question: str | None = None  # which column names the product; asked unless other files settle it
-    graded_titles: bool = False  # a headline such as "Very good" is the site's word for the score
+    stock_titles: str | None = None  # the pattern of the headlines that the site made from the score
     only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
@@ -188,7 +188,8 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     title, rating = found.first("title"), found.first("rating")
     is_open = found.roles.keys().isdisjoint(IDENTITIES) and not earlier
     headlines = [title] if title and is_open and may_name_products(clues, title) else []
-    layout.graded_titles = earlier.graded_titles if earlier else bool(title and rating and are_made_from(title, rating))
+    if title:
+        layout.stock_titles = earlier.stock_titles if earlier else stock_titles(title, rating)
     if rivals := found.rivals.get("product_id") or late or headlines:
         advice = "Say which with --column product_id=NAME, or give --column product_id= if none does"
         layout.question = f"{file}: {_either(rivals)} may name the product. {advice}"
@@ -250,8 +251,6 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     for column in free:
         if "rating" not in found.roles and column.distinct > 1 and _may_be_rating(clues, column):
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
-        if "title" not in found.roles and clues.rank("title", column) is not None and are_stock_titles(clues, column):
-            doubts.append(f"{column.name!r} seems a shop's stock headlines. To read them, add --column title=NAME")
         is_original = found.filled("translation") and not tone.is_english(column)
         if may_be_customers_words(clues, column) and not is_original and not any(map(column.echoes, read)):
             whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))
