@@ -174,3 +174,17 @@ def test_a_currency_is_found_under_a_longer_name():
 def test_a_pages_stars_counts_and_badges_are_no_text(rows):
     texts = ["Rating: 4.0 out of 5", "(21 Reviews)", "trip verified    cold food", "Not verified by me"]
     assert [r["text"] for r in rows([{"review": text} for text in texts])] == ["cold food", "Not verified by me"]
+
+
+def test_a_place_that_holds_countries_is_not_taken_for_the_product(rows):
+    reviews = [{"Place": place, "review": f"I flew on day {n}."} for n, place in enumerate(["France", "Peru", "India"])]
+    assert {r["product_id"] for r in rows([review | {"Airline": "Brio Air"} for review in reviews])} == {"Brio Air"}
+    with pytest.raises(WorthitError, match="'Place' may name the product"):
+        read([reviews])
+
+
+def test_a_products_comments_are_a_review_each(write, rows):
+    cafes = '<restaurant name="Brio"><comment>Great soup.</comment><comment>Cold bread.</comment></restaurant>'
+    cafes += '<restaurant name="Tarn"><comment>I loved it.</comment></restaurant>'
+    found = [(r["product_id"], r["text"]) for r in rows(write("r.xml", f"<all>{cafes}</all>"))]
+    assert found == [("Brio", "Great soup."), ("Brio", "Cold bread."), ("Tarn", "I loved it.")]

@@ -14,6 +14,8 @@ def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if by_name:
         is_town = "location" in column.words and any(c.key in ("locationtype", "locationcity") for c in clues.columns)
         return NONE if is_town or column.looks_like(shapes.OPTIONS) else by_name
+    if _may_be_whereabouts(column):
+        return POSSIBLE
     if column.words & synonyms.NOT["product_id"] or not column.is_full:
         return NONE
     if not clues.groups_reviews(column):  # many products may have a review or two each
@@ -37,6 +39,11 @@ def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     is_its_kind = column.looks_like(rf"(?i).*\b{re.escape(column.label)}\b.*")  # "Brio Kettle" under "kettle"
     says_so = is_code or is_its_kind or "product" in column.words
     return LIKELY if says_so or _has_facts(clues, column) or _is_mentioned(clues, column) else POSSIBLE
+
+
+def _may_be_whereabouts(column: Column) -> bool:
+    """A "place" that holds towns or countries may be what was reviewed, or where the reviewer lives."""
+    return synonyms.spelled(column.label) == ["place"] and column.is_facet
 
 
 def _has_facts(clues: Clues, column: Column) -> bool:
@@ -80,7 +87,7 @@ def _names_each_subject(clues: Clues, column: Column) -> bool:
 
 def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
     product = None if clues.product is column else clues.product
-    if clues.is_reviewers_device(column):
+    if clues.is_reviewers_device(column) or _may_be_whereabouts(column):
         return NONE
     if by_name:
         is_vague = column.key in ("product", "model")

@@ -13,16 +13,16 @@ NUMBER = r"\d+(?:[.,]\d+)?"
 SPELLED = "one|two|three|four|five"
 GRADE = f"(?i:{'|'.join(GRADES)})"
 # Flipkart gives a review with no headline one of these, by its stars.
-STOCK_TITLE = "|".join(
-    f"{title.replace('_', ' ')}[!.]*"
-    for title in """Awesome Brilliant Excellent Fabulous Super Terrific Wonderful Delightful Good Nice Fair Moderate
-    Horrible Worthless Unsatisfactory Perfect_product Great_product Classy_product Nice_product Decent_product
-    Useless_product Mind-blowing_purchase Terrific_purchase Just_wow Just_okay Must_buy Simply_awesome Pretty_good
-    Highly_recommended Worth_every_penny Worth_the_money Best_in_the_market Very_Good Really_Nice Good_choice Not_good
-    Good_quality_product Value-for-money Does_the_job Could_be_way_better Expected_a_better_product Bad_quality
-    Slightly_disappointed Waste_of_money Utterly_Disappointed Very_poor Absolute_rubbish Not_recommended_at_all
-    Did_not_meet_expectations Worst_experience_ever Terrible_product""".split()
+_HEADLINES = _any_of(
+    """awesome brilliant excellent fabulous super terrific wonderful delightful good nice fair moderate horrible
+    worthless unsatisfactory perfect_product great_product classy_product nice_product decent_product useless_product
+    mind-blowing_purchase terrific_purchase just_wow just_okay must_buy simply_awesome pretty_good highly_recommended
+    worth_every_penny worth_the_money best_in_the_market very_good really_nice good_choice not_good good_quality_product
+    value_for_money does_the_job could_be_way_better expected_a_better_product bad_quality slightly_disappointed
+    waste_of_money utterly_disappointed very_poor absolute_rubbish not_recommended_at_all did_not_meet_expectations
+    worst_experience_ever terrible_product"""
 )
+STOCK_TITLE = rf"(?:{_HEADLINES})[!.]*"
 STARS = rf"(?i:(?:[^\W\d]+:? )?(?:{NUMBER}|{SPELLED}) ?(?:out of \d+(?: stars?)?|/ ?(?:5|10)|stars?))|[★☆⭐\ufe0f]+"
 TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own stars seldom do
 PROGRAMS_SCORE = r"(?:-?0[.,]\d+[1-9]\d*|\d{4,}(?:\.\d+)?)"  # a confidence of 0.98, or a site's sort key

@@ -113,8 +113,9 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             side = dict.keys if name == "badges" else dict.values
             level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]
             continue
-        if list in kinds and str(key).lower().endswith("reviews"):
-            cells = [_as_reviews(cell) if type(cell) is list else cell for cell in cells]
+        of_product = name in ("review", "comment", "comments") and _last_word(level) == "product"  # not paragraphs
+        if list in kinds and (of_product or str(key).lower().endswith("reviews")):
+            cells = [_as_reviews([cell] if of_product and type(cell) is str else cell) for cell in cells]
         filled = next((cell for cell in cells if cell), None) if dict in kinds else None
         keyed = type(filled) is dict and is_keyed(filled)
         if keyed or (list in kinds and any(type(c) is list and c and type(c[0]) is dict for c in cells)):
@@ -130,9 +131,9 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             level.columns[path] = cells
 
 
-def _as_reviews(items: list[Any]) -> list[Any]:
+def _as_reviews(cell: Any) -> Any:
     """Each may be nothing but its text."""
-    return [{"text": item} if type(item) is str else item for item in items]
+    return [{"text": item} if type(item) is str else item for item in cell] if type(cell) is list else cell
 
 
 def _as_record(cell: Any) -> Record:
