@@ -91,7 +91,8 @@ def stock_titles(titles: Column, rating: Column | None) -> str | None:
         return shapes.STOCK_TITLE
     graded = [(score, title) for score, title in titles.pairs(rating) if score and re.fullmatch(shapes.GRADE, title)]
     are_common = len(graded) >= max(3, len(titles.values) / 5)
-    return shapes.GRADE if are_common and len(set(graded)) <= 1.5 * len(dict(graded)) else None
+    usual = {score: times for (score, _), times in reversed(Counter(graded).most_common())}  # the highest count stays
+    return shapes.GRADE if are_common and sum(usual.values()) >= 0.75 * len(graded) else None
 
 
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:

@@ -44,7 +44,7 @@ SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$).*\s[a-z]{{2}}.*"  # names seldom g
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
 # Every word but the small ones has a capital or a digit: "The Shape of Water (2017)".
-PROPER_NAME = r"\W*[^\Wa-z]\S*(?: +(?:[^a-z\s]\S*|[a-z]{1,3}|with|from|[a-z]\S*[A-Z]\S*))*(?<![.!])"
+PROPER_NAME = r"\W*[^\Wa-z]\S*(?: +(?:[^a-z\s]\S*|[a-z]{1,3}|with|from|[a-z][^\sA-Z]*[A-Z]\S*))*(?<![.!])"
 FIRST_NAME = _any_of(
     """james john robert michael mike david dave william richard joseph joe thomas tom chris daniel dan matt matthew
     mark paul steve andrew kevin brian jason jeff eric peter nick sam alex ben bob bill jim mary maria patricia jennifer
