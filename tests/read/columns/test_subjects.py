@@ -184,7 +184,14 @@ def test_a_place_that_holds_countries_is_not_taken_for_the_product(rows):
 
 
 def test_a_products_comments_are_a_review_each(write, rows):
-    cafes = '<restaurant name="Brio"><comment>Great soup.</comment><comment>Cold bread.</comment></restaurant>'
+    cafes = (
+        '<restaurant name="Brio" rating="4">=<comment>Great soup.</comment><comment>Cold bread.</comment></restaurant>'
+    )
     cafes += '<restaurant name="Tarn"><comment>I loved it.</comment></restaurant>'
     found = [(r["product_id"], r["text"]) for r in rows(write("r.xml", f"<all>{cafes}</all>"))]
     assert found == [("Brio", "Great soup."), ("Brio", "Cold bread."), ("Tarn", "I loved it.")]
+
+
+def test_a_list_of_books_with_their_authors_is_a_product_file(rows):
+    books = [{"id": n, "title": title, "author": "Ann Quill"} for n, title in enumerate(FILMS, 1)]
+    assert [r["name"] for r in rows([{"book_id": 2, "text": "I liked it."}], books)] == [FILMS[1]]

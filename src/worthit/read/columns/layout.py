@@ -162,7 +162,9 @@ def _holds_products(found: Assignment, columns: list[Column], certain: bool) -> 
     product = found.first(*IDENTITIES)
     if certain or product is None:
         return product is not None
-    if Clues(columns, of_reviews=True).has("rating", "author", "verified"):  # it may be reviews that lack text
+    has = Clues(columns, of_reviews=True).has
+    is_bookshelf = found.filled("product_id") and found.filled("name") and not has("date")  # a book has an author too
+    if has("rating", "verified") or (has("author") and not is_bookshelf):  # it may be reviews that lack text
         return (len(_names(found)) > 2 or found.filled("price")) and not product.repeats
     return len(_names(found)) > 1
 

@@ -179,12 +179,16 @@ def _fit(level: Level) -> int:
     """How much a level looks like reviews, by its names."""
     roles = _roles(level, synonyms.OF_REVIEW) & synonyms.REVIEW_NAMES.keys()
     own = {column.removeprefix(level.path): cells for column, cells in level.columns.items()}
-    texts = {synonyms.key(name.rpartition(".")[2]) for name in own if synonyms.is_text(name) and any(own[name])}
+    texts = {synonyms.key(name.rpartition(".")[2]) for name in own if synonyms.is_text(name) and _has_words(own[name])}
     called = "review" in synonyms.words(level.path)[-2:]
     if _is_aside(level) or not texts or (texts == {"description"} and not called and not roles & {"author", "date"}):
         return 0
     signs = roles - {"product_id", "name", "url", "review_id"}  # products have those too
     return sum(2 if role == "rating" else 1 for role in signs) + (4 if called else 0)
+
+
+def _has_words(cells: Sequence[Any]) -> bool:
+    return any(re.search(r"\w", str(cell)) for cell in cells if cell)
 
 
 def _word_count(level: Level) -> int:
