@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 from dataclasses import asdict
 from datetime import date, timedelta
 
@@ -6,6 +8,7 @@ import pytest
 
 import worthit
 from worthit.answer.findings.findings import findings_of, findings_of_each, sections
+from worthit.answer.findings.memory import memory_of
 from worthit.mine.points import run
 
 MIX = {"-leak": 12, "-stiff": 9, "-cord": 6, "-verdict": 8, "+fast": 15, "+quiet": 6, "+verdict": 9}
@@ -36,6 +39,25 @@ def test_products_found_together_get_the_findings_that_each_gets_alone(kettles, 
     together, ranking = findings_of_each(kettles(rows), list(mixes)), kettles(rows)
     assert together == [findings_of(ranking, key, None, 0) for key in mixes]
     assert [bool(found.findings) for found in together] == [True, True, False]
+
+
+def test_what_was_read_serves_another_method_and_goes_with_the_ranking(kettles, saying):
+    ranking = kettles(saying(MIX))
+    ranking.findings()
+    memory = weakref.ref(memory_of(ranking))
+    assert memory_of(ranking.rerank(method="stars")) is memory()
+    del ranking
+    gc.collect()
+    assert memory() is None
+
+
+def test_findings_follow_a_renamed_feature():
+    ranking = worthit.demo()
+    product = ranking.products["product_id"][0]
+    before = [finding.feature for finding in ranking.findings(product).findings]
+    old = next(filter(None, before))
+    after = ranking.edit_features({old: "other name"}).findings(product).findings
+    assert [finding.feature for finding in after] == ["other name" if name == old else name for name in before]
 
 
 def test_every_counted_review_can_be_quoted(kettles, saying):

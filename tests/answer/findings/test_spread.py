@@ -1,3 +1,4 @@
+from worthit.answer.findings.counts import counted
 from worthit.answer.findings.spread import spread
 from worthit.answer.findings.wording import share_text
 from worthit.answer.quotes.topics import find_quotes
@@ -7,7 +8,7 @@ def test_a_finding_is_counted_by_period_and_by_variant(kettles, saying):
     red = [row | {"date": "2023-05-10"} for row in saying({"-leak": 18, "+quiet": 2}, colour="Red")]
     blue = [row | {"date": f"2024-0{n % 3 + 1}-10"} for n, row in enumerate(saying({"+quiet": 12}, colour="Blue"))]
     ranking = kettles([*red, *blue, *saying({"+quiet": 1}, colour="Mauve", date="2024-03-20")])
-    ways, each = spread(ranking, "kettle")
+    ways, each = spread(ranking, counted(ranking, "kettle"))
     assert ways == [
         {"column": None, "groups": [{"label": "May 2023", "reviews": 20}, {"label": "Jan–Mar 2024", "reviews": 13}]},
         {"column": "colour", "groups": [{"label": "Red", "reviews": 20}, {"label": "Blue", "reviews": 12}]},
@@ -20,7 +21,8 @@ def test_a_finding_is_counted_by_period_and_by_variant(kettles, saying):
 
 
 def test_reviews_with_no_dates_or_variants_are_not_divided(kettles):
-    ways, each = spread(kettles([{"says": ["-leak"]}] * 40), "kettle")
+    ranking = kettles([{"says": ["-leak"]}] * 40)
+    ways, each = spread(ranking, counted(ranking, "kettle"))
     assert (ways, list(each.values())) == ([], [{"counts": [], "notes": []}])
 
 
@@ -32,7 +34,8 @@ def test_merged_listings_go_by_their_names(kettles, saying):
         *saying({"+quiet": 15}, product_id="B02", parent_id="B01", product_name=blue),
         *saying({"+quiet": 12}, product_id="B03", parent_id="B01"),
     ]
-    ways, each = spread(kettles(rows), "B01")
+    ranking = kettles(rows)
+    ways, each = spread(ranking, counted(ranking, "B01"))
     assert [group["label"] for group in ways[-1]["groups"]] == [red, "Aster Rapid K100 (Blue)", "B03 (no name)"]
     (leak,) = [entry for (side, _), entry in each.items() if side == "complaint"]
     assert leak["notes"] == [f"100% where listing is {red}, against 0%"]

@@ -1,6 +1,7 @@
 """Why a product ranks where it does, with quotes."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import polars as pl
 
@@ -9,12 +10,14 @@ from worthit.answer.comparison import PREFERENCES, feature_rows, head_to_head, p
 from worthit.answer.explanation.details import details
 from worthit.answer.figures import Row, odds
 from worthit.answer.findings.costs import fix_first
+from worthit.answer.findings.counts import counted
 from worthit.answer.findings.findings import Finding, findings_of
 from worthit.answer.quotes.finder import POOL, Quote
 from worthit.answer.quotes.topics import discounted_reviews
 from worthit.answer.ranked import Ranked
 from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import method_named
+from worthit.threads import side_by_side
 
 RIVALS = 5  # that get a line and quotes of their own
 SPARE = 3  # quotes held in reserve, for when the best is already used
@@ -53,6 +56,31 @@ class Explanation:
 def explain(ranking: Ranked, product_id: str, quotes: int) -> Explanation:
     """`quotes` is how many to give on each side of a point."""
     product = product_row(ranking, product_id)
+    ranking.corpus.texts.prepare()  # or the quotes would be cut out of the files, just before all the text is read
+    found, rest = side_by_side(
+        partial(findings_of, ranking, product_id, None, quotes), partial(_beside_findings, ranking, product, quotes)
+    )
+    stray_complaints = [
+        {"term": finding.text, "complaints": finding.reviews, "quotes": finding.quotes}
+        for finding in found.findings
+        if finding.side == "complaint" and finding.feature is None
+    ]
+    legend = _legend(ranking.method, [product, *(row for row in rest["features"] if not row["few"])])
+    return Explanation(
+        method=ranking.method,
+        product=product,
+        summary=found.summary,
+        findings=found.findings,
+        fix_first=fix_first(counted(ranking, product_id)),
+        stray_complaints=stray_complaints,
+        legend=f"{found.legend} {legend}" if found.findings else legend,
+        **rest,
+    )
+
+
+def _beside_findings(ranking: Ranked, product: Row, quotes: int) -> Row:
+    """The fields of an `Explanation` that owe nothing to the findings."""
+    product_id = product["product_id"]
     best = ranking.quotes.best([product_id], quotes + SPARE, POOL, clear=True) if quotes else {}
     rows = feature_rows(ranking, product_id)
     for name, row in rows.items():
@@ -73,30 +101,16 @@ def explain(ranking: Ranked, product_id: str, quotes: int) -> Explanation:
 
     features = [row | sides(name) for name, row in rows.items()]
     own = details(ranking, [product_id])[product_id]
-    found = findings_of(ranking, product_id, None, quotes)
-    stray_complaints = [
-        {"term": finding.text, "complaints": finding.reviews, "quotes": finding.quotes}
-        for finding in found.findings
-        if finding.side == "complaint" and finding.feature is None
-    ]
-    legend = _legend(ranking.method, [product, *(row for row in features if not row["few"])])
     _add_examples(ranking, product_id, own["discounts"], min(quotes, 1))
-    return Explanation(
-        method=ranking.method,
-        product=product,
-        summary=found.summary,
-        findings=found.findings,
-        fix_first=fix_first(ranking, product_id),
-        flags=[FLAGS[flag] for flag in product["flags"]],
+    return {
         **own,
         **sides("overall"),
-        features=features,
-        stray_complaints=stray_complaints,
-        neighbours=_neighbours(ranking, product),
-        rivals=_rivals(ranking, product_id, families=False, with_quotes=quotes > 0),
-        families=_rivals(ranking, product_id, families=True, with_quotes=quotes > 0),
-        legend=f"{found.legend} {legend}" if found.findings else legend,
-    )
+        "flags": [FLAGS[flag] for flag in product["flags"]],
+        "features": features,
+        "neighbours": _neighbours(ranking, product),
+        "rivals": _rivals(ranking, product_id, families=False, with_quotes=quotes > 0),
+        "families": _rivals(ranking, product_id, families=True, with_quotes=quotes > 0),
+    }
 
 
 def _neighbours(ranking: Ranked, product: Row) -> list[Row]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from worthit.answer.figures import Row
-from worthit.answer.findings.counts import Counted, counted_beside, counted_each, quoted, reviews_of
+from worthit.answer.findings.counts import Counted, counted_beside, counted_each, made_by_each, quoted, reviews_of
 from worthit.answer.findings.wording import legend_of, notes_on, summary_of
 from worthit.answer.quotes.finder import Quote
 from worthit.answer.ranked import Ranked
@@ -98,17 +98,17 @@ def _findings(
     apart: dict[int, list[Row]],
 ) -> Findings:
     """`months`, the quotes that are `said` and the segments that stand `apart` are by point."""
-    table = found.against(ranking, others)
-    made = found.made.join(found.reviews.select("review", "review_id"), on="review", maintain_order="left")
-    members = made.partition_by("point", as_dict=True)
+    rows = found.against(ranking, others).to_dicts()
+    made = found.made.select("point", "review").join(found.reviews.select("review", "review_id"), on="review")
+    members = made.sort("review_id").partition_by("point", as_dict=True)
     timeline, findings = Timeline(found.reviews), []
-    for row in table.iter_rows(named=True):
+    for row in rows:
         point, elsewhere = row.pop("point"), row.pop("elsewhere")
-        change = timeline.change(members[point,]["review"], table.height)
+        change = timeline.change(members[point,]["review"], len(rows))
         row |= {
             "share": round(row["reviews"] / found.reviews.height, PLACES),
             "others": round(elsewhere / others.height, PLACES) if others.height else None,
-            "review_ids": members[point,]["review_id"].sort().to_list(),
+            "review_ids": members[point,]["review_id"].to_list(),
             "quotes": said.get(point, []),
             "after_months": months.get(point),
             "change": change
@@ -117,7 +117,7 @@ def _findings(
         }
         findings.append(Finding(**row, notes=notes_on(row, split)))
     label = f"All {ranking.products.height:,} products" if product_id is None else ranking.labels[product_id]
-    summary = summary_of(table, found.reviews.height)
+    summary = summary_of(rows, found.reviews.height)
     own = ranking.products if product_id is None else ranking.products.filter(product_id=product_id)
     left_out = int(own["reviews"].sum()) - found.reviews.height
     legend = legend_of(found.reviews.height, left_out, others.height, split if split and not apart else None)
@@ -146,7 +146,7 @@ def _commoner_in(segments: pl.DataFrame, found: Counted) -> dict[int, list[Row]]
 
 def _months(ranking: Ranked, each: Sequence[Counted]) -> list[dict[int, float]]:
     """For each, the median of the times that a complaint's reviews give, if enough of them give one."""
-    rows = pl.concat(_to_time(found).with_columns(owner=owner) for owner, found in enumerate(each))
+    rows = _to_time(each)
     if rows.is_empty():
         return [{} for _ in each]
     months = ranking.mined.quote(rows).select("owner", "point", months=months_given(col("quote")))
@@ -154,10 +154,11 @@ def _months(ranking: Ranked, each: Sequence[Counted]) -> list[dict[int, float]]:
         col("months").median().round(1), given=col("months").count(), among=pl.len()
     )
     timed = timed.filter(col("given") >= LEAST_REVIEWS, col("given") >= OFTEN_TIMED * col("among"))
-    return [dict(timed.filter(owner=owner).select("point", "months").iter_rows()) for owner in range(len(each))]
+    by_owner = timed.select("owner", "point", "months").rows_by_key("owner")
+    return [dict(by_owner.get(owner, ())) for owner in range(len(each))]
 
 
-def _to_time(found: Counted) -> pl.DataFrame:
-    complaints = found.made.join(found.table.filter(side="complaint", shop=False), on="point", how="semi")
-    order = found.reviews.select("review").with_row_index("order")
-    return complaints.join(order, on="review").sort("order").group_by("point").head(TIMED)
+def _to_time(each: Sequence[Counted]) -> pl.DataFrame:
+    complaints = made_by_each(each).filter(side="complaint", shop=False).select("owner", "point", "review", "sentence")
+    order = pl.concat(found.reviews["review"] for found in each).to_frame().with_row_index("order")
+    return complaints.join(order, on="review").sort("order").group_by("owner", "point").head(TIMED)

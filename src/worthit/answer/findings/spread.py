@@ -3,7 +3,7 @@
 import polars as pl
 
 from worthit.answer.figures import Row, months
-from worthit.answer.findings.counts import counted
+from worthit.answer.findings.counts import Counted
 from worthit.answer.findings.wording import LONGEST_VALUE, segment_notes
 from worthit.answer.listing.labels import with_labels
 from worthit.answer.ranked import Ranked
@@ -16,13 +16,12 @@ COLUMNS, VALUES = 3, 8  # the most that findings are split by
 col = pl.col
 
 
-def spread(ranking: Ranked, product_id: str) -> tuple[list[Row], dict[tuple[str, str], Row]]:
+def spread(ranking: Ranked, found: Counted) -> tuple[list[Row], dict[tuple[str, str], Row]]:
     """The ways to divide a product's reviews, and by (`side`, `text`) what each finding has in them.
 
     A way has a `column`, which is None for time, and `groups`, each with a `label` and its `reviews`. A finding has
     `counts`, a list for each way with its reviews in each group, and `notes` on the groups that stand out.
     """
-    found = counted(ranking, product_id)
     made, reviews = found.made.select("point", "review"), found.reviews
     each: dict[int, Row] = {point: {"counts": [], "notes": []} for point in found.table["point"]}
     ways = []
@@ -34,15 +33,16 @@ def spread(ranking: Ranked, product_id: str) -> tuple[list[Row], dict[tuple[str,
         counts = made.join(grouped, on="review").group_by("point", "value").len()
         hits = {(point, value): number for point, value, number in counts.iter_rows()}
         apart = commoner_segments(grouped, made).rows_by_key("point", named=True) if column else {}
+        values = groups["value"].to_list()
         for point, entry in each.items():
-            entry["counts"].append([hits.get((point, value), 0) for value in groups["value"]])
+            entry["counts"].append([hits.get((point, value), 0) for value in values])
             entry["notes"] += segment_notes(apart.get(point, []), column)
     return ways, {(side, text): each[point] for point, side, text in found.table.select("point", "side", "text").rows()}
 
 
 def _periods(reviews: pl.DataFrame) -> pl.DataFrame:
     """Each dated `review`'s period as `value`, in order. Periods are whole months, with about as many reviews each."""
-    dated = reviews.drop_nulls("date").sort("date")
+    dated = reviews.select("review", "date").drop_nulls().sort("date")
     number = min(PERIODS, dated.height // PERIOD_REVIEWS)
     middle_of_month = col("date").dt.truncate("1mo").rank() - 1
     dated = dated.select("review", "date", period=(middle_of_month * number // pl.len()).cast(pl.Int64))
@@ -53,7 +53,7 @@ def _periods(reviews: pl.DataFrame) -> pl.DataFrame:
 
 def _segments(ranking: Ranked, reviews: pl.DataFrame) -> dict[str | None, pl.DataFrame]:
     """For the files' other columns, each `review`'s `value`, the commonest first. A rare value tells nothing."""
-    extras = ranking.corpus.extras.join(reviews, on="review", how="semi")
+    extras = ranking.corpus.extras.filter(col("review").is_in(reviews["review"].implode()))
     size, usable = pl.len().over("value"), {}
     for name in extras.drop("review").columns:
         values = extras.select("review", value=name).drop_nulls().filter(size >= LEAST_GROUP)

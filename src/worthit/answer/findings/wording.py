@@ -1,7 +1,5 @@
 """Findings in words: a summary that can be pasted into a mail, and the notes beside each one."""
 
-import polars as pl
-
 from worthit.answer.figures import Row, months
 from worthit.mine.points.run import LEAST_REVIEWS
 from worthit.wording import count, shorten
@@ -11,36 +9,34 @@ SEGMENTS = 3  # that a note names
 LONGEST_VALUE = 70  # characters of a segment's name
 WEEKS_IN_MONTH = 52 / 12
 
-col = pl.col
-
 
 def share_text(share: float | None) -> str:
     """A finding that some reviews make is never 0%."""
     return "" if share is None else "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
 
 
-def summary_of(table: pl.DataFrame, reviews: int) -> str:
-    """It holds only findings and their counts. `table` is a `Counted`'s.
+def summary_of(findings: list[Row], reviews: int) -> str:
+    """It holds only findings and their counts. They come commonest first.
 
     Titles stand without quotation marks, because most are not a reviewer's own words.
     """
-    if table.is_empty():
+    if not findings:
         return (
             f"There are no findings in {count(reviews, 'review')}: "
             f"a finding needs {LEAST_REVIEWS} reviews that make the same specific point."
         )
     kinds = {
-        "Reported hazards": col("hazard"),
-        "Most praised": col("side") == "praise",
-        "Commonest complaints": (col("side") == "complaint") & ~col("hazard"),
+        "Reported hazards": [row for row in findings if row["hazard"]],
+        "Most praised": [row for row in findings if row["side"] == "praise"],
+        "Commonest complaints": [row for row in findings if row["side"] == "complaint" and not row["hazard"]],
     }
     sentences = [f"From {count(reviews, 'review')}."]
-    for opening, kind in kinds.items():
-        rows = table.filter(kind).head(SUMMED_UP).select("text", "reviews").rows()
-        items = [f"{text} ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in rows]
+    for opening, rows in kinds.items():
+        counts = [(row["text"], row["reviews"]) for row in rows[:SUMMED_UP]]
+        items = [f"{text} ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in counts]
         sentences += [f"{opening}: {'; '.join(items)}."] if items else []
     for side in ("praise", "complaint"):
-        sentences += [] if side in table["side"] else [f"No {side} is shared by {LEAST_REVIEWS} reviews."]
+        sentences += [] if any(row["side"] == side for row in findings) else [f"No {side} is shared by {LEAST_REVIEWS} reviews."]
     return " ".join(sentences)
 
 

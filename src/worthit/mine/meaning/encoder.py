@@ -54,17 +54,20 @@ class Encoder:
         distinct = texts.to_frame("text").unique(maintain_order=True).with_row_index("place")
         places = texts.to_frame("text").join(distinct, "text", nulls_equal=True, maintain_order="left")["place"]
         rows, sizes = self._pieces.find(distinct["text"])
-        bags, has_words = unit(self._sums(rows, sizes)), (sizes > 0)[:, None]
+        sums = self._sums(rows, sizes)
+        bags = unit(sums, out=sums)
 
         def vectors_at(wanted: NDArray[np.integer]) -> Vector:
             needed, repeats = np.unique(places.to_numpy()[wanted], return_inverse=True)
-            vectors = np.empty((len(needed), bags.shape[1]), np.float32)
+            vectors = bags[needed]
             for start in range(0, len(needed), BLOCK):
-                block = needed[start : start + BLOCK]
-                vectors[start : start + BLOCK] = unit(bags[block] + self._network(bags[block], by)) * has_words[block]
+                block = vectors[start : start + BLOCK]
+                block += self._network(block, by)
+                unit(block, out=block)
+            vectors[sizes[needed] == 0] = 0
             return vectors[repeats]
 
-        chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * has_words
+        chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
         return Meaning(vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"))
 
     def weights_of(self, words: pl.Series) -> Vector:
@@ -91,7 +94,9 @@ class Encoder:
         first, first_bias, second, second_bias = (self._weights[f"{name}{n}"] for n in range(4))
         hidden = bags @ first.T
         hidden += first_bias
-        return np.asarray(np.maximum(hidden, 0, out=hidden) @ second.T + second_bias)
+        output: Vector = np.maximum(hidden, 0, out=hidden) @ second.T
+        output += second_bias
+        return output
 
 
 encoder = cache(Encoder)

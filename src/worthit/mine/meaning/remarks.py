@@ -105,8 +105,11 @@ class RemarkReader:
         clauses = clauses.with_columns(whole=True).filter(self._kept)
         phrases = phrases.hstack(own.traits).with_columns(whole=False).with_row_index("phrase").filter(self._kept)
         table = pl.concat([clauses, phrases.drop("phrase")], how="diagonal")
-        vectors, of_phrases = meaning.vectors_at(table["row"].to_numpy()), slice(len(clauses), None)
-        vectors[of_phrases] = unit(own.vectors_at(phrases["phrase"].to_numpy()) + _CONTEXT * vectors[of_phrases])
+        vectors = meaning.vectors_at(table["row"].to_numpy())
+        of_phrases = vectors[len(clauses) :]  # changed in place, from their clauses' vectors to their own
+        of_phrases *= _CONTEXT
+        of_phrases += own.vectors_at(phrases["phrase"].to_numpy())
+        unit(of_phrases, out=of_phrases)
         return Remarks(table.drop("row", "alone"), vectors)
 
 

@@ -19,6 +19,8 @@ def cover(benefits: Vector, weights: Vector) -> list[int]:
         chosen.append(best)
         helped = np.flatnonzero(benefits[:, best] > covered[:, 0])
         before, after = covered[helped], benefits[helped, best, None]
-        gains -= weights[helped] @ (benefits[helped].clip(before, after) - before)
+        lost = benefits[helped]  # what each candidate can no longer add; in place, as this is most of the time
+        np.minimum(np.maximum(lost, before, out=lost), after, out=lost)
+        gains -= weights[helped] @ np.subtract(lost, before, out=lost)
         covered[helped] = after
     return chosen

@@ -1,18 +1,21 @@
 """The steps from some reviews to the points that they make."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader, Remarks
-from worthit.mine.points.grouping import NO_POINT, Centres, find_centres
+from worthit.mine.points.grouping import NO_POINT, Centres, find_centres, with_harms
 from worthit.mine.points.harms import HARMS
-from worthit.mine.points.titles import choose_titles, clearest_first
+from worthit.mine.points.known import known_points
+from worthit.mine.points.titles import choose_titles, clearest_first, load_wordings
 
 LEAST_REVIEWS = 3
 SAME_TITLE = 0.78  # the least cosine of two titles that say the same
+MOST = 0.5  # of a point's remarks, for it to be of their feature or the shop's part
 SAMPLE = 2000  # reviews that points are found in; the others are only matched to them
 _MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
 _IN_REVIEW = ("sentence", "clause", "whole", "text")  # the order of a review's remarks
@@ -22,19 +25,33 @@ col = pl.col
 
 @dataclass(frozen=True)
 class Points:
-    """`table` has `point`, `title`, `polarity` and `hazard`.
-
-    `matches` are the remarks that make a point, best first, each with its `point` and its `fit` to it.
-    """
+    """`table` has `point`, `text`, `side`, `feature`, `hazard`, `shop` and `reviews`: each side, commonest first."""
 
     table: pl.DataFrame
-    matches: pl.DataFrame
+    made: pl.DataFrame  # a row for each `point` and `review`, with the remark that fits best; the best first
     centres: Centres
 
-    def among(self, remarks: Remarks) -> pl.DataFrame:
-        """`point` and `review`, for each of some other remarks that makes one of the points."""
-        rows, found = self.centres.match(remarks)
-        return pl.DataFrame({"point": found["point"], "review": remarks.column("review")[rows]})
+    def among(self, batches: Iterable[Remarks], reviews: pl.Series) -> Counter[int]:
+        """By point, how many of some other reviews make it. The remarks may be those of more reviews."""
+        counts: Counter[int] = Counter()
+        for remarks in batches:
+            rows, points, _ = self.centres.match(remarks)
+            makers = remarks.column("review")[rows]
+            is_asked = np.isin(makers, reviews.to_numpy())
+            made = set(zip(points[is_asked].tolist(), makers[is_asked].tolist(), strict=True))
+            counts.update(point for point, _ in made)
+        return counts
+
+
+def load_tables() -> None:
+    """Does now what finding the first points would, whatever the reviews. It suits a spare thread."""
+    known_points("point")
+    load_wordings()
+
+
+def remarks_in(reader: RemarkReader, reviews: pl.Series) -> Iterator[Remarks]:
+    """In batches, and ready to be matched to points."""
+    return map(with_harms, reader.batches(reviews))
 
 
 def find_points(reader: RemarkReader, products: Sequence[pl.Series]) -> list[Points]:
@@ -53,20 +70,37 @@ def find_points(reader: RemarkReader, products: Sequence[pl.Series]) -> list[Poi
     found = found.with_columns(point=into[found["point"].to_numpy()]).filter(col("point") != NO_POINT)
     table = titled.filter(col("point") == col("into")).select("point", "title", "polarity", "hazard", "product")
     found = clearest_first(found.cast({"point": pl.UInt32}), table, reader)
-    tables, matches = (_by_product(rows, len(each)) for rows in (table, found))
-    return [Points(tables[n], matches[n], own.renamed(into[own.point])) for n, own in enumerate(each)]
+    made = found.unique(["point", "review"], keep="first", maintain_order=True)
+    tables, mades = (_by_product(rows, len(each)) for rows in (_with_counts(table, made), made))
+    return [Points(tables[n], mades[n], own.renamed(into[own.point])) for n, own in enumerate(each)]
+
+
+def _with_counts(titled: pl.DataFrame, made: pl.DataFrame) -> pl.DataFrame:
+    usual = col("feature").drop_nulls().mode().sort().first()
+    figures = made.group_by("point").agg(
+        reviews=pl.len(),
+        feature=pl.when(col("feature").eq_missing(usual).mean() >= MOST).then(usual),
+        shop=col("shop").mean() > MOST,
+    )
+    side = pl.when(col("polarity") > 0).then(pl.lit("praise")).otherwise(pl.lit("complaint"))
+    table = titled.join(figures, on="point").select(
+        "product", "point", "feature", "hazard", "shop", "reviews", text="title", side=side
+    )
+    return table.sort("side", -col("reviews").cast(pl.Int64), "text")
 
 
 def _centres_and_matches(reader: RemarkReader, products: Sequence[pl.Series]) -> tuple[list[Centres], pl.DataFrame]:
     """Each product's centres, and all the remarks that lie near one, with its `product`. The best come first."""
     order = pl.concat(products).to_frame("review").with_row_index("order")
     sampled = pl.concat(reviews[:SAMPLE] for reviews in products)
-    samples = _in_order(Remarks.joined(list(reader.batches(sampled))), order)
+    samples = Remarks.joined(list(remarks_in(reader, sampled)))
+    table = samples.table.with_row_index("row").join(order, on="review").sort("order", *_IN_REVIEW)
     starts = np.cumsum([0, *map(len, products)])
-    bounds = np.searchsorted(samples.column("order"), starts)
+    bounds = np.searchsorted(table["order"].to_numpy(), starts)
     each, matches, points = [], [], 0
     for product, reviews in enumerate(products):
-        sample = samples[bounds[product] : bounds[product + 1]]
+        own = table[bounds[product] : bounds[product + 1]]
+        sample = Remarks(own, samples.vectors[own["row"].to_numpy()])
         centres, found = _matched(reader, sample, reviews[SAMPLE:], order, first_point=points)
         each.append(centres)
         matches.append(found)
@@ -85,17 +119,12 @@ def _matched(
     centres = centres.renamed(centres.point + first_point)
 
     def matches(remarks: Remarks) -> pl.DataFrame:
-        rows, found = centres.match(remarks)
-        return remarks.table[rows].hstack(found)
+        rows, points, fits = centres.match(remarks)
+        return remarks.table[rows].hstack([pl.Series("point", points.astype(np.uint32)), pl.Series("fit", fits)])
 
-    later = [matches(remarks).join(order, on="review") for remarks in reader.batches(others)] if len(others) else []
+    beyond = remarks_in(reader, others) if len(others) else ()
+    later = [matches(remarks).join(order, on="review") for remarks in beyond]
     return centres, pl.concat([matches(sample), *later], how="diagonal")
-
-
-def _in_order(remarks: Remarks, order: pl.DataFrame) -> Remarks:
-    """With their reviews' `order` as a column."""
-    table = remarks.table.with_row_index("row").join(order, on="review").sort("order", *_IN_REVIEW)
-    return Remarks(table.drop("row"), remarks.vectors[table["row"].to_numpy()])
 
 
 def _by_product(rows: pl.DataFrame, products: int) -> list[pl.DataFrame]:

@@ -11,6 +11,7 @@ from worthit.mine.meaning.vectors import Vector
 from worthit.mine.points.harms import NO_HARM, titles_of_harms
 from worthit.mine.points.known import common_wordings
 from worthit.mine.points.wording import is_general, is_statement, number_of, stems, tidied, without_circumstance
+from worthit.mine.text.parts_of_speech import common_words
 
 FRAMES = Path(__file__).with_name("frames.tsv")
 WITNESSES = 40  # of a point's reviews, the best fitting, whose words are looked at
@@ -88,13 +89,13 @@ def _best_titles(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkRead
 def clearest_first(matches: pl.DataFrame, points: pl.DataFrame, reader: RemarkReader) -> pl.DataFrame:
     """Puts a point's best fitting remarks in the order of how plainly they say what its `title` does."""
     is_near = pl.int_range(pl.len()).over("point") < WITNESSES
-    near = matches.filter(is_near).join(points.select("point", "title", "polarity"), on="point", maintain_order="left")
-    said, titles = reader.encode(near["text"]), reader.encode(near["title"])
-    wanted = stems(near["title"])
-    shared = wanted.list.set_intersection(stems(near["text"])).list.len() / wanted.list.len()
+    titles = points.select("point", "polarity", wanted=stems(points["title"])).with_row_index("row")
+    near = matches.filter(is_near).join(titles, on="point", maintain_order="left")
+    said, meant = reader.encode(near["text"]), reader.encode(points["title"]).vectors_at(near["row"].to_numpy())
+    shared = near["wanted"].list.set_intersection(stems(near["text"])).list.len() / near["wanted"].list.len()
     lean = (said.traits["praise"] - said.traits["complaint"]) * near["polarity"]
-    clarity = pl.Series(np.einsum("td,td->t", said.vectors, titles.vectors)) + PLAINLY * (shared + lean)
-    near = near.drop("title", "polarity").sort(-clarity.round(3), maintain_order=True)
+    clarity = pl.Series(np.einsum("td,td->t", said.vectors, meant)) + PLAINLY * (shared + lean)
+    near = near.select(matches.columns).sort(-clarity.round(3), maintain_order=True)
     return pl.concat([near, matches.filter(~is_near)])
 
 
@@ -136,9 +137,8 @@ def _borne_out(used: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
     """The wordings of each point's side whose every word its witnesses use. An empty stem needs no witness."""
     empty = used.select("point", "polarity", stem=pl.lit(""), share=0.0).unique()
     found = pl.concat([used.filter(col("share") >= BORNE_OUT).select(empty.columns), empty])
-    found = found.join(wordings, on=["stem", "polarity"])
-    found = found.group_by(pl.exclude("stem", "share")).agg(pl.len(), covering=col("share").sort().sum())
-    return found.filter(col("len") >= col("stems"))
+    found = found.join(wordings, on=["stem", "polarity"]).filter(pl.len().over("point", "wording") >= col("stems"))
+    return found.group_by(pl.exclude("stem", "share")).agg(covering=col("share").sort().sum())
 
 
 def _their_own(witnesses: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
@@ -177,15 +177,22 @@ def _with_stems(rows: pl.DataFrame, text: str) -> pl.DataFrame:
     return rows.with_columns(stem=found, stems=found.list.len()).explode("stem", empty_as_null=False)
 
 
+def load_wordings() -> None:
+    """Does now what choosing the first titles would."""
+    _wordings()
+    _frames()
+    common_words()
+
+
 @cache
 def _wordings() -> pl.DataFrame:
-    return _with_stems(common_wordings(), "title")
+    return _with_stems(common_wordings().with_row_index("wording"), "title")
 
 
 @cache
 def _frames() -> pl.DataFrame:
     """Each frame as a `title`, for terms of each `number`: a row for each `stem`, which is empty if it has none."""
     frames = pl.read_csv(FRAMES, separator="\t", schema_overrides={"polarity": pl.Int8})
-    frames = frames.unpivot(index="polarity", variable_name="number", value_name="title")
+    frames = frames.unpivot(index="polarity", variable_name="number", value_name="title").with_row_index("wording")
     found = stems(frames["title"])
     return frames.with_columns(stem=found, stems=found.list.len()).explode("stem", empty_as_null=True).fill_null("")

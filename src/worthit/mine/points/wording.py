@@ -65,9 +65,12 @@ _SAYING = ("JJ", "VB", "RB")  # Penn tags. Without one of these, a phrase only n
 
 def stems(texts: pl.Series) -> pl.Series:
     """The distinct stems of each text's words, but for the free ones. "Not" is part of the stem that it denies."""
-    word = pl.element().filter(~pl.element().is_in(_FREE)).replace(_SAME)
-    stem = word.str.replace(r"(...)(?:ing|ed|es|ly|[es])$", "$1").str.head(STEM)
-    joined = plain_words(texts).list.eval(stem).list.join(" ").str.replace_all(r"\bnot ", "not-")
+    words = plain_words(texts)
+    telling = words.explode(empty_as_null=False).unique().drop_nulls()
+    telling = telling.filter(~telling.is_in(_FREE))
+    stem = telling.replace(_SAME).str.replace(r"(...)(?:ing|ed|es|ly|[es])$", "$1").str.head(STEM)
+    stemmed = words.list.eval(pl.element().replace_strict(telling, stem, default=None, return_dtype=pl.String))
+    joined = stemmed.list.join(" ").str.replace_all(r"\bnot ", "not-")
     return joined.str.extract_all(r"\S+").list.unique()
 
 
@@ -104,7 +107,8 @@ def without_circumstance(text: pl.Expr) -> pl.Expr:
 
 def is_statement(texts: pl.Series) -> pl.Series:
     """Whether each is short, says something, and reads well alone."""
-    words = plain_words(texts).to_frame("word").with_row_index("row").explode("word", empty_as_null=False)
-    saying = words.filter(parts_of_speech(words["word"]).str.head(2).is_in(_SAYING))["row"]
     fits = texts.str.count_matches(r"\S+").is_between(1, LONGEST) & ~texts.str.contains("|".join(_LEANS_ON_MORE))
-    return fits & pl.Series(range(len(texts)), dtype=pl.UInt32).is_in(saying.implode())
+    words = plain_words(texts.set(~fits, ""))
+    distinct = words.explode(empty_as_null=False).unique()
+    saying = distinct.filter(parts_of_speech(distinct).str.head(2).is_in(_SAYING))
+    return words.list.eval(pl.element().is_in(saying.implode())).list.sum() > 0

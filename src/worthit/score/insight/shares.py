@@ -44,7 +44,7 @@ class Timeline:
         """The likeliest day on which these reviews' share changed, if it did. `findings` is how many are tested."""
         if not len(self._cuts):
             return None
-        hits, cuts = np.cumsum(np.isin(self._keys, reviews.to_numpy()), dtype=np.int64), self._cuts
+        hits, cuts = np.cumsum(np.isin(self._keys, reviews.to_numpy(), kind="table"), dtype=np.int64), self._cuts
         early, late = hits[cuts - 1], hits[-1] - hits[cuts - 1]
         evidence = _evidence(early, cuts, late, len(hits) - cuts)
         best = evidence.argmax()

@@ -2,6 +2,7 @@
 
 from worthit.answer.figures import Row
 from worthit.answer.findings.costs import fix_first
+from worthit.answer.findings.counts import counted
 from worthit.answer.findings.findings import Finding, Findings, sections
 from worthit.answer.findings.spread import spread
 from worthit.answer.findings.wording import share_text
@@ -11,8 +12,8 @@ from worthit.wording import count
 
 
 def packed_findings(ranking: Ranked, found: Findings) -> Row:
-    assert found.product is not None
-    ways, each = spread(ranking, found.product)
+    counts = counted(ranking, found.product)
+    ways, each = spread(ranking, counts)
 
     def packed(finding: Finding) -> Row:
         own = each[finding.side, finding.text]
@@ -26,7 +27,7 @@ def packed_findings(ranking: Ranked, found: Findings) -> Row:
             for heading, findings in sections(found.findings).items()
         ],
         "ways": ways,
-        "fix_first": [{"text": fix["text"], "why": fix["why"]} for fix in fix_first(ranking, found.product)[:FIXES]],
+        "fix_first": [{"text": fix["text"], "why": fix["why"]} for fix in fix_first(counts)[:FIXES]],
     }
 
 

@@ -18,6 +18,7 @@ from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
 from worthit.show.page.product_findings import packed_findings
 from worthit.tables import Progress, no_progress
+from worthit.threads import finished
 
 ENOUGH = 20  # reviews; fewer seldom give more than a finding or two
 AT_ONCE = 4000  # reviews, of whole products, whose findings are found together
@@ -29,21 +30,26 @@ col = pl.col
 
 def report_data(ranking: Ranked, progress: Progress = no_progress) -> dict[str, Any]:
     """In parts, which the page unpacks as it needs them."""
+    ranking.corpus.texts.prepare()
     data = overview(ranking)
     ids = [product["id"] for product in data["products"]]
     is_near_the_top = (col("place") <= FIRST) & ~col("flags").list.contains("few_reviews")
     enough = (col("reviews") >= ENOUGH) | is_near_the_top | (pl.len() == 1)
     products = ranking.products.filter(enough, col("product_id").is_in(ids))
     with_findings = products["product_id"].to_list()
-    findings = _findings(ranking, products, progress)
-    progress("Choosing quotes", 0, None)
-    return {
-        "overview": data,
-        "details": [(key, packed_details(entry)) for key, entry in details(ranking, ids).items()],
-        "verdicts": all_verdicts(ranking, ids),
-        "findings": [(key, findings[key]) for key in with_findings],
-        "quotes": [(key, [*map(_drawn, quotes)]) for key, quotes in saved_quotes(ranking, ids, with_findings).items()],
-    }
+    with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
+        # These quotes are mostly Python's work and findings mostly NumPy's, so they run well side by side.
+        on_the_rest = pool.submit(saved_quotes, ranking, ids, ())
+        findings = _findings(ranking, products, pool, progress)
+        progress("Choosing quotes", 0, None)
+        on_findings = pool.submit(saved_quotes, ranking, [], with_findings)
+        close_up = {
+            "details": [(key, packed_details(entry)) for key, entry in details(ranking, ids).items()],
+            "verdicts": all_verdicts(ranking, ids),
+            "findings": [(key, findings[key]) for key in with_findings],
+        }
+        quotes = finished(on_the_rest) | finished(on_findings)
+    return {"overview": data, **close_up, "quotes": [(key, [*map(_drawn, quotes[key])]) for key in sorted(quotes)]}
 
 
 def _drawn(quote: Row) -> Row:
@@ -51,7 +57,7 @@ def _drawn(quote: Row) -> Row:
     return {key: quote[key] for key in ("words", "caption", "product")}
 
 
-def _findings(ranking: Ranked, products: pl.DataFrame, progress: Progress) -> dict[str, Row]:
+def _findings(ranking: Ranked, products: pl.DataFrame, pool: ThreadPoolExecutor, progress: Progress) -> dict[str, Row]:
     """By id. The largest products come first, so that no thread is left with a long task at the end."""
     before = col("reviews").cum_sum() - col("reviews")
     batches = products.sort("reviews", descending=True, maintain_order=True).group_by(
@@ -61,11 +67,10 @@ def _findings(ranking: Ranked, products: pl.DataFrame, progress: Progress) -> di
     done, total = 0, int(products["reviews"].sum())
     progress(_STAGE, done, total)
     ids, sizes = batches.agg("product_id", col("reviews").sum()).select("product_id", "reviews")
-    with ThreadPoolExecutor(min(THREADS, os.cpu_count() or 1)) as pool:
-        for packed, size in zip(pool.map(partial(_packed_each, ranking), ids.to_list()), sizes, strict=True):
-            findings |= packed
-            done += size
-            progress(_STAGE, done, total)
+    for packed, size in zip(pool.map(partial(_packed_each, ranking), ids.to_list()), sizes, strict=True):
+        findings |= packed
+        done += size
+        progress(_STAGE, done, total)
     return findings
 
 
