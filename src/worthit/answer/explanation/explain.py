@@ -71,7 +71,7 @@ def explain(ranking: Ranked, product_id: str, quotes: int) -> Explanation:
         product=product,
         summary=found.summary,
         findings=found.findings,
-        fix_first=fix_first(counted(ranking, product_id)),
+        fix_first=fix_first([counted(ranking, product_id)])[0],
         stray_complaints=stray_complaints,
         legend=f"{found.legend} {legend}" if found.findings else legend,
         **rest,

@@ -25,7 +25,9 @@ IN_BURST_OF_PRAISE = col("burst_unverified") & (col("burst_worth") < 0.5) & (col
 
 @dataclass(frozen=True)
 class Counted(Points):
-    reviews: pl.DataFrame  # all that were read for it
+    """Points, with the reviews that they were found in."""
+
+    reviews: pl.DataFrame
 
     def against(self, ranking: Ranked, others: pl.DataFrame) -> pl.DataFrame:
         """`table`, with the count among other reviews as `elsewhere`, and whether a point is `commoner` here."""
@@ -65,8 +67,9 @@ def _latest(ranking: Ranked, product_id: str | None, latest: int | None) -> pl.D
 
 def counted_each(ranking: Ranked, product_ids: Sequence[str]) -> list[Counted]:
     """What `counted` gives for each, in far less time. All their remarks are in memory at once."""
-    reviews = reviews_of(ranking, col("product_id").is_in(product_ids)).partition_by("product_id", as_dict=True)
-    return _counted(ranking, [reviews[key,] for key in product_ids])
+    reviews = reviews_of(ranking, col("product_id").is_in(product_ids))
+    own = reviews.partition_by("product_id", as_dict=True)
+    return _counted(ranking, [own.get((key,), reviews[:0]) for key in product_ids])
 
 
 def for_picks(ranking: Ranked, product_id: str) -> Counted:
@@ -97,13 +100,14 @@ def quoted_each(ranking: Ranked, each: Sequence[Counted], count: int | None) -> 
 
 
 def made_by_each(each: Sequence[Counted]) -> pl.DataFrame:
-    """Their `made` in one table, with each point's `side` and `shop`, and its `owner`: a place in `each`."""
-    made, tables = _with_owners([found.made for found in each]), _with_owners([found.table for found in each])
+    """Their `made` in one table, with each point's `owner`, `side` and `shop`."""
+    made, tables = with_owners([found.made for found in each]), with_owners([found.table for found in each])
     points = tables.select("owner", "point", "side", "shop")
     return made.drop("shop").join(points, on=["owner", "point"], maintain_order="left")
 
 
-def _with_owners(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
+def with_owners(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """One table, in which a row's `owner` is the place of its part. A step in Polars costs as much for one as all."""
     return pl.concat(parts, rechunk=True).with_columns(owner=np.repeat(np.arange(len(parts)), [*map(len, parts)]))
 
 

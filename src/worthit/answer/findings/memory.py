@@ -25,7 +25,7 @@ class Memory:
         self._points: dict[bytes, Points] = {}
         self._lock = threading.Lock()
         self._read = pl.Series("review", dtype=pl.UInt32)
-        self._remarks: list[Remarks] = []  # of the reviews that were read
+        self._remarks: list[Remarks] = []  # of the reviews that were read; each side apart, as it is matched
 
     def points(self, products: Sequence[pl.Series]) -> list[Points]:
         """From each product's reviews."""
@@ -41,7 +41,8 @@ class Memory:
             if len(self._read) + len(missing) > REMEMBERED:
                 return remarks_in(self._reader, reviews)
             if len(missing):
-                self._remarks = [Remarks.joined([*self._remarks, *remarks_in(self._reader, missing)])]
+                remarks = Remarks.joined([*self._remarks, *remarks_in(self._reader, missing)])
+                self._remarks = [remarks.where(pl.col("polarity") == side) for side in (-1, 1)]
                 self._read = pl.concat([self._read, missing])
             return self._remarks
 

@@ -56,7 +56,8 @@ class Centres:
         places, nearest = np.zeros(len(remarks.table), np.intp), np.full(len(remarks.table), -np.inf, np.float32)
         for side in np.unique(self.polarity):
             rows, own = np.flatnonzero(remarks.column("polarity") == side), np.flatnonzero(self.polarity == side)
-            cosines = remarks.vectors[rows] @ self.vectors[own].T
+            vectors = remarks.vectors if len(rows) == len(places) else remarks.vectors[rows]  # a copy is slow
+            cosines = vectors @ self.vectors[own].T
             best = cosines.argmax(axis=1)
             places[rows], nearest[rows] = own[best], cosines[np.arange(len(rows)), best]
         return places, SPECIFIC * remarks.column("specific") + nearest

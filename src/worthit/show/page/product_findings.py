@@ -1,8 +1,10 @@
 """One product's findings, packed for the page's scripts. They hold no review's id, and their quotes come as a topic."""
 
+from collections.abc import Sequence
+
 from worthit.answer.figures import Row
 from worthit.answer.findings.costs import fix_first
-from worthit.answer.findings.counts import counted
+from worthit.answer.findings.counts import Counted, counted_each
 from worthit.answer.findings.findings import Finding, Findings, sections
 from worthit.answer.findings.spread import spread
 from worthit.answer.findings.wording import share_text
@@ -12,7 +14,15 @@ from worthit.wording import count
 
 
 def packed_findings(ranking: Ranked, found: Findings) -> Row:
-    counts = counted(ranking, found.product)
+    return packed_findings_of_each(ranking, [found])[0]
+
+
+def packed_findings_of_each(ranking: Ranked, each: Sequence[Findings]) -> list[Row]:
+    counts = counted_each(ranking, [found.product or "" for found in each])
+    return [_packed(ranking, *its_own) for its_own in zip(each, counts, fix_first(counts), strict=True)]
+
+
+def _packed(ranking: Ranked, found: Findings, counts: Counted, fixes: list[Row]) -> Row:
     ways, each = spread(ranking, counts)
 
     def packed(finding: Finding) -> Row:
@@ -27,7 +37,7 @@ def packed_findings(ranking: Ranked, found: Findings) -> Row:
             for heading, findings in sections(found.findings).items()
         ],
         "ways": ways,
-        "fix_first": [{"text": fix["text"], "why": fix["why"]} for fix in fix_first(counts)[:FIXES]],
+        "fix_first": [{"text": fix["text"], "why": fix["why"]} for fix in fixes[:FIXES]],
     }
 
 

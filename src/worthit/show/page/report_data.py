@@ -16,7 +16,7 @@ from worthit.answer.ranked import Ranked
 from worthit.show.export.findings_table import findings_csv
 from worthit.show.page.close_up import all_verdicts, packed_details
 from worthit.show.page.overview import overview
-from worthit.show.page.product_findings import packed_findings
+from worthit.show.page.product_findings import packed_findings_of_each
 from worthit.tables import Progress, no_progress
 from worthit.threads import finished
 
@@ -75,9 +75,11 @@ def _findings(ranking: Ranked, products: pl.DataFrame, pool: ThreadPoolExecutor,
 
 
 def _packed_each(ranking: Ranked, ids: list[str]) -> dict[str, Row]:
-    return {key: _packed(ranking, found) for key, found in zip(ids, findings_of_each(ranking, ids), strict=True)}
+    each = findings_of_each(ranking, ids)
+    rows = zip(ids, each, packed_findings_of_each(ranking, each), strict=True)
+    return {key: packed | {"csv": _csv(found)} for key, found, packed in rows}
 
 
-def _packed(ranking: Ranked, found: Findings) -> Row:
+def _csv(found: Findings) -> str:
     without_ids = replace(found, findings=[replace(finding, review_ids=[]) for finding in found.findings])
-    return packed_findings(ranking, found) | {"csv": findings_csv(without_ids).decode()}
+    return findings_csv(without_ids).decode()
