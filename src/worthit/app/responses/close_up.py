@@ -22,12 +22,6 @@ class ShownQuotes(Strict):
     quotes: list[ShownQuote]
 
 
-class ScorePart(Strict):
-    label: str
-    feature: str | None
-    amount: float
-
-
 class Step(Strict):
     label: str
     feature: str | None
@@ -39,10 +33,7 @@ class Step(Strict):
 
 class Fix(Strict):
     feature: str
-    score: float
-    rivals: float | None
     complaints: int
-    trend: str | None
     text: str = Field(description="What follows the number of complaints.")
 
 
@@ -68,8 +59,7 @@ class Verdicts(Strict):
 
 class Details(Strict):
     standing: str
-    steps: list[Step] = Field(description="The parts as people see them, from where they start to the score.")
-    parts: list[ScorePart] = Field(description="The amounts add up to the score.")
+    steps: list[Step] = Field(description="The parts of the score, from where they start to their sum.")
     fixes: list[Fix]
     trend: list[TrendPeriod]
     discounted: int
