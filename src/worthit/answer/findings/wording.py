@@ -36,7 +36,8 @@ def summary_of(findings: list[Row], reviews: int) -> str:
         items = [f"{text} ({count(number, 'review')}, {share_text(number / reviews)})" for text, number in counts]
         sentences += [f"{opening}: {'; '.join(items)}."] if items else []
     for side in ("praise", "complaint"):
-        sentences += [] if any(row["side"] == side for row in findings) else [f"No {side} is shared by {LEAST_REVIEWS} reviews."]
+        if not any(row["side"] == side for row in findings):
+            sentences.append(f"No {side} is shared by {LEAST_REVIEWS} reviews.")
     return " ".join(sentences)
 
 

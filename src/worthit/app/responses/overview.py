@@ -80,6 +80,7 @@ class Shown(Strict):
 
 class ProductRow(Scored):
     id: str
+    place: int | None = Field(description="Its rank, unless it is set apart.")
     apart: str | None = Field(description="The key of its group, if it is set apart.")
     scored: bool = Field(description="Whether people are shown the score.")
     shown: Shown

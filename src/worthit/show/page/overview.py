@@ -23,7 +23,8 @@ LISTED = 1_000  # products; more would make the file too large to mail
 CONTESTS = 3_000  # pairs of rivals, for the same reason
 PLACES = 6  # decimals of the numbers that only place a mark. Those that people read come as text
 KEYS = (
-    "apart", "label", "name", "brand", "band", "price", "scored", "score", "low", "high", "value", "reviews", "stars",
+    "place", "apart", "label", "name", "brand", "band", "price", "scored", "score", "low", "high", "value", "reviews",
+    "stars",
 )  # fmt: skip
 CELL_KEYS = ("score", "low", "high", "positive", "negative", "few", "scored", "lead")
 WORDED = ("scored", "score", "low", "high", "positive", "negative", "versus")  # what a cell's words rest on

@@ -18,7 +18,8 @@ def packed_findings(ranking: Ranked, found: Findings) -> Row:
 
 
 def packed_findings_of_each(ranking: Ranked, each: Sequence[Findings]) -> list[Row]:
-    counts = counted_each(ranking, [found.product or "" for found in each])
+    """Each is of one product."""
+    counts = counted_each(ranking, [found.product for found in each if found.product is not None])
     return [_packed(ranking, *its_own) for its_own in zip(each, counts, fix_first(counts), strict=True)]
 
 
