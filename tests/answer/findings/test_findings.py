@@ -45,7 +45,7 @@ def test_what_was_read_serves_another_method_and_goes_with_the_ranking(kettles, 
     ranking = kettles(saying(MIX))
     ranking.findings()
     memory = weakref.ref(memory_of(ranking))
-    assert memory_of(ranking.rerank(method="stars")) is memory()
+    assert memory_of(ranking.rerank(method="belief")) is memory()
     del ranking
     gc.collect()
     assert memory() is None

@@ -107,7 +107,7 @@ def made_by_each(each: Sequence[Counted]) -> pl.DataFrame:
 
 
 def with_owners(parts: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """One table, in which a row's `owner` is the place of its part. A step in Polars costs as much for one as all."""
+    """One table, in which a row's `owner` is the place of its part, so that one step in Polars serves them all."""
     return pl.concat(parts, rechunk=True).with_columns(owner=np.repeat(np.arange(len(parts)), [*map(len, parts)]))
 
 

@@ -59,7 +59,7 @@ class Encoder:
 
         def vectors_at(wanted: NDArray[np.integer]) -> Vector:
             needed, repeats = np.unique(places.to_numpy()[wanted], return_inverse=True)
-            vectors = bags[needed]
+            vectors: Vector = bags[needed]
             for start in range(0, len(needed), BLOCK):
                 block = vectors[start : start + BLOCK]
                 block += self._network(block, by)

@@ -19,7 +19,7 @@ def cover(benefits: Vector, weights: Vector) -> list[int]:
         chosen.append(best)
         helped = np.flatnonzero(benefits[:, best] > covered[:, 0])
         before, after = covered[helped], benefits[helped, best, None]
-        lost = benefits[helped]  # what each candidate can no longer add; in place, as this is most of the time
+        lost = benefits[helped]  # becomes what each candidate can no longer add; in place, for speed
         np.minimum(np.maximum(lost, before, out=lost), after, out=lost)
         gains -= weights[helped] @ np.subtract(lost, before, out=lost)
         covered[helped] = after

@@ -75,12 +75,13 @@ def kinds_of_harm(complaints: pl.DataFrame) -> NDArray[np.intp]:
 def titles_of_harms(matches: pl.DataFrame) -> pl.DataFrame:
     """`point`, `hazard`, and a `title` such as "smoke, melting or sparks". Each match has its kind of `harm`."""
     kinds = list(HARMS.values())
-    named = [
+    named: list[pl.Expr] = [
         pl.when(_names(words), harm=kind).then(pl.lit(name))
         for kind in matches["harm"].unique()  # a pattern takes longer to compile than to use
         for name, words in kinds[kind].items()
-    ] or [pl.lit(None, pl.String)]
-    reports = matches.select("point", "review", name=pl.concat_list(named)).explode("name", empty_as_null=False)
+    ]
+    names = pl.concat_list(named or pl.lit(None, pl.String))
+    reports = matches.select("point", "review", name=names).explode("name", empty_as_null=False)
     counts = reports.drop_nulls().unique().group_by("point", "name").len().sort("len", "name", descending=True)
     titles = counts.group_by("point").agg(title=col("name").head(NAMED).str.join(", "))
     is_blamed = (col("harm") != list(HARMS).index("illness")) | col("text").str.contains(_BLAME)
