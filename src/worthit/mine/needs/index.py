@@ -8,6 +8,7 @@ import polars as pl
 
 from worthit.mine.meaning.remarks import RemarkReader, Remarks, in_parts
 from worthit.mine.needs.subject import Subject
+from worthit.mine.points.known import known_points
 from worthit.tables import Corpus, Mined
 
 SAMPLE = 12_000  # opinions, of whole reviews, that settle what a need is taken to mean
@@ -33,6 +34,7 @@ class Index:
                 sampled, others = self._split()
                 self._parts = in_parts(others, AT_ONCE)
                 with ThreadPoolExecutor(THREADS) as pool:
+                    pool.submit(known_points, "subject")  # every question is checked against these
                     sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
                     self._kept = list(pool.map(self._sentences, self._parts if len(self._parts) <= KEPT else ()))
                     self._sample = sample.result()

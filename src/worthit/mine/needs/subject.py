@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from worthit.mine.meaning.encoder import Meaning, encoder
 from worthit.mine.meaning.pieces import plain_words
@@ -92,20 +93,24 @@ class Subject:
 
     def matches(self, remarks: Remarks) -> pl.DataFrame:
         """The rows of the remarks that speak of it, each with its `fit`."""
-        closeness = pl.Series(_closeness(remarks, self.vector))
-        margin = (closeness - self.cut_off) / (self.cut_off / SHARE_OF_BEST - self.cut_off)
+        closeness = _closeness(remarks, self.vector)
+        is_match = self._is_match(remarks, closeness)
+        margin = (pl.Series(closeness[is_match]) - self.cut_off) / (self.cut_off / SHARE_OF_BEST - self.cut_off)
         fit = WEAKEST_FIT + (1 - WEAKEST_FIT) * margin.clip(0, 1).cast(pl.Float64)
-        return remarks.table.with_columns(fit=fit).filter(self._is_match(remarks))
+        return remarks.table.filter(is_match).with_columns(fit=fit)
 
     def cues(self, sample: Remarks) -> str:
         """A pattern that nearly every remark on it holds."""
-        return cues_for(self.vector, sample.table["text"], self._is_match(sample))
+        is_match = self._is_match(sample, _closeness(sample, self.vector))
+        return cues_for(self.vector, sample.table["text"], pl.Series(is_match))
 
-    def _is_match(self, remarks: Remarks) -> pl.Series:
-        is_close = _closeness(remarks, self.vector) >= self.cut_off
+    def _is_match(self, remarks: Remarks, closeness: Vector) -> NDArray[np.bool_]:
+        is_match = closeness >= self.cut_off
         # A specific remark may put it in other words, as "easy to install" does "easy to assemble".
-        may_reword = self.is_spoken_of & (remarks.table["specific"].to_numpy() >= SPECIFIC)
-        return pl.Series(is_close & (may_reword | (self.words.missed_by(remarks) <= self.most_missed)))
+        may_reword = self.is_spoken_of & (remarks.column("specific") >= SPECIFIC)
+        in_doubt = is_match & ~may_reword
+        is_match[in_doubt] = self.words.missed_by(remarks[in_doubt]) <= self.most_missed
+        return is_match
 
 
 def nearest_feature(features: Sequence[Feature], text: str) -> str | None:
