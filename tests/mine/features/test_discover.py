@@ -1,12 +1,16 @@
 import re
 
+import numpy as np
 import polars as pl
 import pytest
 
 import worthit
 from worthit.mine.features import discover
 from worthit.mine.features.discover import discover_features
+from worthit.mine.features.grouping import twins
 from worthit.mine.features.implied import implied_owners
+from worthit.mine.features.topics import Topics
+from worthit.mine.meaning.vectors import unit
 from worthit.mine.text.terms import Terms
 from worthit.tables import PRODUCTS
 
@@ -70,7 +74,7 @@ def tablets():
 def test_a_feature_is_one_thing_and_the_most_discussed_is_first(tablets):
     assert names(tablets)[0] == "screen"
     assert len(tablets) == 8
-    assert {"screen", "battery", "camera", "price", "reliability", "wifi"} < set(names(tablets))
+    assert {"screen", "battery life", "camera", "price", "reliability", "wifi"} < set(names(tablets))
 
 
 @pytest.mark.parametrize(
@@ -152,6 +156,24 @@ def test_a_name_is_a_noun(text, name):
     assert names(find(text)) == [name]
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("12 it was easy to [put together]\n9 the [assembly] was easy", "assembly"),
+        ("12 it gave me a pounding [head] with headaches\n10 I had bad [headaches]", "headaches"),
+    ],
+)
+def test_a_name_says_what_its_clauses_do(text, name):
+    assert names(find(text)) == [name]
+
+
+def test_a_group_joins_only_its_nearest_twin_and_only_if_their_words_are_related():
+    table = pl.DataFrame({"shop": [0.0] * 4})
+    vectors = unit(np.array([[1, 0.5], [1, 0], [1, 0.1], [1, 0]], np.float32))
+    alone = np.array([[1, 0], [1, 0], [1, 0], [0, 1]], np.float32)
+    assert twins(Topics(table, alone, vectors), vectors, np.eye(4, dtype=np.float32)) == [(1, 2)]
+
+
 def test_the_noun_in_the_products_titles_is_no_feature():
     found = find("9 good [headphones]\n3 deep [bass]", name="Halden Arc 2 Wireless Headphones, Black")
     assert names(found) == ["bass"]
@@ -159,7 +181,7 @@ def test_the_noun_in_the_products_titles_is_no_feature():
 
 def test_the_largest_are_kept(monkeypatch):
     monkeypatch.setattr(discover, "MOST", 2)
-    assert names(find(TABLETS)) == ["screen", "battery"]
+    assert names(find(TABLETS)) == ["screen", "battery life"]
 
 
 @pytest.mark.parametrize(

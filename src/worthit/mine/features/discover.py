@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from worthit.mine.features.cues import CUES, DESCRIBING_OR_NAMING, count_cued, find_cues
-from worthit.mine.features.grouping import group_topics, members, senses
+from worthit.mine.features.grouping import group_topics, members, senses, twins
 from worthit.mine.features.implied import CATCH_ALL, without_absent_features
 from worthit.mine.features.naming import names_of
-from worthit.mine.features.topics import SHOP, find_topics, product_words
+from worthit.mine.features.topics import SHOP, Topics, find_topics, product_words
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.text.terms import Terms, inflections
 from worthit.tables import Feature
@@ -49,11 +49,20 @@ def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[F
     taken = pl.when("catch_all", "implied").then(cued).otherwise(0)
     table = table.with_columns(col("count") - taken)
 
+    reviews = examples["digest"].n_unique()
+    chosen = _chosen(table, cues, reviews)
+    pairs = twins(topics, vectors, weights[chosen] * table["group"].is_not_null().to_numpy())
+    joined = {chosen[smaller]: chosen[larger] for larger, smaller in pairs}
+    table = table.with_columns(col("group").replace(joined), names="group")  # the larger twin names both
+    cues = cues.with_columns(col("centre").replace(joined))
+    for smaller, larger in joined.items():
+        near[:, larger] = near[:, [smaller, larger]].max(axis=1)
+
     features: dict[int, Feature] = {}
-    for group in _chosen(table, cues, examples["digest"].n_unique()):
+    for group in _chosen(table, cues, reviews)[:MOST]:
         own = table.filter(group=group)
         in_use = {"overall", *(feature.name for feature in features.values())}
-        if name := next((name for name in names_of(own.to_dicts()) if name not in in_use), None):
+        if name := next((name for name in _names(group, table, topics) if name not in in_use), None):
             terms = _shortest(own.filter(~col("implied"))["phrase"].to_list(), name) or (name,)
             words = (*own.filter("implied")["phrase"], *cues.filter(centre=group)["cue"].head(CUES))
             shop = bool(np.average(own["shop"], weights=own["count"]) >= SHOP)
@@ -69,7 +78,13 @@ def _chosen(table: pl.DataFrame, cues: pl.DataFrame, reviews: int) -> list[int]:
     size = (col("count") + col("cued").fill_null(0).clip(upper_bound=_MOST_CUED * col("count"))).cast(pl.Int64)
     supported = (size >= SHARE * size.sum()) & (col("reviews") >= min(REVIEWS, reviews / _ONE_IN))
     says_enough = ~col("catch_all") | (col("count") >= CATCH_ALL_SHARE * col("count").sum())
-    return sizes.filter(supported, says_enough).sort(-size, "group")["group"].head(MOST).to_list()
+    return sizes.filter(supported, says_enough).sort(-size, "group")["group"].to_list()
+
+
+def _names(group: int, table: pl.DataFrame, topics: Topics) -> list[str]:
+    rows = (table["names"] == group).arg_true()
+    said = unit(table["count"].gather(rows).to_numpy() @ topics.in_use[rows])
+    return names_of(table[rows].with_columns(apt=(topics.alone[rows] @ said).round(4)).to_dicts())
 
 
 def _shortest(phrases: list[str], name: str) -> tuple[str, ...]:
