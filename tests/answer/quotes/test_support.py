@@ -6,15 +6,23 @@ from worthit.tables import Feature
 QUOTES = ["The battery lasts for days.", "My cat loves sitting on it.", "The battery is awful and dies in an hour."]
 
 
-def weighed(feature, name="battery"):
-    opinions = pl.DataFrame({"quote": QUOTES}).with_columns(feature=pl.lit(name, pl.String), polarity=1, merit=1.0)
-    return Support([feature]).weighed(opinions)
+def weighed(feature, name="battery", quotes=QUOTES, strength=0.8):
+    opinions = pl.DataFrame({"quote": quotes, "strength": strength})
+    return Support([feature]).weighed(opinions.with_columns(feature=pl.lit(name, pl.String), polarity=1, merit=1.0))
 
 
 def test_a_sentence_on_something_else_or_on_the_other_side_is_marked_down():
     rows = weighed(Feature("battery", ("battery", "charge"), found=True))
     assert rows["merit"][0] > 3 * rows["merit"][1:].max()
     assert rows["doubtful"].to_list() == [False, True, True]
+
+
+def test_a_long_sentence_needs_a_strong_opinion():
+    plain = "The battery life is great."
+    long = plain + " I charged the battery on Monday, and the battery was still great when I came home on Friday." * 2
+    rows = weighed(Feature("battery", ("battery",), found=True), quotes=[plain, long, long], strength=[0.2, 0.2, 0.9])
+    assert rows["doubtful"].to_list() == [False, True, False]
+    assert rows["merit"][1] < rows["merit"][2]
 
 
 def test_the_users_own_features_keep_all_their_quotes():

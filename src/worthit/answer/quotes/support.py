@@ -14,6 +14,9 @@ _TERMS = 4  # the first of a feature's, which stand with its name for what it me
 _NEAR = (0.05, 0.6)  # a sentence's cosine with its feature counts only within this range
 _LEAST_ON_SIDE = 0.05  # so that sentences which all lean the other way still have an order
 _DOUBTFUL = 0.33  # the cosine below which most sentences turn out to be about something else
+# A quote's clarity is its opinion's strength, plus its cosine times the chance of its side, less its length over _LONG.
+_LONG, _CLEAR = 300, 0.2  # characters, and the least clarity of a quote that isn't doubtful
+_DOUBTED = 0.25  # what is left of a doubtful quote's merit
 
 col = pl.col
 
@@ -33,13 +36,17 @@ class Support:
         numbers = {feature.name: number for number, feature in enumerate(self._features)}
         number = opinions["feature"].replace_strict(numbers, default=None, return_dtype=pl.UInt32)
         rows = number.is_not_null().arg_true()
-        near, lean = np.ones(len(opinions)), np.ones(len(opinions))
+        near, lean, on_side = np.ones((3, len(opinions)))
         if len(rows):
             meaning = encoder().encode(opinions["quote"].gather(rows))
             near[rows] = (meaning.vectors * self._centres[number.gather(rows)]).sum(axis=1).round(3)
-            praise = (meaning.traits["praise"] - meaning.traits["complaint"]).round(3)
-            lean[rows] = praise * opinions["polarity"].gather(rows)
+            praise, complaint = meaning.traits.select("praise", "complaint")
+            polarity = opinions["polarity"].gather(rows)
+            lean[rows] = (praise - complaint).round(3) * polarity
+            on_side[rows] = praise.zip_with(polarity > 0, complaint).round(3)
         support = (near.clip(*_NEAR) / _NEAR[1]) ** 2 * ((1 + lean) / 2).clip(_LEAST_ON_SIDE)
         is_found = col("feature").is_in([feature.name for feature in self._features if feature.found]).fill_null(False)
-        doubtful = pl.Series((near < _DOUBTFUL) | (lean < 0))
-        return opinions.with_columns(col("merit") * pl.Series(support), doubtful=is_found & doubtful)
+        clarity = col("strength") + pl.Series(near * on_side) - col("quote").str.len_chars() / _LONG
+        doubtful = is_found & (pl.Series((near < _DOUBTFUL) | (lean < 0)) | (clarity < _CLEAR))
+        merit = col("merit") * pl.Series(support) * pl.when(doubtful).then(_DOUBTED).otherwise(1)
+        return opinions.with_columns(merit=merit, doubtful=doubtful)
