@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.mine.meaning.encoder import Meaning, encoder
+from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.pieces import plain_words
 from worthit.mine.meaning.remarks import Remarks
 from worthit.mine.meaning.vectors import Vector, unit
@@ -21,14 +21,14 @@ WITNESSES, SHARE_OF_WITNESSES = 3, 0.01  # the nearest remarks that the check he
 SMALLEST = 500  # remarks. The check is no more lenient with a smaller sample.
 # The log odds that anybody speaks of a need are these measures at their weights. See `_is_spoken_of`.
 SPOKEN = {
-    "nearest": 19.7,
-    "nearest_anywhere": -2.5,
-    "tenfolds": -6.1,
-    "words_used": 1.0,
-    "words_common": 4.5,
-    "specific": -11.3,
-    "left_out": -14.9,
-    "anyway": 26.6,
+    "nearest": 18.9,
+    "nearest_anywhere": -21.1,
+    "tenfolds": -4.9,
+    "words_used": 2.1,
+    "words_common": 1.7,
+    "nearest_specific": 9.4,
+    "left_out": -17.0,
+    "anyway": 21.8,
 }
 WEIGHTY, COMMON = 0.25, 15  # a word with this share of the weightiest's weight is common in this many remarks
 PLAINLY = 0.65  # the least closeness to a need that the sample doesn't speak of
@@ -79,11 +79,10 @@ class Subject:
     @classmethod
     def of(cls, text: str, sample: Remarks) -> "Subject":
         """Rocchio's feedback: toward the nearest remarks, in reviewers' own words, and away from the usual one."""
-        meaning = encoder().encode(pl.Series([text]))
-        asked = meaning.vectors[0]
+        asked = encoder().encode(pl.Series([text])).vectors[0]
         words = Words.of(text, asked)
         nearest = sample[np.argsort(-_closeness(sample, asked), kind="stable")[:NEIGHBOURS]]
-        if not len(sample.table) or not asked.any() or not _is_spoken_of(meaning, words, nearest, sample):
+        if not len(sample.table) or not asked.any() or not _is_spoken_of(asked, words, nearest, sample):
             return cls(asked, PLAINLY, words, LEEWAY, is_spoken_of=False)
         usual = sample.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         vector = unit(asked + nearest.vectors.mean(axis=0) - usual)
@@ -122,26 +121,24 @@ def nearest_feature(features: Sequence[Feature], text: str) -> str | None:
     return str(names[cosines.argmax()]) if cosines.max() >= RELATED else None
 
 
-def _is_spoken_of(need: Meaning, words: Words, nearest: Remarks, sample: Remarks) -> bool:
+def _is_spoken_of(asked: Vector, words: Words, nearest: Remarks, sample: Remarks) -> bool:
     """Some remark is always nearest: "felt safe" is, to "is it dishwasher safe?", and the more so among many remarks.
 
     But the nearest leave out "dishwasher", no remark here says it, and other kinds of product have far nearer points.
-    The more specific a need is, the nearer its remarks must be.
+    Remarks that make no point of their own, such as "great tuner", are poor witnesses.
     """
-    asked = need.vectors[0]
     # A word that has no stem, such as "the", needn't be used.
     uses = np.array([_uses(found, sample) for found in stems(words.texts)])
     weights = encoder().weights_of(words.texts) ** 2
-    words_used = weights[uses > 0].sum() / max(weights.sum(), 1)
     witnesses = min(max(int(SHARE_OF_WITNESSES * len(sample.table)), WITNESSES), NEIGHBOURS)
     _, known = known_points("subject")
     measures = {
         "nearest": _mean_of_best(sample.vectors @ asked, witnesses),
         "nearest_anywhere": _mean_of_best(known @ asked, WITNESSES),
         "tenfolds": math.log10(max(len(sample.table), SMALLEST)),
-        "words_used": words_used,
+        "words_used": weights[uses > 0].sum() / max(weights.sum(), 1),
         "words_common": (uses[weights >= WEIGHTY * weights.max(initial=0)] >= COMMON).all(),
-        "specific": max(need.traits["specific"][0], 1 - words_used),  # words that nobody uses aren't general
+        "nearest_specific": nearest.column("specific").mean(),
         "left_out": words.left_out(nearest.vectors.mean(axis=0)),
         "anyway": 1,
     }
