@@ -101,11 +101,11 @@ def test_nothing_cheaper_that_could_be_picked_beats_a_price_pick(ranked, seed):
     ]
     data = overview(ranked(shelf, method=draw.choice(["evidence", "belief", "graph"])))
     products = {product["id"]: product for product in data["products"]}
-    fit = [p for p in products.values() if p["name"] and p["scored"] and p["reviews"] >= 10]
+    fit = [p for p in products.values() if p["named"] and p["scored"] and p["reviews"] >= 10]
     assert data["picks"]
     for pick in data["picks"]:
         product = products[pick["product"]]
-        assert product["name"] and product["reviews"] >= 10
+        assert product["named"] and product["reviews"] >= 10
         if {"Best for the money", "Best cheap one"} & set(pick["titles"]):
             cheaper = [p for p in fit if p["price"] <= product["price"]]
             assert product["shown"]["score"] == max(cheaper, key=lambda p: p["score"])["shown"]["score"]

@@ -50,7 +50,8 @@ def html(ranking):
 def test_the_report_says_what_explain_says(ranking, html):
     saved, why = unpacked(html), ranking.explain("k3")
     details, found = dict(saved["details"])["k3"], dict(saved["findings"])["k3"]
-    assert details["steps"] == why.steps
+    ours, theirs = ({p["label"]: p["amount"] for p in parts} for parts in (details["parts"], why.parts))
+    assert ours == pytest.approx(theirs, abs=1e-7)
     assert [row["reviews"] for row in details["trend"]] == [row["reviews"] for row in why.trend]
     assert (details["discounted"], found["summary"]) == (why.discounted, why.summary)
     shown = {(f["text"], f["share"], f["others"]) for section in found["sections"] for f in section["findings"]}

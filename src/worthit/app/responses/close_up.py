@@ -22,6 +22,12 @@ class ShownQuotes(Strict):
     quotes: list[ShownQuote]
 
 
+class ScorePart(Strict):
+    label: str
+    feature: str | None
+    amount: float
+
+
 class Step(Strict):
     label: str
     feature: str | None
@@ -33,7 +39,10 @@ class Step(Strict):
 
 class Fix(Strict):
     feature: str
+    score: float
+    rivals: float | None
     complaints: int
+    trend: str | None
     text: str = Field(description="What follows the number of complaints.")
 
 
@@ -59,7 +68,8 @@ class Verdicts(Strict):
 
 class Details(Strict):
     standing: str
-    steps: list[Step] = Field(description="The parts of the score, from where they start to their sum.")
+    steps: list[Step] = Field(description="The parts as people see them, from where they start to the score.")
+    parts: list[ScorePart] = Field(description="The amounts add up to the score.")
     fixes: list[Fix]
     trend: list[TrendPeriod]
     discounted: int

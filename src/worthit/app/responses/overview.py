@@ -80,25 +80,32 @@ class Shown(Strict):
 
 class ProductRow(Scored):
     id: str
-    place: int | None = Field(description="Its rank, unless it is set apart.")
+    rank: int
+    place: int | None = Field(description="The rank, unless it is set apart.")
     apart: str | None = Field(description="The key of its group, if it is set apart.")
     scored: bool = Field(description="Whether people are shown the score.")
     shown: Shown
     label: str
     name: str | None
+    named: bool
     brand: str | None
     band: str | None
     price: float | None
     cost: str = Field(description="The price as it is shown.")
+    market: str | None = Field(description="The currency that the price is compared in.")
     value: float | None
     reviews: int
     stars: float | None
+    flags: list[str]
+    best: str | None
+    worst: str | None
     features: Cells | None
 
 
 class FeatureColumn(Strict):
     name: str
     heading: str = Field(description="Its name in a table that also has the price itself.")
+    importance: float
     average: float | None
     terms: list[str]
     shop: bool = Field(description="It is the shop's part, and not the product's.")
@@ -138,6 +145,8 @@ class Labelled(Strict):
 
 class Scale(Strict):
     factor: int
+    decimals: int
+    meaning: str
 
 
 class Overview(Strict):
@@ -162,8 +171,9 @@ class Overview(Strict):
     markets: list[str]
     prices: list[Prices]
     not_charted: str
+    flags: dict[str, str]
     features: list[FeatureColumn]
-    products: list[ProductRow] = Field(description="The best first.")
+    products: list[ProductRow]
     contests: list[Contest] = Field(description="Each pair once, the winner first.")
     contenders: list[str] = Field(description="The products in any contest, the most compared first.")
     league: list[LeagueRow]

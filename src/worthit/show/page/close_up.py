@@ -19,7 +19,8 @@ def packed_details(details: Row) -> Row:
         return [{key: _rounded(row[key]) for key in keys.split()} for row in rows]
 
     return {key: details[key] for key in ("standing", "steps", "discounted", "discounts")} | {
-        "fixes": some(details["fixes"][:FIXES], "feature complaints text"),
+        "parts": some(details["parts"], "label feature amount"),
+        "fixes": some(details["fixes"][:FIXES], "feature score rivals complaints trend text"),
         "trend": some(details["trend"], "period label reviews scored score low high text"),
     }
 

@@ -16,6 +16,7 @@ from worthit.answer.picks.awards import only_accessories_left
 from worthit.answer.picks.reasons import Pick, picks_of
 from worthit.answer.quotes.privacy import anonymous
 from worthit.answer.ranked import Ranked
+from worthit.score.flags import FLAGS
 from worthit.score.methods.registry import method_named
 from worthit.show.page.messages import for_page
 
@@ -23,8 +24,8 @@ LISTED = 1_000  # products; more would make the file too large to mail
 CONTESTS = 3_000  # pairs of rivals, for the same reason
 PLACES = 6  # decimals of the numbers that only place a mark. Those that people read come as text
 KEYS = (
-    "place", "apart", "label", "name", "brand", "band", "price", "scored", "score", "low", "high", "value", "reviews",
-    "stars",
+    "rank", "place", "apart", "label", "name", "named", "brand", "band", "price", "market", "scored", "score", "low",
+    "high", "value", "reviews", "stars", "flags", "best", "worst",
 )  # fmt: skip
 CELL_KEYS = ("score", "low", "high", "positive", "negative", "few", "scored", "lead")
 WORDED = ("scored", "score", "low", "high", "positive", "negative", "versus")  # what a cell's words rest on
@@ -58,7 +59,7 @@ def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_co
         "banded": ranking.choices.banded,
         "order": captions.order(ranking),
         "weights": ranking.scores.weights,
-        "scale": {"factor": method.factor},
+        "scale": {"factor": method.factor, "decimals": method.decimals, "meaning": method.meaning},
         "average": round(ranking.scores.average, PLACES),
         "total": ranking.products.height,
         "unfiltered": ranking.scores.tally.products.height,
@@ -67,6 +68,7 @@ def overview(ranking: Ranked, most: int = LISTED, *, brief: bool = False, has_co
         "markets": currencies,
         "prices": [market for market in prices if market["products"]],
         "not_charted": captions.not_charted(ranking),
+        "flags": FLAGS,
         "features": _features(ranking),
         "products": _products(ranking, listed),
         **_contests(ranking, listed["product_id"]),
@@ -93,12 +95,13 @@ def _features(ranking: Ranked) -> list[Row]:
         {
             "name": name,
             "heading": captions.beside_the_facts(name),
+            "importance": round(share, PLACES),
             "average": averages[name] and round(averages[name], PLACES),
             "terms": terms[name],
             "shop": name in ranking.shop_features,
             "place": list(terms).index(name),
         }
-        for name in ranking.importance
+        for name, share in ranking.importance.items()
     ]
 
 
