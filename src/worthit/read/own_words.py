@@ -61,9 +61,9 @@ _PLACEHOLDERS = [
     rf"{_WRITER} (?:did ?n.?t|did not|has ?n.?t|has not|left no)\b.{{0,20}}{_WRITING}.{{0,40}}",
     rf"{_WRITER} (?:only|just) left a rating|rating only",
     rf"(?:this |the )?{_WRITING} (?:has been|was|is) (?:removed|deleted|hidden|withheld|not available)\b.{{0,60}}",
-    rf"{_WRITING} not {_GIVEN}",
+    rf"{_WRITING} (?:not {_GIVEN}|hidden|removed|deleted)",
     r"\w+ (?:people|person) found this (?:review )?helpful",
-    r"rating:? [\d.]+ out of \d+(?: stars)?|[\d,]+ reviews",
+    r"rating:? [\d.]+ out of \d+(?: stars)?|[\d,]+ (?:reviews|ratings)",
     r"deleted\]|removed\]",
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
@@ -72,7 +72,8 @@ _TRUSTPILOT = r"(?:[A-Z][a-z]+ \d\d?, \d{4}\s*)?Unprompted review$"
 _BADGE = r"^\W*(?i:Trip Verified|Not Verified|Verified Review)(?: *\| *|  +)"
 _SPOILERS = r"^(?:This review may contain spoilers\. *)?(?:I can handle the truth\. *)?"
 _HOSTED = r" *Review collected by and hosted on \w+\.com\."
-STAMP = rf"{_BADGE}|{PROMOTION}|{_TRUSTPILOT}|{_HOSTED}|{_SPOILERS}"  # the site's words
+_PROMPT = r"(?m:^[^\n?]{1,80}\?:\n)"  # "How does it fit?:", above the answer
+STAMP = rf"{_BADGE}|{_PROMPT}|{PROMOTION}|{_TRUSTPILOT}|{_HOSTED}|{_SPOILERS}"  # the site's words
 # A form's questions that were scraped with their answers, and what stands for each.
 QUESTIONS = {
     r"What do you like best(?: about [^?\n]{1,80})?\?\s*": "\nPros: ",
@@ -114,7 +115,7 @@ EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same
 CUES = [
     r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )",
     r"(?i-u)(?:pros|cons|dislikes) ?[:-]",
-    r"by Google|a promotion|Unprompted review|What do you (?:like best|dislike)|contain spoilers|handle the truth",
+    r"\?:|by Google|a promotion|Unprompted review|What do you (?:like best|dislike)|contain spoilers|handle the truth",
 ]
 SHORT_CHARS = 100
 OPENING_CUES = ["thank", "dear ", "sorry to", "we are", "we're", "we’re", "apologi", "appreciate", "verified"]
@@ -170,6 +171,13 @@ def of_customer(texts: pl.Series) -> pl.DataFrame:
     kept = pl.when(col("reason").is_null()).then(text.str.replace_all(EMPTY_LIST, "${1}").str.strip_chars())
     rows = rows.with_columns(text=kept.otherwise(pl.lit("")))
     return pl.DataFrame([frame[name].scatter(at, rows[name]) for name in frame.columns])
+
+
+def without_teaser(text: pl.Expr) -> pl.Expr:
+    """A site makes a headline of a text's first words, and a scraper may put it in front of them."""
+    teaser = text.str.head(SHORT_CHARS).str.extract(r"^[^…\n]+[…\n]", 0)
+    rest = text.str.strip_prefix(teaser).str.strip_chars_start()
+    return pl.when(rest.str.starts_with(teaser.str.strip_chars_end(".… \n"))).then(rest).otherwise(text).alias("text")
 
 
 def _in_english(text: pl.Expr) -> pl.Expr:

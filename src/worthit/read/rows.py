@@ -16,6 +16,7 @@ from worthit.read.values.incentives import declares_incentive
 from worthit.wording import ONLY_STARS
 
 col = pl.col
+DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
 JOINED = {"similar": JOIN, "text": "\n", "product_id": " "}  # roles whose columns are joined, and by what
@@ -158,7 +159,7 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     frame = frame.with_columns(text=pl.coalesce("translation", "text"))
     frame = frame.with_columns(clean.plain(frame[role]) for role in PROSE if frame[role].count())
     promoted = frame["text"].str.contains(own_words.PROMOTION)
-    frame = frame.with_columns(own_words.of_customer(frame["text"]))
+    frame = frame.with_columns(own_words.of_customer(frame["text"])).with_columns(own_words.without_teaser(col("text")))
     if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
         text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
         frame = frame.with_columns(text=text)
@@ -174,6 +175,7 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),
+        distinctive=said.str.len_chars() >= DISTINCTIVE_CHARS,
         long=said.str.len_chars() >= LONG_CHARS,
         digest=digest("title", "text"),
         wording=wording.hash(),

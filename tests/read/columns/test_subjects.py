@@ -157,7 +157,7 @@ def test_marks_that_were_not_taken_for_the_rating_are_noted():
     assert "'Zest' doesn't look like each review's rating" in notes[0]
 
 
-@pytest.mark.parametrize("differing", [{"brand": ["Brio", "Tarn"]}, {"price": [4, 40]}])
+@pytest.mark.parametrize("differing", [{"brand": ["Brio", "Tarn"]}, {"price": [4, 5]}])
 def test_rows_of_one_name_that_may_be_two_products_are_noted(differing, rows):
     [(column, cells)] = differing.items()
     reviews = [{"product": "Cold Brew", column: cell, "text": f"I liked it, at {cell}."} for cell in cells]
@@ -195,3 +195,101 @@ def test_a_products_comments_are_a_review_each(write, rows):
 def test_a_list_of_books_with_their_authors_is_a_product_file(rows):
     books = [{"id": n, "title": title, "author": "Ann Quill"} for n, title in enumerate(FILMS, 1)]
     assert [r["name"] for r in rows([{"book_id": 2, "text": "I liked it."}], books)] == [FILMS[1]]
+
+
+@pytest.mark.parametrize(
+    ("column", "cells"),
+    [("city", ["Paris", "Tarn", "Brio Bay", "Marrow"]), ("type", ["kettle", "urn"] * 2), ("kind", ["Red", "Blue"] * 2)],
+)
+def test_a_file_of_one_product_names_the_columns_that_a_guess_ruled_out(column, cells):
+    reviews = [{column: cell, "liked it": "yes", "text": f"I came on day {n}."} for n, cell in enumerate(cells)]
+    [note] = read([reviews]).notes
+    assert f"one product. If {column!r} tells products apart, add --column product_id=NAME" in note
+    assert read([reviews], columns={"product_id": ""}).notes == []
+    assert read([[review | {"sku": "k1"} for review in reviews]]).notes == []
+
+
+def test_a_few_labels_are_no_unread_prose():
+    parties = ["Family with young children", "Solo traveller"] * 3
+    reviews = [{"sku": "k1", "party": party, "text": f"I liked day {n}."} for n, party in enumerate(parties)]
+    assert read([reviews]).notes == []
+
+
+@pytest.mark.parametrize(("column", "cell"), [("helpful_review", "12 / 24"), ("thanks", "12 people found this useful")])
+def test_helpful_votes_are_known_by_their_values(column, cell, rows):
+    assert rows([{"text": "It boils.", column: cell}])[0]["helpful_votes"] == 12
+
+
+def test_an_id_with_one_review_under_each_is_asked_about(rows):
+    pages = [{"_id": n, "reviews": [{"text": f"I liked day {n}.", "stars": 4}]} for n in range(8)]
+    with pytest.raises(WorthitError, match="'_id' may name the product"):
+        read([pages])
+    assert len({r["product_id"] for r in rows([page | {"name": f"Urn {page['_id']}"} for page in pages])}) == 8
+
+
+def test_an_address_is_no_author_and_a_byline_no_headline(rows):
+    names = ["Quill", "Tamsin", "Marrow"]
+    found = rows([{"name": n, "profile": f"https://example.com/{n}.png", "text": "I liked it."} for n in names])
+    assert [(r["author"], r["title"]) for r in found] == [(name, "") for name in names]
+    found = rows([{"author": name, "title": f"{name}May 2, 2024", "text": "I liked it."} for name in names])
+    assert [r["title"] for r in found] == [""] * 3
+
+
+def test_a_printed_record_of_the_product_is_not_its_name(write):
+    facts = {"sku": "k1", "product": repr({"price": {"value": 29.5}}), "kettleName": "Brio"}
+    corpus = read(write("r.csv", as_csv([facts | {"text": f"It boils in {n} minutes."} for n in range(3)])))
+    assert corpus.products.select("name", "price").rows() == [("Brio", 29.5)]
+
+
+def test_another_list_of_texts_is_noted_unless_it_quotes_the_reviews():
+    reviews = [{"text": f"I liked day {n}.", "stars": 4} for n in range(3)]
+    assert read([{"reviews": reviews, "quotes": [{"text": reviews[0]["text"]}]}]).notes == []
+    [note] = read([{"reviews": reviews, "elsewhere": [{"text": "I bought one at a fair."}]}]).notes
+    assert "the list 'elsewhere' was left unread" in note
+
+
+def test_a_column_that_joins_all_the_parts_is_not_read_with_them(rows):
+    parts = [{"body": f"I came in week {n}.", "pros": "Kind people", "cons": "Long hours"} for n in range(3)]
+    found = rows([part | {"full_text": " ".join(part.values())} for part in parts])
+    assert found[0]["text"] == "I came in week 0.\nPros: Kind people\nCons: Long hours"
+
+
+def test_seconds_with_a_fraction_are_a_date(rows):
+    assert str(rows([{"text": "It boils.", "tstamp_created": 1709251200.0}])[0]["date"]) == "2024-03-01"
+
+
+@pytest.mark.parametrize(
+    ("scraped", "text"),
+    [
+        ("[<p>Loud.</p>, <p>But quick.</p>]", "Loud.\n\nBut quick."),
+        ("It boils in…\n\nIt boils in a minute.", "It boils in a minute."),
+        ("It boils in…It boils in a minute.", "It boils in a minute."),
+        ("It boils… It leaks.", "It boils… It leaks."),
+        ("Loud. READ MORE Ann Quill, 2 May", "Loud."),
+        ("I WILL READ MORE OF HER", "I WILL READ MORE OF HER"),
+        ("It is loud.See more\n\nAbout us\nWe make kettles.", "It is loud."),
+        ("It is... See more\nIt is loud.", "It is... See more\nIt is loud."),
+        ("How does it pour?:\nVery well.", "Very well."),
+        ("(Review text hidden)", None),
+        ("259 ratings", None),
+    ],
+)
+def test_what_a_page_puts_around_a_text_is_dropped(scraped, text, rows):
+    found = rows([{"text": "It boils.", "title": "none"}, {"text": scraped}])
+    assert [(r["title"], r["text"]) for r in found] == [("", kept) for kept in ("It boils.", text) if kept]
+
+
+def test_a_long_signed_text_counts_once_though_one_copy_has_no_date(rows):
+    review = {"author": "Quill", "text": "It boils in a minute, and it pours well. " * 3}
+    assert len(rows([review, review | {"date": "2024-03-01"}])) == 1
+
+
+def test_a_headline_does_not_make_a_short_text_one_review_of_two_products(rows):
+    short = {
+        "author": "Quill",
+        "date": "2024-03-01",
+        "title": "Fast excellent service",
+        "text": "Fast excellent service",
+    }
+    reviews = [{"sku": sku} | review for sku in ("k1", "k2") for review in (short, {"text": f"I liked {sku}."})]
+    assert len(rows(reviews)) == 4

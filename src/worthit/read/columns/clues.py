@@ -38,10 +38,13 @@ class Clues:
 
     def by_name(self, role: str, column: Column) -> Strength:
         """What the column's name says, unless its values plainly deny it."""
-        shape = shapes.UNDER_LISTED_NAME.get(role)
-        if self.rank(role, column) is not None and (not shape or not column.values or column.share(shape) >= 0.3):
+        if self._is_listed(role, column):
             return LISTED
         return HINTED if synonyms.hints(role, column.label) and self.fits(role, column) else NONE
+
+    def _is_listed(self, role: str, column: Column) -> bool:
+        shape = shapes.UNDER_LISTED_NAME.get(role)
+        return self.rank(role, column) is not None and (not shape or not column.values or column.share(shape) >= 0.3)
 
     def fits(self, role: str, column: Column) -> bool:
         """Its values suit the role, and its name doesn't rule that out."""
@@ -51,7 +54,7 @@ class Clues:
         return column.is_prose if shape == shapes.PROSE else column.looks_like(shape)
 
     def has(self, *roles: str) -> bool:
-        return any(self.rank(role, column) is not None and column.values for role in roles for column in self.columns)
+        return any(self._is_listed(role, column) and column.values for role in roles for column in self.columns)
 
     @cached_property
     def prose(self) -> list[Column]:

@@ -32,11 +32,18 @@ def _text(clues: Clues, column: Column, by_name: Strength) -> Strength:
     is_question = column.repeats and column.looks_like(r".*\?")  # a form's, beside its answer
     if is_question or (not sure and (_is_reply(column) or _describes_the_product(clues, column))):
         return NONE
-    if column.key == "summary" and clues.has("pros", "cons"):
+    if clues.has("pros", "cons") and (column.key == "summary" or _joins_pros_and_cons(clues, column)):
         return NONE
     if column.key == "description" and not tone.is_personal(column):
         return LIKELY
     return by_name or POSSIBLE
+
+
+def _joins_pros_and_cons(clues: Clues, column: Column) -> bool:
+    """A scraper may add a column with all of a review's parts in it."""
+    sides = [c for c in clues.columns if LISTED in (clues.by_name("pros", c), clues.by_name("cons", c))]
+    pairs = [(whole or "", part) for side in sides for whole, part in side.pairs(column)]
+    return sum(part[:50] in whole for whole, part in pairs) > max(2, 0.7 * len(pairs))
 
 
 def may_be_customers_words(clues: Clues, column: Column) -> bool:
@@ -49,7 +56,8 @@ def may_be_customers_words(clues: Clues, column: Column) -> bool:
         return False
     # A product's copy, a place or "4 days ago" is known by its name, unless it reads like a reviewer's.
     is_other = column.words & (synonyms.PRODUCT_TEXT | synonyms.FACETS) or synonyms.hints("date", column.label)
-    return not is_other or tone.is_personal(column)
+    is_label = column.repeats and not tone.is_opinion(column)  # "Family with young children"
+    return not (is_other or is_label) or tone.is_personal(column)
 
 
 def _is_reply(column: Column) -> bool:
@@ -63,6 +71,8 @@ def _describes_the_product(clues: Clues, column: Column) -> bool:
 def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if "." in column.label and column.distinct == 1 and column.repeats:  # a part of the page: "moreButton.title"
         return NONE
+    if by_name and any(clues.rank("author", other) is not None and other.echoes(column) for other in clues.columns):
+        return NONE  # the byline: "Ann Quill, 2 May"
     if by_name or not column.own:
         return by_name
     if column.key == "name":  # as in schema.org, where the author has a field of their own
@@ -160,6 +170,10 @@ def _author(clues: Clues, column: Column, by_name: Strength) -> Strength:
     return by_name or (POSSIBLE if column.key == "name" and column.own and not clues.has("author") else NONE)
 
 
+def _helpful_votes(clues: Clues, column: Column, by_name: Strength) -> Strength:
+    return by_name or (LIKELY if column.own and column.looks_like(r"(?i).{1,30} found this.{0,20}") else NONE)
+
+
 def _badges(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A review's tags may say how the product was got."""
     are_tags = column.own and not {"tag", "tags", "labels", "flags"}.isdisjoint(column.words)
@@ -197,6 +211,7 @@ REVIEW_CHECKS = SHARED_CHECKS | {
     "date": _date,
     "review_id": _review_id,
     "author": _author,
+    "helpful_votes": _helpful_votes,
     "badges": _badges,
     "site_reviews": _site_reviews,
     "product_id": identities.product_id,

@@ -46,6 +46,6 @@ def _is_kept(column: Column) -> bool:
 def _last_step(name: str) -> str:
     """The column "attributes.territory" is "territory", but "location.name" needs both of its steps."""
     steps = name.split(".")
-    if ". " in name or not steps[-1]:  # a full stop, not a path
+    if ". " in name or not steps[-1].strip("0123456789"):  # a full stop, or the number of a namesake; no path
         return name
     return ".".join(steps[-2:] if steps[-1].lower() in VAGUE else steps[-1:])

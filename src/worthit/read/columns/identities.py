@@ -12,6 +12,8 @@ from worthit.wording import ONLY_STARS
 def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """Under a name that isn't listed, it is a column that sorts the reviews into groups, and is no facet or verdict."""
     if by_name:
+        if column.key == "id" and column.is_unique and column.distinct >= BEYOND_CHANCE and not clues.has("name"):
+            return POSSIBLE  # it may only number the records that the reviews came in
         is_town = "location" in column.words and any(c.key in ("locationtype", "locationcity") for c in clues.columns)
         return NONE if is_town or column.looks_like(shapes.OPTIONS) else by_name
     if _may_be_whereabouts(column):
@@ -39,6 +41,15 @@ def product_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     is_its_kind = column.looks_like(rf"(?i).*\b{re.escape(column.label)}\b.*")  # "Brio Kettle" under "kettle"
     says_so = is_code or is_its_kind or "product" in column.words
     return LIKELY if says_so or _has_facts(clues, column) or _is_mentioned(clues, column) else POSSIBLE
+
+
+def may_group_products(clues: Clues, column: Column) -> bool:
+    """Only a guess rules it out: towns, colours, types or devices may be just what was reviewed."""
+    is_other = column.words & (synonyms.PRIVATE | synonyms.REPLIES | synonyms.BOOKKEEPING | {"author", "language"})
+    if is_other or column.distinct < 2 or 2 * len(column.values) < len(column.cells) or column in clues.prose:
+        return False
+    are_labels = column.looks_like(shapes.LABEL) and not column.looks_like(rf"{shapes.GRADE}|{shapes.STARS}")
+    return are_labels and (clues.groups_reviews(column) or are_proper_names(column))
 
 
 def _may_be_whereabouts(column: Column) -> bool:
@@ -99,9 +110,8 @@ def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
         return HINTED if _names_the_product(clues, column, product) else NONE
     if column.key == "title":
         return LISTED if _titles_the_product(clues, column, product) else NONE
-    if product and "name" in column.words and column.words - {"name"} == product.words - synonyms.ID_WORDS:
-        return HINTED if column.follows(product) else NONE  # "Tutor_Name" beside "Tutor_ID"
     says_so = "product" in column.words and column.words & {"name", "title"}  # as "urlDrugName" does
+    says_so = says_so or (product and "name" in column.words and product.follows(column))  # "Tutor_Name" and its id
     other_words = synonyms.NOT["product_id"] | synonyms.PRODUCT_TEXT - {"product", "name"}
     is_label = says_so and not column.words & other_words and column.looks_like(shapes.LABEL) and not column.is_facet
     return HINTED if is_label and (product is None or column.follows(product)) else NONE

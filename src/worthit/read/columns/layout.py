@@ -13,7 +13,7 @@ from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, as
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
 from worthit.read.columns.evidence import may_be_customers_words, stock_phrase, stock_titles
 from worthit.read.columns.extras import extra_columns
-from worthit.read.columns.identities import may_name_products
+from worthit.read.columns.identities import may_group_products, may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
 from worthit.read.files.parts import Table
 from worthit.read.files.sources import NoReviews
@@ -87,7 +87,10 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
         clues = Clues(columns, of_reviews=True)
         found = assign(clues, stated)
         if earlier or stated.get("text") or _holds_reviews(found, clues, table):
-            return _of_reviews(found, clues, file, earlier)
+            layout = _of_reviews(found, clues, file, earlier)
+            advice = "If it holds reviews, save it as a file of its own"
+            layout.doubts += [f"the list {name!r} was left unread. {advice}" for name in table.unread]
+            return layout
     clues = Clues([column for column in columns if column.own or not table.products], of_reviews=False)
     found = assign(clues, {role: stated[role] for role in PRODUCT_ROLES if role in stated})
     keys = [column for column in clues.columns if _may_be_key(column, found) and column.is_unique]
@@ -245,6 +248,9 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
         if (column := found.first(role)) and column is clues.product and found.strengths.get(role) in (LIKELY, HINTED):
             flag = "name" if role == "name" else "product_id"
             doubts.append(f"{column.name!r} was taken to name the product. If it doesn't, add --column {flag}=")
+    if found.roles.keys().isdisjoint(IDENTITIES) and (groups := [c for c in free if may_group_products(clues, c)]):
+        doubt = f"it was read as one product. If {_either(groups)} tells products apart"
+        doubts.append(f"{doubt}, add --column product_id=NAME")
     if (rating := found.first("rating")) and rating.values and found.strengths.get("rating") == POSSIBLE:
         doubts.append(f"{rating.name!r} was taken for the rating. If it isn't, add --column rating=")
     if (text := found.first("text")) and (phrase := stock_phrase(text)):

@@ -27,7 +27,7 @@ STARS = rf"(?i:(?:[^\W\d]+:? )?(?:{NUMBER}|{SPELLED}) ?(?:out of \d+(?: stars?)?
 TENTHS = r"[1-9][.,](?![05]0*\b)\d.*"  # as an average has, and a reviewer's own stars seldom do
 PROGRAMS_SCORE = r"(?:-?0[.,]\d+[1-9]\d*|\d{4,}(?:\.\d+)?)"  # a confidence of 0.98, or a site's sort key
 DAY = r"(?i:.{0,60}(?:\d[-/.]\d\d?[-/.]\d\d|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec).{0,14}\d{4}).{0,25})"
-DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?"
+DATE = rf"{DAY}|1\d{{9}}(?:\d{{3}})?(?:\.\d+)?"
 TO_THE_SECOND = r".*\d:(?!00:00)\d\d:\d\d.*"
 FLAG = f"(?i:{'|'.join(map(re.escape, (*YES, *NO)))})"
 VERDICT = _any_of("positive negative neutral mixed pos neg")
@@ -40,7 +40,7 @@ TELEPHONE = r"[\d ()+.-]{7,}"
 STREET = r"^\d+\w?,? (?:\w+ ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|drive|dr|blvd|way|court|close)\b"
 CONTACT = rf"\S@\S+\.\w|^\+?(?:\d[ ().-]{{0,2}}){{9,}}$|{STREET}"  # this one may match anywhere in a cell
 PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.*"
-SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$).*\s[a-z]{{2}}.*"  # names seldom go on in lower case
+SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$|\W?\d\S* \w+$).*\s[a-z]{{2}}.*"  # not a name, or "12 days"
 WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
 # Every word but the small ones has a capital or a digit: "The Shape of Water (2017)".
@@ -74,6 +74,8 @@ UNDER_LISTED_NAME = {
     "helpful_votes": r"(?is)(?!0\.\d*[1-9]).{0,20}(\d|one|helpful).{0,50}",
     # Yotpo's "reviewer_type" says who bought; a hotel's says "Couple".
     "verified": rf"{FLAG}|(?i:.*(?:verif|certif|confirm|purchase|buyer).*)",
+    "name": r"""(?s)(?!\[?\{['"]).*""",  # a printed record is no name
+    "author": r"(?s)(?!https?://).*",
     "site_reviews": r".{0,20}\d.{0,20}",
 }
 # Under any other name, most values must match these.
@@ -84,7 +86,7 @@ UNDER_OTHER_NAME = {
     "date": DATE,
     "verified": rf"{FLAG}|(?i:.*verified.*)",
     "incentivized": FLAG,
-    "helpful_votes": r"(?i)\d+(\.0)?|.*found this.*",
+    "helpful_votes": r"(?i)\d+(\.0| ?(/|of|out of) ?\d+)?|.*found this.*",
     "price": r"\D{0,4}\d[\d., ]*\D{0,4}",
     "currency": r"[A-Z]{2,3}|[$€£¥₹]",
     "url": PRODUCT_PAGE,

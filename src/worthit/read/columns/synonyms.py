@@ -54,7 +54,7 @@ REVIEW_NAMES = {
         postedon posted reviewedat reviewedon reviewedin timestamp datetime datetimeutc time ctime at published datum
         fecha pubdate dateadded yearmonth updatedat dateupdated updated""",
     "review_id": "reviewid idreview rid recommendationid commentid id",
-    "author": """authorid authorsteamid authorname author authornickname authordisplayname nickname displayname
+    "author": """authorid authorsteamid steamid authorname author authornickname authordisplayname nickname displayname
         authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
         certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview authortype""",

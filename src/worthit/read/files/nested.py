@@ -51,8 +51,9 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
     levels = [Level("", {}, None, [])]
     _spread([as_rows(record) for record in records], "", levels[0], levels, 0)
     chosen = _named_as_reviews(levels) or [_likeliest(levels)]
+    unread = [level.path.removesuffix(".") for level in levels if _has_other_texts(level, chosen)]
     for level in chosen:
-        yield Table(_frame(level, levels, chosen, origin, outer=True), unit, level.path)
+        yield Table(_frame(level, levels, chosen, origin, outer=True), unit, level.path, unread=unread)
     parent = chosen[0].parent
     if len(chosen) == 1 and parent and _roles(parent, synonyms.OF_PRODUCT) & {"product_id", "name"}:
         listed = _frame(parent, levels, chosen, origin, outer=False)
@@ -62,6 +63,17 @@ def tables(records: list[Record], origin: pl.DataFrame, unit: str) -> Iterator[T
         for level in levels[1:]:
             if _is_catalogue(level, chosen):
                 yield Table(_frame(level, levels, chosen, origin, outer=False), unit, level.path, products=True)
+
+
+def _has_other_texts(level: Level, chosen: list[Level]) -> bool:
+    """A list beside the reviews that is a little like them, and doesn't just quote them."""
+
+    def texts(of: Level) -> set[str]:
+        columns = (cells for name, cells in of.columns.items() if synonyms.is_text(name.removeprefix(of.path)))
+        return {cell for cells in columns for cell in cells if type(cell) is str and cell.count(" ") > 2}
+
+    is_alike = all(map(level.is_apart_from, chosen)) and _fit(level) > 0
+    return is_alike and bool(texts(level).difference(*map(texts, chosen)))
 
 
 def _is_one_record_each(origin: pl.DataFrame) -> bool:

@@ -50,6 +50,7 @@ class Table:
     marked: bool = False  # by the user
     may_be_prose: bool = False  # it may be a README, so only a name can tell its text
     sheet: str | None = None
+    unread: list[str] = field(default_factory=list)  # other lists in the file, whose texts may be reviews too
 
     def __post_init__(self) -> None:
         # Polars would take these names for patterns.

@@ -42,12 +42,13 @@ def _holds_lists(column: pl.Series) -> bool:
 
 
 def _holds_records(column: pl.Series) -> bool:
-    """Its cells are JSON or Python's dicts with a review's text in them. Other records aren't worth parsing."""
+    """Its cells are JSON or Python's dicts of a product, or with a review's text. Others aren't worth parsing."""
     cells = column.head(100)
     cells = cells.filter(cells.str.contains(r"""^\[?\s*\{\s*u?['"]"""))
     if cells.is_empty() or synonyms.REPLIES.intersection(synonyms.words(column.name)):
         return False
-    return any(map(synonyms.is_text, [column.name, *re.findall(r"""['"]([\w ]+)['"]\s*:""", cells[0])]))
+    keys = re.findall(r"""['"]([\w ]+)['"]\s*:""", cells[0])
+    return synonyms.key(column.name) == "product" or any(map(synonyms.is_text, [column.name, *keys]))
 
 
 def as_rows(record: Record) -> Record:

@@ -8,7 +8,6 @@ from worthit.tables import PRODUCTS
 
 col = pl.col
 FROM_REVIEWS, FROM_PRODUCT_FILE, FROM_USER = 0, 1, 2  # the `authority` of a word on a product: the highest wins
-PRICE_SPREAD = 1.5  # one product's highest price seldom passes its lowest by more
 IS_LISTED = col("authority") > FROM_REVIEWS  # in a product file
 
 
@@ -94,8 +93,7 @@ def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) 
             f"{ledger.origins[file].name}: no product in it (such as {product!r}) matches a reviewed one. "
             "If a column of the reviews holds such ids, name it with --column FILE:product_id=NAME",
         )
-    brands, price = col("brand").str.to_lowercase().drop_nulls().n_unique(), col("price")
-    unlike = (brands > 1) | (price.max() > PRICE_SPREAD * price.min())
+    unlike = (col("brand").str.to_lowercase().drop_nulls().n_unique() > 1) | (col("price").min() < col("price").max())
     if (mixed := listings.filter("by_name", ~IS_LISTED).filter(unlike.over("product_id"))).height:
         doubt = f"The rows of {mixed['product_id'].min()!r} differ in brand or price, but were read as one product"
         ledger.note("", f"{doubt}. If they are several, add --column product_id=NAME or product_id=NAME+NAME")

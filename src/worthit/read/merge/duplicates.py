@@ -10,7 +10,6 @@ col = pl.col
 FACTS = [name for name in REVIEWS if name not in ("review", "product_id", "length", "digest", "wording")]
 CONTENT = pl.struct("product_id", "digest", "rating", "date", "author").hash()
 FIRST_ID = r"^[A-Za-z]{0,6}[-_ #]?0*[01]$"  # "1", "r0", "rev-001"
-DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 PHRASE_CHARS = 12  # two people of one name might write a shorter text, on one product
 ACCOUNT = r"^\S*\d\S*$"  # an id, and so one person however much they write
 PAGE_REVIEWS = 5  # the fewest that a site shows on a page
@@ -22,7 +21,7 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
     ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
     ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
-    by_chance = col("clash") | (col("length") < DISTINCTIVE_CHARS)
+    by_chance = col("clash") | ~col("distinctive")
     restarts = (col("review_id").str.contains(FIRST_ID) & by_chance).any() | (col("clash").mean() > 0.5)
     restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
     has_id = col("review_id").is_not_null()
@@ -45,8 +44,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
     repeated = rows.filter(col("body").is_duplicated()).join(names, "product_id", "left")
     # A distinctive text may be one review under two products, unless their names differ or one has no other.
     with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
-    is_distinctive = col("length") >= DISTINCTIVE_CHARS
-    may_be_shared = is_distinctive & col("product_id").is_in(with_own.implode()) & across_products
+    may_be_shared = col("distinctive") & col("product_id").is_in(with_own.implode()) & across_products
     unsigned = col("review_id").is_null() & col("signed").is_null()
     undated = col("signed").is_not_null() & col("date").is_null()
     anonymous = unsigned & col("long")
@@ -58,8 +56,8 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         (SIGNED_AND_DATED, ["product_id", "signed", "date"]),
         (undated & (col("length") >= PHRASE_CHARS), ["product_id", "signed", "review_id", "rating"]),
         (SIGNED_AND_DATED & may_be_shared, ["name", "signed", "date"]),
-        (anonymous, ["product_id", "author"]),
-        (unsigned & saved_twice & is_distinctive, ["product_id", "author", "date", "rating"]),
+        (col("review_id").is_null() & col("long"), ["product_id", "author"]),
+        (unsigned & saved_twice & col("distinctive"), ["product_id", "author", "date", "rating"]),
         (anonymous & may_be_shared, ["name", "author"]),
     ]
     links = [

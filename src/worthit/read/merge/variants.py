@@ -8,7 +8,7 @@ import polars as pl
 from worthit.read.columns import shapes
 from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_USER
-from worthit.read.merge.duplicates import DISTINCTIVE_CHARS, SIGNED_AND_DATED
+from worthit.read.merge.duplicates import SIGNED_AND_DATED
 from worthit.read.merge.groups import components, with_largest
 from worthit.wording import count
 
@@ -100,8 +100,8 @@ def _sharing_texts(held: pl.DataFrame, names: dict[str, str]) -> pl.DataFrame:
     """Listings that show the same texts, signed and dated alike or else long, unless their names plainly differ."""
     key = pl.when(SIGNED_AND_DATED).then(pl.struct("signed", "date", "body").hash()).otherwise("body")
     held = held.filter(col("body").is_duplicated(), SIGNED_AND_DATED | (col("long") & col("site_id").is_null()))
-    shared = with_largest(held.select("holder", "size", "body", "length", key=key))
-    distinctive = col("body").filter(col("length") >= DISTINCTIVE_CHARS).n_unique()
+    shared = with_largest(held.select("holder", "size", "body", "distinctive", key=key))
+    distinctive = col("body").filter(col("distinctive")).n_unique()
     pairs = shared.group_by(a="holder", b="largest").agg(col("size").first(), shared=pl.len(), distinctive=distinctive)
     most = (2 * col("shared") > col("size")) & (col("distinctive") > 1)
     pairs = pairs.filter((col("distinctive") >= SHARED_REVIEWS) | most).select("a", "b")
@@ -129,7 +129,7 @@ def _note_namesakes(held: pl.DataFrame, names: dict[str, str], merged: pl.DataFr
     """A scraper that makes up its ids may list a product twice, and the ids then deny that its reviews are the same."""
     if len(set(names.values())) == len(names):
         return
-    held = held.filter(col("length") >= DISTINCTIVE_CHARS).join(merged, left_on="holder", right_on="listing")
+    held = held.filter("distinctive").join(merged, left_on="holder", right_on="listing")
     alike = held.group_by("body", name=col("holder").replace(names)).agg(col("product_id").unique().sort())
     twins = alike.filter(col("product_id").list.len() > 1).group_by("product_id").len().filter(col("len") > 1)
     if twins.height:

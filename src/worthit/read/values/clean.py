@@ -32,6 +32,7 @@ INLINES = (
 ATTRIBUTES = r"""(?:\s+(?:hidden|[\w:-]+\s*=\s*(?:\\*"[^<>]*?"|'[^<>]*?'|[^\s<>]+))[^<>]*)?\s*/?"""
 IN_TAG = rf"(?is:/?(?:{BLOCKS}|{INLINES}|path|o:p){ATTRIBUTES}>|!--.*?-->)"
 TAG = f"<{IN_TAG}"
+ELEMENTS = rf"(?s)^\[{TAG}.*>\]$"  # a scraper printed its list of them: "[<p>Good</p>, <p>Cheap</p>]"
 BLOCK_TAG = rf"(?i)[ \t]*(</?(?:{BLOCKS}){ATTRIBUTES}>)[ \t]*"
 LINE_BREAK = rf"(?i)[ \t]*</?br{ATTRIBUTES}>[ \t]*|\r\n?|[\x0b\x0c\x85{JOIN}]"
 
@@ -45,12 +46,15 @@ VIDEO_PLAYER = r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins"  # its script, b
 PAGE_WORDS = r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]"
 # The button under a text that a page has cut short or opened. "More" alone could be the writer's, but for the dots.
 MORE_BUTTON = r"([.…!?\n]) *(?:Read|See|Show|View) (?i:more|less|full review)$|(…|\.\.\.|\n) *More$"
+# Where a whole card or page was saved, the button ends the review. After dots, its full text may follow instead.
+REST_OF_PAGE = r"(?s)READ MORE [A-Z][a-z].*|([^.][.!?]) *(?:Read|See|Show|View) more\n.*"
 MARKDOWN_LINK = r"""!\[[^\[\]]*\]\([^\s()]+\)|\[([^\[\]]+)\]\((?:https?:|www\.|/)(?:[^\s()]|\(\S*?\))*(?: "[^"]*")?\)"""
 # Windows and Mac Roman each show the other's apostrophe as a letter: "donÕt", "donít".
 CONTRACTED = r"(?i:[a-z]+n|i|it|he|she|we|you|they|that|there|what)"
 APOSTROPHE = rf"\b({CONTRACTED})í(t|m|ve|re|ll|d)\b|\b((?i:it|he|she|that|there|what))í(s)\b|([a-z]|\bI)Õ([a-z])"
 DEBRIS = {
     PAGE_WORDS: "",
+    REST_OF_PAGE: "${1}",
     MORE_BUTTON: "${1}${2}",
     MARKDOWN_LINK: "${1}",
     r"""(?s)^b'(.*)'$|^b"(.*)"$""": "${1}${2}",  # Python's bytes
@@ -61,7 +65,7 @@ DEBRIS = {
 # A quick look for all of the above picks the few texts that need any work.
 DIRTY = (
     rf"<[a-zA-Z/!]|\[/|\[\[V|\]\(|{ENTITY}|{BACKSLASHED}|{PERCENT_ESCAPE}|{MOJIBAKE}|{CONTROLS}"
-    r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|(?i-u:more|less|full review)$"""
+    r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|(?i-u:more|less|full review)$|READ MORE|more\n"""
 )
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
@@ -85,6 +89,7 @@ def _one_round(texts: pl.Series) -> pl.Series:
     texts = _where(texts, MOJIBAKE, _unmangled)
     texts = _where(texts, "[Õí]", lambda found: found.str.replace_all(APOSTROPHE, "${1}${3}${5}’${2}${4}${6}"))
     texts = _where(texts, ENTITY, _unescaped)
+    texts = _where(texts, ELEMENTS, lambda found: found.str.strip_chars("[]").str.replace_all(">, <", ">\n<"))
     texts = _where(texts.str.replace(VIDEO_PLAYER, "").str.replace_all(LINE_BREAK, "\n"), TAG, _without_html)
     texts = _where(texts, BBCODE_END, _without_bbcode)
     text = pl.first()

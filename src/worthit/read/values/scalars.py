@@ -5,7 +5,7 @@ import polars as pl
 from worthit.read.files.parts import JOIN
 
 BLANKS = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "None", "<NA>", "NaT", "\\N", "undefined", "[]"]
-BLANKS += ["#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"]
+BLANKS += ["none", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!"]
 YES = ["true", "yes", "y", "t", "1", "1.0", "x", "✓", "✔", "wahr", "ja", "vrai", "oui", "sí", "si", "sim", "verdadero"]
 NO = ["false", "no", "n", "f", "0", "0.0", "falsch", "nein", "faux", "non", "não", "falso"]
 # Sites' own words for a purchase that was, or wasn't, checked. Yotpo's "verified_reviewer" has only a working e-mail.
