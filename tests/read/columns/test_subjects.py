@@ -293,3 +293,13 @@ def test_a_headline_does_not_make_a_short_text_one_review_of_two_products(rows):
     }
     reviews = [{"sku": sku} | review for sku in ("k1", "k2") for review in (short, {"text": f"I liked {sku}."})]
     assert len(rows(reviews)) == 4
+
+
+def test_a_text_may_be_a_printed_list(write, rows):
+    reviews = [{"title": repr(["Loud"]), "text": cell} for cell in (repr(["It's quick.", "It leaks...More"]), "10")]
+    found = rows(write("r.csv", as_csv(reviews)))
+    assert [(r["title"], r["text"]) for r in found] == [("Loud", "It's quick.\nIt leaks..."), ("Loud", "10")]
+
+
+def test_a_scrapers_name_for_its_list_is_no_product(write, rows):
+    assert rows(write("brio.json", {"selection1": [{"text": "It boils."}]}))[0]["product_id"] == "brio"

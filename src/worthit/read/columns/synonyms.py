@@ -170,7 +170,7 @@ OTHERS = (
 )
 WRAPPERS = _set("product rows results result graph props page response")
 # Under such a key, a list of records is a kind or page of reviews, not a product's.
-GROUPS = _set("review positive negative critical neutral top recent page star stars results pros cons")
+GROUPS = _set("review positive negative critical neutral top recent page selection star stars results pros cons")
 
 
 def spelled(column: str) -> list[str]:

@@ -10,6 +10,7 @@ from worthit.read.files.documents import literal
 from worthit.read.files.parts import JOIN, Record
 
 BETWEEN = rf"{JOIN}|\s\|\|+\s"  # the reviews in one cell
+STRINGS = r"""(?s)^\[['"].*['"]\]$"""
 NUMBERED = re.compile(r"(?i)reviews?[./\[](\d+)\]?[./](.+)")  # "reviews/0/text"
 
 
@@ -17,11 +18,12 @@ def unfolded(frame: pl.DataFrame) -> list[Record]:
     """The records of a table with its reviews in one cell, as a list or a printed record, or in numbered columns."""
     numbered = {column: found.groups() for column in frame.columns if (found := NUMBERED.fullmatch(column))}
     listed = [column for column in frame.columns if column.lower().endswith("reviews") and _holds_lists(frame[column])]
-    printed = [column for column in frame.columns if column not in listed and _holds_records(frame[column])]
+    printed = [column for column in frame.columns if column not in listed and _is_printed(frame[column])]
     records = frame.to_dicts() if numbered or listed or printed else []
     for record in records:
         for column in printed:
-            record[column] = literal(record[column] or "") or record[column]
+            parsed = literal(record[column] or "")
+            record[column] = parsed if isinstance(parsed, list | dict) else record[column]
         reviews: dict[str, Record] = {}
         for column, (number, field) in numbered.items():
             if cell := record.pop(column):
@@ -39,6 +41,13 @@ def _reviews_in(cell: str) -> list[Any]:
 
 def _holds_lists(column: pl.Series) -> bool:
     return bool(column.head(100).str.contains(rf"""^\[\s*[{{'"]|{BETWEEN}""").any())
+
+
+def _is_printed(column: pl.Series) -> bool:
+    """A scraper may print the list of all that it found for a field: "['Great soup.']"."""
+    roles = ("text", "title", "pros", "cons")
+    is_prose = any(synonyms.rank(synonyms.OF_REVIEW[role], column.name) is not None for role in roles)
+    return (is_prose and bool(column.head(100).str.contains(STRINGS).any())) or _holds_records(column)
 
 
 def _holds_records(column: pl.Series) -> bool:
