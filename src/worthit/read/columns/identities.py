@@ -111,10 +111,10 @@ def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
     if column.key == "title":
         return LISTED if _titles_the_product(clues, column, product) else NONE
     says_so = "product" in column.words and column.words & {"name", "title"}  # as "urlDrugName" does
-    says_so = says_so or (product and "name" in column.words and product.follows(column))  # "Tutor_Name" and its id
+    goes_with_id = product and "name" in column.words and product.follows(column)  # "Tutor_Name" beside "Tutor_ID"
     other_words = synonyms.NOT["product_id"] | synonyms.PRODUCT_TEXT - {"product", "name"}
-    is_label = says_so and not column.words & other_words and column.looks_like(shapes.LABEL) and not column.is_facet
-    return HINTED if is_label and (product is None or column.follows(product)) else NONE
+    is_label = not column.words & other_words and column.looks_like(shapes.LABEL) and not column.is_facet
+    return HINTED if (says_so or goes_with_id) and is_label and (product is None or column.follows(product)) else NONE
 
 
 def _names_the_product(clues: Clues, column: Column, product: Column | None) -> bool:
