@@ -303,3 +303,26 @@ def test_a_text_may_be_a_printed_list(write, rows):
 
 def test_a_scrapers_name_for_its_list_is_no_product(write, rows):
     assert rows(write("brio.json", {"selection1": [{"text": "It boils."}]}))[0]["product_id"] == "brio"
+
+
+def test_a_count_of_likes_is_not_what_was_liked(rows):
+    found = rows([{"text": f"It boils {n} cups.", "Likes": likes} for n, likes in enumerate(["4 likes", "1 like"])])
+    assert [(r["text"], r["helpful_votes"]) for r in found] == [("It boils 0 cups.", 4), ("It boils 1 cups.", 1)]
+
+
+def test_marks_under_the_name_of_a_yes_or_no_are_only_a_guess_at_the_rating():
+    corpus = read([{"text": f"It boils {n} cups.", "Recommended": n} for n in (1, 2, 4)])
+    assert any("'Recommended' was taken for the rating" in note for note in corpus.notes)
+
+
+def test_a_review_whose_fields_are_each_a_list_of_one_is_read_with_the_others(write, rows):
+    reviews = [{"title": ["Loud"], "text": text} for text in (["It boils.", "It leaks."], ["It is quick."])]
+    assert [r["text"] for r in rows(write("r.json", reviews))] == ["It boils.\nIt leaks.", "It is quick."]
+
+
+def test_a_few_later_remarks_are_not_the_originals_of_a_translation():
+    def review(n):
+        later = f"Después de {n} semanas la tapa ya no cierra bien" if n < 3 else None
+        return {"text": f"Hierve {n} tazas muy bien", "translation": f"It boils {n} cups and is good", "later": later}
+
+    assert any("'later' was left unread" in note for note in read([review(n) for n in range(8)]).notes)

@@ -120,6 +120,8 @@ def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
         return NONE
     if correlation < -3 * error:  # 1 is the best, or it measures something else
         return NONE
+    if by_name and synonyms.is_thumbs(column.label) and column.share("[2-9]"):  # neither a yes nor a no
+        return POSSIBLE
     if by_name:  # stars under any name say more than thumbs or "Good"
         return LIKELY if synonyms.is_thumbs(column.label) or column.share(shapes.GRADE) >= 0.5 else by_name
     if are_stars:

@@ -256,10 +256,11 @@ def _doubts(found: Assignment, clues: Clues, free: list[Column]) -> list[str]:
     if (text := found.first("text")) and (phrase := stock_phrase(text)):
         doubts.append(f"most texts in {text.name!r} have {phrase!r}. If a site wrote that, cut its words from the file")
     read = [column for role in PROSE_ROLES for column in found.roles.get(role, ())]
+    translated = sum(len(column.values) for column in found.roles.get("translation", ()))
     for column in free:
         if "rating" not in found.roles and column.distinct > 1 and _may_be_rating(clues, column):
             doubts.append(f"{column.name!r} doesn't look like each review's rating. If it is, add --column rating=NAME")
-        is_original = found.filled("translation") and not tone.is_english(column)
+        is_original = 0 < 0.7 * translated < len(column.values) and not tone.is_english(column)
         if may_be_customers_words(clues, column) and not is_original and not any(map(column.echoes, read)):
             whole = "+".join(part.label for part in (*found.roles.get("text", ()), column))
             doubts.append(f"the prose in {column.name!r} was left unread. To read it, add --column 'text={whole}'")

@@ -41,7 +41,7 @@ STREET = r"^\d+\w?,? (?:\w+ ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|drive
 CONTACT = rf"\S@\S+\.\w|^\+?(?:\d[ ().-]{{0,2}}){{9,}}$|{STREET}"  # this one may match anywhere in a cell
 PROSE = rf"(?s)(?!https?://|[\[{{]|{DAY}$)(?:\S+\s+){{2}}.*|[^\x00-\u2e7f]{{6}}.*"
 SENTENCE = rf"(?s)(?!https?://|[\[{{]|{DAY}$|\W?\d\S* \w+$).*\s[a-z]{{2}}.*"  # not a name, or "12 days"
-WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY})$).*[^\d\s.,].*"
+WORDS = rf"(?s)(?!(?:{URL}|(?i:true|false)|{VERDICT}|{DAY}|\d\S* \w+)$).*[^\d\s.,].*"  # not "4 likes"
 LABEL = rf"(?!(?:{FLAG}|{VERDICT}|{DAY})$|https?://|[\[{{])(?=.*[^\W\d]).{{2,250}}"
 # Every word but the small ones has a capital or a digit: "The Shape of Water (2017)".
 PROPER_NAME = r"\W*[^\Wa-z]\S*(?: +(?:[^a-z\s]\S*|[a-z]{1,3}|with|from|[a-z][^\sA-Z]*[A-Z]\S*))*(?<![.!])"

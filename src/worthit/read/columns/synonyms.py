@@ -16,7 +16,7 @@ def _set(text: str) -> frozenset[str]:
 SAME = {
     "product": """products item items listing business company place hotel property restaurant venue app game book
         movie film car vehicle drug course airline wine beer phone laptop camera device tool software goods prod
-        firm employer bank attraction produkt produit producto produto artikel""",
+        application firm employer bank attraction produkt produit producto produto artikel""",
     "author": """user reviewer customer consumer buyer guest member profile shopper client traveler traveller commenter
         poster contributor autor auteur""",
     "review": "reviews evaluation eval",

@@ -73,7 +73,8 @@ def as_rows(record: Record) -> Record:
         if are_alike and all(str(key).isdigit() for key in values[0]):
             values = [list(v.values()) for v in values]
         if all(isinstance(v, list) and v and len(v) == len(values[0]) and type(v[0]) is not dict for v in values):
-            return {"rows": [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]}
+            rows = [dict(zip(record, row, strict=True)) for row in zip(*values, strict=True)]
+            return {"rows": rows} if len(rows) > 1 else rows[0]  # a scraper may put each field of a review in a list
     return {"rows": record} if is_keyed(record) else record
 
 
