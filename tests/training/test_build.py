@@ -16,12 +16,12 @@ from training.data.example import TONES
 from training.data.labels import digest
 from training.data.material import gather
 from training.data.written import written_examples
-from training.tagger.build import Sizes, build_tagger
+from training.tagger.build import Encoders, Sizes, build_tagger
 from worthit.mine.tag.neural import FILE
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # so few held-out examples leave some figures empty
 
-SIZES = Sizes(100, 200, 200, 60, 10, 60, 40, 100, first_passes=1, final_passes=1)
+SIZES = Sizes(100, 200, 100, 200, 20, 40, 100, first_passes=1, final_passes=1)
 
 
 def write_lines(path, rows):
@@ -62,7 +62,7 @@ def build(sources, out):
     reviews = [sources / "kettles.csv", sources / "garden.csv"]
     material = gather(sources / "public", reviews, [], [], work, labels=sources / "labels")
     material.written = material.written[::40]
-    build_tagger(material, str(sources / "encoder"), SIZES, work, out / FILE)
+    build_tagger(material, Encoders(*[str(sources / "encoder")] * 2), SIZES, work, out / FILE)
     return material
 
 

@@ -40,7 +40,7 @@ def tones(*names: str) -> tuple[int, ...]:
 
 
 def as_words(texts: Sequence[str] | pl.Series) -> pl.Series:
-    return pl.DataFrame({"text": texts}).select(split_words(pl.col("text"))).to_series()
+    return pl.DataFrame({"text": texts}, {"text": pl.String}).select(split_words(pl.col("text"))).to_series()
 
 
 def words_of(texts: Iterable[str]) -> list[list[str]]:
@@ -66,5 +66,7 @@ def word_masks(example: Example, words: Sequence[str]) -> np.ndarray:
 def label_masks(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
     """The masks of all the words, end to end, and of each sentence."""
     words = words_of(example.text for example in examples)
-    of_words = np.concatenate([word_masks(e, w) for e, w in zip(examples, words, strict=True)])
-    return of_words, np.array([allowed(example.labels, SENTENCE_HEADS) for example in examples])
+    none = np.empty((0, len(WORD_HEADS) + 1), np.int64)
+    of_words = np.concatenate([none, *(word_masks(e, w) for e, w in zip(examples, words, strict=True))])
+    of_sentences = np.array([allowed(example.labels, SENTENCE_HEADS) for example in examples], np.int64)
+    return of_words, of_sentences.reshape(-1, len(SENTENCE_HEADS))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import polars as pl
 
@@ -11,6 +12,8 @@ from training.data.labels import clause_examples, whole_example
 from training.data.material import Material
 
 SHORT = 45  # characters; a longer remark too often goes against its review's stars
+
+Item = TypeVar("Item")
 
 
 def changed(
@@ -35,8 +38,8 @@ def augmented(ours: Sequence[Example], public: Sequence[Example], count: int, rn
     ]
 
 
-def sample(examples: Sequence[Example], most: int, rng: random.Random) -> list[Example]:
-    return rng.sample(examples, min(most, len(examples)))
+def sample(items: Sequence[Item], most: int, rng: random.Random) -> list[Item]:
+    return rng.sample(items, min(most, len(items)))
 
 
 def by_stars(sentences: pl.DataFrame) -> list[Example]:

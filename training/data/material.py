@@ -34,6 +34,7 @@ class Material:
     written_points: list[Labelled]
     held_written: list[Example]
     held_labelled: list[Labelled]
+    reserved: Reserved  # for text that is cut from the rest
 
 
 def gather(
@@ -66,4 +67,5 @@ def gather(
         allowed(written_points()),
         [example for example in written if example.group in HELD_OUT],
         held_labelled,
+        reserved,
     )

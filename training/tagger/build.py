@@ -2,7 +2,9 @@
 
 import random
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,7 +17,7 @@ from training.data.material import Material
 from training.loop import kept
 from training.tagger import student as learning
 from training.tagger import teacher as teaching
-from training.tagger.distil import Answers, ask, doubt, from_labels, leaning_on_stars, variations, word_drills
+from training.tagger.distil import Answers, ask, corrected, from_labels, leaning_on_stars, variations, word_drills
 from training.tagger.export import export
 from training.tagger.splice import spliced
 from training.tagger.strength import fit_strength
@@ -24,34 +26,46 @@ from training.tagger.teacher import Teacher
 from training.tagger.thresholds import fit_thresholds
 from training.tagger.validate import validate
 from training.tagger.vocabulary import choose_vocabulary, word_knowledge
+from worthit.mine.meaning.clauses import split_clauses, split_phrases
 from worthit.mine.tag.vocabulary import Speller
 
 LONGEST = 200  # characters; longer sentences teach less for their cost
+SOME = 4  # one chunk of answers in this many is enough for splicing, and for the last pass
+
+
+class Encoders(NamedTuple):
+    """Names on Hugging Face, or folders."""
+
+    teacher: str = "FacebookAI/roberta-base"
+    assistant: str = "intfloat/e5-small-v2"  # six times as fast, so it can read everything
 
 
 @dataclass(frozen=True)
 class Sizes:
     """How much each stage takes on, in sentences. These fit two processor cores; more of each would do better."""
 
-    first_lesson: int = 24_000
-    second_lesson: int = 64_000
-    each_source: int = 14_000  # so that no one category's text drowns the rest
-    sampled: int = 30_000
-    drills: int = 10_000
-    doubted: int = 80_000
+    first_lesson: int = 20_000
+    teachers_lesson: int = 120_000
+    assistants_lesson: int = 140_000
+    each_source: int = 70_000  # so that no one category's text drowns the rest
+    phrases: int = 120_000
     made: int = 50_000  # of each kind: varied by rule, and spliced
     strength: int = 100_000
+    corrected: float = 0.25  # the share of the assistant's answers
     first_passes: int = 2
-    final_passes: int = 6
+    final_passes: int = 3
 
 
-def build_tagger(material: Material, base: str, sizes: Sizes, work: Path, out: Path) -> None:
+def build_tagger(material: Material, encoders: Encoders, sizes: Sizes, work: Path, out: Path) -> None:
     held = {"real": [whole_example(s) for s in material.held_labelled], "written": material.held_written}
-    teacher = train_teacher(material, base, sizes, work)
-    for name, examples in held.items():
-        _report(f"teacher, {name}", examples, teaching.label(teacher, words_of(e.text for e in examples)))
+    teacher = train_teacher(material, encoders.teacher, (sizes.first_lesson, sizes.teachers_lesson), work / "teacher")
+    lessons = (sizes.first_lesson, sizes.assistants_lesson)
+    assistant = train_teacher(material, encoders.assistant, lessons, work / "assistant")
+    for role, model in (("teacher", teacher), ("assistant", assistant)):
+        for name, examples in held.items():
+            _report(f"{role}, {name}", examples, teaching.label(model, words_of(e.text for e in examples)))
 
-    student, vocabulary = train_student(material, teacher, sizes, work)
+    student, vocabulary = train_student(material, teacher, assistant, sizes, work)
     speller = Speller(vocabulary)
     for name, examples in held.items():
         _report(f"student, {name}", examples, _answer(student, speller, examples))
@@ -63,44 +77,63 @@ def build_tagger(material: Material, base: str, sizes: Sizes, work: Path, out: P
     export(student, vocabulary, out)
 
 
-def train_teacher(material: Material, base: str, sizes: Sizes, work: Path) -> Teacher:
+def train_teacher(material: Material, base: str, sizes: tuple[int, int], stem: Path) -> Teacher:
     torch.manual_seed(0)
     teacher = Teacher(base)
-    for n, (lesson, size) in enumerate(((first_lesson, sizes.first_lesson), (second_lesson, sizes.second_lesson))):
-        teaching.train(teacher, lesson(material, size, random.Random(n)), work / f"teacher-{n}.pt", n)
+    for n, (lesson, size) in enumerate(zip((first_lesson, second_lesson), sizes, strict=True)):
+        teaching.train(teacher, lesson(material, size, random.Random(n)), Path(f"{stem}-{n}.pt"), n)
     return teacher
 
 
-def train_student(material: Material, teacher: Teacher, sizes: Sizes, work: Path) -> tuple[Student, list[str]]:
-    """It learns the labels and a sample of the teacher's answers, and then also those that it was least sure of."""
+def train_student(
+    material: Material, teacher: Teacher, assistant: Teacher, sizes: Sizes, work: Path
+) -> tuple[Student, list[str]]:
+    """It learns the labels and the assistant's answers, and then those answers as the teacher corrected them."""
     rng, pool = random.Random(0), unlabelled(material, sizes.each_source)
     stars = dict(pool.drop_nulls("stars").select("text", "stars").iter_rows())
     labelled = labelled_examples(material, sizes.made, rng)
     known = pl.concat([pool["text"], pl.Series([example.text for example in labelled])])
-    vocabulary = kept(work / "vocabulary.pickle", lambda: choose_vocabulary(known, teacher))
-    knowledge = kept(work / "knowledge.pickle", lambda: word_knowledge(teacher, vocabulary))
+    vocabulary = kept(work / "vocabulary.pickle", lambda: choose_vocabulary(known, assistant))
+    texts = kept(work / "questions.pickle", lambda: questions(material, pool, vocabulary, sizes))
+    answers = ask(assistant, texts, work / "answers")
+    knowledge = kept(
+        work / "knowledge.pickle", lambda: np.hstack([word_knowledge(t, vocabulary) for t in (teacher, assistant)])
+    )
     torch.manual_seed(0)
     student, speller = Student(knowledge), Speller(vocabulary)
 
-    rare = [word for word in vocabulary[OWN_ROWS // 2 :] if word.isalpha()][: sizes.drills]
-    sampled = ask(teacher, [*pool["text"][: sizes.sampled], *word_drills(rare, rng)], work / "sampled")
-    labels = from_labels(labelled)
-    first = Answers.joined([labels, leaning_on_stars(sampled, stars)])
-    learning.train(student, speller, first, sizes.first_passes, 6e-3, work / "student-first.pt")
+    def learn(labels: list[Answers], taught: list[Answers], passes: int, rate: float, name: str) -> None:
+        lesson = Answers.joined([*labels, *(leaning_on_stars(chunk, stars) for chunk in taught)])
+        learning.train(student, speller, lesson, passes, rate, work / f"student-{name}.pt")
 
-    varied = pl.Series(variations(material.written, material.public, sizes.made, rng))
-    unread = pl.concat([pool["text"][sizes.sampled :], varied])
-    hardest = kept(work / "doubted.pickle", lambda: most_doubted(student, speller, unread, sizes.doubted))
-    doubted = leaning_on_stars(ask(teacher, hardest, work / "doubted"), stars)
-    taught = Answers.joined([leaning_on_stars(sampled, stars), doubted]).without(set(labels.texts))  # a label wins
-    final = Answers.joined([labels, taught, spliced(Answers.joined([sampled, doubted]), sizes.made // 2, rng)])
-    learning.train(student, speller, final, sizes.final_passes, 5e-3, work / "student-final.pt")
+    sides_only = [example for example in material.doubted if "degree" not in example.labels]
+    full, short, written = map(from_labels, (labelled, sides_only, material.written))
+    learn([full, short], answers, sizes.first_passes, 6e-3, "first")
 
+    answers = [
+        kept(work / f"corrected-{n}.pickle", partial(corrected, chunk, teacher, sizes.corrected))
+        for n, chunk in enumerate(answers)
+    ]
+    clashing = spliced(Answers.joined(answers[::SOME]), sizes.made, rng)
+    learn([full, short, written, clashing], answers, sizes.final_passes, 5e-3, "final")
     # The short labels call more remarks neutral than the full ones do, so the last pass leaves them out.
-    short = {example.text for example in material.doubted if "degree" not in example.labels}
-    settling = Answers.joined([final.without(short), from_labels(material.written)])
-    learning.train(student, speller, settling, 1, 2e-3, work / "student-settled.pt")
+    learn([full, written, clashing], answers[::SOME], 1, 1.5e-3, "settled")
     return student, vocabulary
+
+
+def questions(material: Material, pool: pl.DataFrame, vocabulary: list[str], sizes: Sizes) -> list[str]:
+    """The assistant's reading, shuffled. A phrase alone shows which words of its sentence the tone came from."""
+    rng = random.Random(0)
+    phrases = split_phrases(split_clauses(pool.select("text")))["text"].unique().sort()
+    is_new = ~phrases.is_in(pool["text"].implode()) & ~material.reserved.overlap(phrases)
+    phrases = phrases.filter(phrases.str.contains(" ") & is_new)
+    texts = [
+        *pool["text"],
+        *sample(phrases.to_list(), sizes.phrases, rng),
+        *variations(material.written, material.public, sizes.made, rng),
+        *word_drills([word for word in vocabulary[OWN_ROWS // 3 :] if word.isalpha()], rng),
+    ]
+    return sample(texts, len(texts), rng)
 
 
 def unlabelled(material: Material, each_source: int) -> pl.DataFrame:
@@ -117,22 +150,12 @@ def labelled_examples(material: Material, made: int, rng: random.Random) -> list
     return [
         *real,
         *(clause for sentence in material.labelled for clause in clause_examples(sentence)),
-        *material.doubted,
+        *(example for example in material.doubted if "degree" in example.labels),
         *material.written,
         *sample(material.public, made // 2, rng),
         *augmented([*material.written, *sample(real, made // 2, rng)], material.public, made // 2, rng),
         *by_stars(material.sentences),
     ]
-
-
-def most_doubted(student: Student, speller: Speller, texts: pl.Series, count: int) -> list[str]:
-    """The teacher's time goes where the student has most to learn."""
-    doubts = []
-    for start in range(0, len(texts), 50_000):
-        text = Spelled.of(as_words(texts[start : start + 50_000]), speller)
-        words, sentences = learning.answer(student, text)
-        doubts.append(doubt(words[text.places], sentences, text.sizes))
-    return texts[np.argsort(-np.concatenate(doubts), kind="stable")[:count]].shuffle(seed=0).to_list()
 
 
 def _answer(student: Student, speller: Speller, examples: list[Example]) -> tuple[np.ndarray, np.ndarray]:

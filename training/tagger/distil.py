@@ -1,7 +1,7 @@
 """What the student learns from: sentences, each with the teacher's answers or with labels of its own."""
 
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
@@ -19,7 +19,10 @@ from worthit.mine.tag.record import Kind, Stance
 
 CHUNK = 20_000  # sentences between checkpoints
 DOUBT = 5.0  # taken from the logit of a class that a label rules out; labels err, so it isn't infinite
+TEACHERS_SAY = 0.7  # and the assistant has the rest
 STAR_LEAN = 0.3  # added to the logits of praise, and taken from those of complaint, for each star above three
+TORN = 4  # doubt between praise and complaint counts most, as it is the worst mistake
+_SIDES = (("+", "++"), ("-", "--"))
 FRAMES = ("The {term} is {word}.", "Very {word} {term}.", "I found it {word}", "The {term} {word} after a while.")
 
 
@@ -38,22 +41,28 @@ class Answers:
         arrays = ([getattr(part, name) for part in parts] for name in ("words", "sentences", "from_labels"))
         return cls(texts, *map(np.concatenate, arrays))
 
-    def without(self, texts: Collection[str]) -> "Answers":
-        stays = np.array([text not in texts for text in self.texts])
-        words = self.words[np.repeat(stays, as_words(self.texts).list.len().to_numpy())]
-        return Answers(list(compress(self.texts, stays)), words, self.sentences[stays], self.from_labels[stays])
 
-
-def ask(teacher: Teacher, texts: Sequence[str], stem: Path) -> Answers:
-    """The teacher's answers, kept in files that start with `stem`."""
+def ask(assistant: Teacher, texts: Sequence[str], stem: Path) -> list[Answers]:
+    """Its answers in chunks, which are kept in files that start with `stem`."""
 
     def answer(start: int) -> Answers:
         chunk = list(texts[start : start + CHUNK])
         print(f"{stem.name}: {start:,} of {len(texts):,}", flush=True)
-        return Answers(chunk, *label(teacher, words_of(chunk)), np.zeros(len(chunk), bool))
+        return Answers(chunk, *label(assistant, words_of(chunk)), np.zeros(len(chunk), bool))
 
-    starts = range(0, len(texts), CHUNK)
-    return Answers.joined([kept(stem.with_name(f"{stem.name}-{n}.pickle"), partial(answer, n)) for n in starts])
+    return [kept(Path(f"{stem}-{n}.pickle"), partial(answer, n)) for n in range(0, len(texts), CHUNK)]
+
+
+def corrected(answers: Answers, teacher: Teacher, share: float) -> Answers:
+    """The teacher's time goes to the `share` that the assistant doubts most. There, both have a say."""
+    sizes = as_words(answers.texts).list.len().to_numpy()
+    doubts = _doubt(answers, sizes)
+    is_doubted = doubts >= np.quantile(doubts, 1 - share)
+    words, sentences = answers.words.copy(), answers.sentences.copy()
+    of_words, of_sentences = label(teacher, words_of(compress(answers.texts, is_doubted)))
+    for logits, at, better in ((words, np.repeat(is_doubted, sizes), of_words), (sentences, is_doubted, of_sentences)):
+        logits[at] += TEACHERS_SAY * (better - logits[at])
+    return replace(answers, words=words, sentences=sentences)
 
 
 def from_labels(examples: Sequence[Example]) -> Answers:
@@ -98,11 +107,12 @@ def word_drills(words: Sequence[str], rng: random.Random) -> list[str]:
     ]
 
 
-def doubt(words: np.ndarray, sentences: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """How unsure the student is of each sentence, for each word that the teacher would have to read."""
-    of_words, of_sentences = by_head(words, WORD_HEADS), by_head(sentences, SENTENCE_HEADS)
+def _doubt(answers: Answers, sizes: np.ndarray) -> np.ndarray:
+    """How unsure each sentence's answer is, for each word that the teacher would have to read."""
+    of_words, of_sentences = by_head(answers.words, WORD_HEADS), by_head(answers.sentences, SENTENCE_HEADS)
     unsure = {head: 1 - chances.max(1) for head, chances in (of_words | of_sentences).items()}
     kind = of_words["kind"]
     each = (kind[:, Kind.TERM] + kind[:, Kind.PRODUCT]) * unsure["stance"] + kind[:, Kind.NAME] * unsure["side"]
-    total = np.add.reduceat(each, np.cumsum(sizes) - sizes) + 0.5 * unsure["tone"] + unsure["degree"]
-    return total / (sizes + 8)
+    total = np.add.reduceat(each, np.cumsum(sizes, dtype=np.int64) - sizes) + 0.5 * unsure["tone"] + unsure["degree"]
+    torn = np.minimum(*(sum(of_sentences["tone"][:, TONES.index(tone)] for tone in side) for side in _SIDES))
+    return (total + TORN * torn) / (sizes + 8)

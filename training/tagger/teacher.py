@@ -19,6 +19,7 @@ from worthit.mine.tag.record import Kind, Stance
 
 FROZEN_SHARE = 0.25  # the lowest layers change little, and leaving them saves a fifth of the time
 RATE_BY_WIDTH = 0.05  # a narrower network takes larger steps
+BATCH = 1200  # pieces
 PIECES = 6  # the most that are read of one word
 # Few words are names or cues, so these heads would otherwise learn last.
 WEIGHTS = {"kind": 2.0, "stance": 1.0, "side": 1.0, "implied": 2.0, "tone": 1.0, "degree": 0.5}
@@ -33,7 +34,7 @@ class Encoded(NamedTuple):
 class Teacher(nn.Module):
     def __init__(self, base: str) -> None:
         super().__init__()
-        self.body = AutoModel.from_pretrained(base)
+        self.body = AutoModel.from_pretrained(base, attn_implementation="eager")  # the quicker on short text
         layers = next(module for module in self.body.modules() if isinstance(module, nn.ModuleList))
         for part in (self.body.embeddings, *layers[: int(len(layers) * FROZEN_SHARE)]):
             part.requires_grad_(False)
@@ -100,7 +101,7 @@ def train(teacher: Teacher, examples: Sequence[Example], checkpoint: Path, seed:
         {"params": [p for p in teacher.body.parameters() if p.requires_grad], "lr": rate},
         {"params": [*teacher.words.parameters(), *teacher.sentence.parameters()], "lr": rate * 15},
     ]
-    fit(teacher, groups, batches_by_length([len(e.ids) for e in encoded], 700, random.Random(seed)), loss, checkpoint)
+    fit(teacher, groups, batches_by_length([len(e.ids) for e in encoded], BATCH, random.Random(seed)), loss, checkpoint)
 
 
 def label(teacher: Teacher, sentences: Sequence[Sequence[str]]) -> tuple[np.ndarray, np.ndarray]:
