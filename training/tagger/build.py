@@ -37,7 +37,7 @@ class Encoders(NamedTuple):
     """Names on Hugging Face, or folders."""
 
     teacher: str = "FacebookAI/roberta-base"
-    assistant: str = "intfloat/e5-small-v2"  # six times as fast, so it can read everything
+    assistant: str = "intfloat/e5-small-v2"  # four times as fast, so it can read everything
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,12 @@ class Sizes:
     first_lesson: int = 20_000
     teachers_lesson: int = 120_000
     assistants_lesson: int = 140_000
-    each_source: int = 70_000  # so that no one category's text drowns the rest
+    each_source: int = 50_000  # so that no one category's text drowns the rest
     phrases: int = 120_000
     made: int = 50_000  # of each kind: varied by rule, and spliced
     strength: int = 100_000
     corrected: float = 0.25  # the share of the assistant's answers
-    first_passes: int = 2
-    final_passes: int = 3
+    passes: int = 4
 
 
 def build_tagger(material: Material, encoders: Encoders, sizes: Sizes, work: Path, out: Path) -> None:
@@ -88,36 +87,32 @@ def train_teacher(material: Material, base: str, sizes: tuple[int, int], stem: P
 def train_student(
     material: Material, teacher: Teacher, assistant: Teacher, sizes: Sizes, work: Path
 ) -> tuple[Student, list[str]]:
-    """It learns the labels and the assistant's answers, and then those answers as the teacher corrected them."""
+    """It learns the labels, and the assistant's answers as the teacher corrected them."""
     rng, pool = random.Random(0), unlabelled(material, sizes.each_source)
     stars = dict(pool.drop_nulls("stars").select("text", "stars").iter_rows())
     labelled = labelled_examples(material, sizes.made, rng)
     known = pl.concat([pool["text"], pl.Series([example.text for example in labelled])])
     vocabulary = kept(work / "vocabulary.pickle", lambda: choose_vocabulary(known, assistant))
     texts = kept(work / "questions.pickle", lambda: questions(material, pool, vocabulary, sizes))
-    answers = ask(assistant, texts, work / "answers")
+    answers = [
+        leaning_on_stars(
+            kept(work / f"corrected-{n}.pickle", partial(corrected, chunk, teacher, sizes.corrected)), stars
+        )
+        for n, chunk in enumerate(ask(assistant, texts, work / "answers"))
+    ]
     knowledge = kept(
         work / "knowledge.pickle", lambda: np.hstack([word_knowledge(t, vocabulary) for t in (teacher, assistant)])
     )
     torch.manual_seed(0)
     student, speller = Student(knowledge), Speller(vocabulary)
 
-    def learn(labels: list[Answers], taught: list[Answers], passes: int, rate: float, name: str) -> None:
-        lesson = Answers.joined([*labels, *(leaning_on_stars(chunk, stars) for chunk in taught)])
-        learning.train(student, speller, lesson, passes, rate, work / f"student-{name}.pt")
-
     sides_only = [example for example in material.doubted if "degree" not in example.labels]
-    full, short, written = map(from_labels, (labelled, sides_only, material.written))
-    learn([full, short], answers, sizes.first_passes, 6e-3, "first")
-
-    answers = [
-        kept(work / f"corrected-{n}.pickle", partial(corrected, chunk, teacher, sizes.corrected))
-        for n, chunk in enumerate(answers)
-    ]
-    clashing = spliced(Answers.joined(answers[::SOME]), sizes.made, rng)
-    learn([full, short, written, clashing], answers, sizes.final_passes, 5e-3, "final")
+    always = [from_labels([*labelled, *material.written]), spliced(Answers.joined(answers[::SOME]), sizes.made, rng)]
+    lesson = Answers.joined([*always, from_labels(sides_only), *answers])
+    learning.train(student, speller, lesson, sizes.passes, 6e-3, work / "student-taught.pt")
     # The short labels call more remarks neutral than the full ones do, so the last pass leaves them out.
-    learn([full, written, clashing], answers[::SOME], 1, 1.5e-3, "settled")
+    lesson = Answers.joined([*always, *answers[::SOME]])
+    learning.train(student, speller, lesson, 1, 1.5e-3, work / "student-settled.pt")
     return student, vocabulary
 
 
