@@ -21,7 +21,7 @@ from worthit.mine.tag.neural import FILE
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # so few held-out examples leave some figures empty
 
-SIZES = Sizes(100, 200, 100, 200, 20, 40, 100, passes=1)
+SIZES = Sizes(100, 200, 100, 200, 150, 20, 40, 100, passes=1)
 
 
 def write_lines(path, rows):

@@ -48,11 +48,12 @@ class Sizes:
     teachers_lesson: int = 120_000
     assistants_lesson: int = 140_000
     each_source: int = 50_000  # so that no one category's text drowns the rest
+    questions: int = 600_000  # of those, the phrases and the made ones
     phrases: int = 120_000
     made: int = 50_000  # of each kind: varied by rule, and spliced
     strength: int = 100_000
     corrected: float = 0.25  # the share of the assistant's answers
-    passes: int = 4
+    passes: int = 5
 
 
 def build_tagger(material: Material, encoders: Encoders, sizes: Sizes, work: Path, out: Path) -> None:
@@ -128,7 +129,7 @@ def questions(material: Material, pool: pl.DataFrame, vocabulary: list[str], siz
         *variations(material.written, material.public, sizes.made, rng),
         *word_drills([word for word in vocabulary[OWN_ROWS // 3 :] if word.isalpha()], rng),
     ]
-    return sample(texts, len(texts), rng)
+    return sample(texts, len(texts), rng)[: sizes.questions]
 
 
 def unlabelled(material: Material, each_source: int) -> pl.DataFrame:

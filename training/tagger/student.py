@@ -19,7 +19,7 @@ from worthit.mine.tag.vocabulary import FIXED_ROWS, ODD_ENDING, UNKNOWN, Speller
 # Export adds two units to each, for widths that suit the processor.
 WIDTH, HIDDEN = 126, 78
 OWN_ROWS = 15_000  # rarer words get no vector of their own, and so stay like the words that training never saw
-BATCH = 3500  # words
+BATCH = 6000  # words
 DROPOUT = 0.13
 
 
