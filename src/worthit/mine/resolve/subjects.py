@@ -29,7 +29,8 @@ def take_sides(
     """Drops what is said of a rival, and gives a comparison's opinions the reviewed product's side."""
     clauses = _rivals_clauses(tagged, mentions)
     own = mentions.filter("own").select("row")
-    opinions = _outside(opinions, clauses.join(comparisons, on="row", how="anti"))
+    # "The KB90 has a terrible lid" may imply a preference, but only a word of comparison speaks of this product's lid.
+    opinions = _outside(opinions, clauses.join(comparisons.filter(~pl.col("implied")), on="row", how="anti"))
     between_names = pl.concat([own, clauses.filter("leads").select("row")])
     return _signed(opinions, comparisons.join(between_names, on="row", how="semi"))
 
