@@ -37,7 +37,7 @@ class Encoders(NamedTuple):
     """Names on Hugging Face, or folders."""
 
     teacher: str = "FacebookAI/roberta-base"
-    assistant: str = "intfloat/e5-small-v2"  # four times as fast, so it can read everything
+    assistant: str = "intfloat/e5-small-v2"  # several times as fast, so it can read far more
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Sizes:
     teachers_lesson: int = 120_000
     assistants_lesson: int = 140_000
     each_source: int = 50_000  # so that no one category's text drowns the rest
-    questions: int = 600_000  # of those, the phrases and the made ones
+    questions: int = 600_000  # that the assistant answers: real sentences, their phrases, and made ones
     phrases: int = 120_000
     made: int = 50_000  # of each kind: varied by rule, and spliced
     strength: int = 100_000
@@ -95,12 +95,10 @@ def train_student(
     known = pl.concat([pool["text"], pl.Series([example.text for example in labelled])])
     vocabulary = kept(work / "vocabulary.pickle", lambda: choose_vocabulary(known, assistant))
     texts = kept(work / "questions.pickle", lambda: questions(material, pool, vocabulary, sizes))
-    answers = [
-        leaning_on_stars(
-            kept(work / f"corrected-{n}.pickle", partial(corrected, chunk, teacher, sizes.corrected)), stars
-        )
-        for n, chunk in enumerate(ask(assistant, texts, work / "answers"))
-    ]
+    answers = []
+    for n, chunk in enumerate(ask(assistant, texts, work / "answers")):
+        better = kept(work / f"corrected-{n}.pickle", partial(corrected, chunk, teacher, sizes.corrected))
+        answers.append(leaning_on_stars(better, stars))
     knowledge = kept(
         work / "knowledge.pickle", lambda: np.hstack([word_knowledge(t, vocabulary) for t in (teacher, assistant)])
     )

@@ -22,7 +22,6 @@ DOUBT = 5.0  # taken from the logit of a class that a label rules out; labels er
 TEACHERS_SAY = 0.7  # and the assistant has the rest
 STAR_LEAN = 0.3  # added to the logits of praise, and taken from those of complaint, for each star above three
 TORN = 4  # doubt between praise and complaint counts most, as it is the worst mistake
-_SIDES = (("+", "++"), ("-", "--"))
 FRAMES = ("The {term} is {word}.", "Very {word} {term}.", "I found it {word}", "The {term} {word} after a while.")
 
 
@@ -77,7 +76,7 @@ def from_labels(examples: Sequence[Example]) -> Answers:
 
 
 def leaning_on_stars(answers: Answers, stars: dict[str, float]) -> Answers:
-    """The teacher reads a sentence alone. Its review's stars, where known, settle the cases that it doubts."""
+    """A teacher reads a sentence alone. Its review's stars, where known, settle the cases that it doubts."""
     lean = np.array([(stars.get(text, 3) - 3) * STAR_LEAN for text in answers.texts], np.float16)
     of_words = np.repeat(lean, as_words(answers.texts).list.len().to_numpy())
     words, sentences = answers.words.copy(), answers.sentences.copy()
@@ -114,5 +113,6 @@ def _doubt(answers: Answers, sizes: np.ndarray) -> np.ndarray:
     kind = of_words["kind"]
     each = (kind[:, Kind.TERM] + kind[:, Kind.PRODUCT]) * unsure["stance"] + kind[:, Kind.NAME] * unsure["side"]
     total = np.add.reduceat(each, np.cumsum(sizes, dtype=np.int64) - sizes) + 0.5 * unsure["tone"] + unsure["degree"]
-    torn = np.minimum(*(sum(of_sentences["tone"][:, TONES.index(tone)] for tone in side) for side in _SIDES))
+    tone = dict(zip(TONES, of_sentences["tone"].T, strict=True))
+    torn = np.minimum(tone["+"] + tone["++"], tone["-"] + tone["--"])
     return (total + TORN * torn) / (sizes + 8)
