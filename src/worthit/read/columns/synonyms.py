@@ -252,8 +252,8 @@ def rules_out(role: str, column: str) -> bool:
     return not is_question and not NOT.get(role, frozenset()).isdisjoint(words(column))
 
 
-def is_text(column: str) -> bool:
-    return any(rank(OF_REVIEW[role], column) is not None for role in ("text", "pros"))
+def is_text(column: str, roles: tuple[str, ...] = ("text", "pros")) -> bool:
+    return any(rank(OF_REVIEW[role], column) is not None for role in roles)
 
 
 def is_thumbs(column: str) -> bool:

@@ -45,8 +45,7 @@ def _holds_lists(column: pl.Series) -> bool:
 
 def _is_printed(column: pl.Series) -> bool:
     """A scraper may print the list of all that it found for a field: "['Great soup.']"."""
-    roles = ("text", "title", "pros", "cons")
-    is_prose = any(synonyms.rank(synonyms.OF_REVIEW[role], column.name) is not None for role in roles)
+    is_prose = synonyms.is_text(column.name, ("text", "title", "pros", "cons"))
     return (is_prose and bool(column.head(100).str.contains(STRINGS).any())) or _holds_records(column)
 
 
