@@ -64,17 +64,17 @@ def test_a_few_reviews_need_only_an_excerpt(tmp_path, monkeypatch, name):
     keys = corpus.reviews["review"]
     for wanted in (keys[[0, len(keys) - 1]], keys.sample(20, seed=random.Random(name).getrandbits(16)), keys[:0]):
         assert_frame_equal(texts.get(wanted), corpus.texts.get(wanted))
-    assert len(whole_reads) == (name == "wide.csv")  # whose lines can't be cut at a byte
+    assert not whole_reads
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_plain_files_are_skimmed_for_many_reviews_and_others_are_read(tmp_path, monkeypatch, name):
+def test_files_are_skimmed_for_many_reviews_unless_a_text_is_pieced_together(tmp_path, monkeypatch, name):
     (tmp_path / name).write_bytes(FILES[name])
     corpus, texts, whole_reads = opened(tmp_path / name)
     monkeypatch.setattr(again, "MOST_REVIEWS", 0)
     monkeypatch.setattr(limits, "BATCH_BYTES", 100)
     assert_frame_equal(texts.get(corpus.reviews["review"]), corpus.texts.get(corpus.reviews["review"]))
-    assert len(whole_reads) == (name in ("titled.tsv", "windows.csv", "sides.csv", "table.parquet", "wide.csv"))
+    assert len(whole_reads) == (name == "sides.csv")
 
 
 def test_a_text_that_several_reviews_share_is_skimmed_for_each(tmp_path, monkeypatch):
@@ -99,8 +99,8 @@ def test_only_the_files_that_hold_them_are_opened(tmp_path, monkeypatch):
 @pytest.mark.parametrize("limit", ["MOST_EXCERPTS", "MOST_BYTES", "MOST_REVIEWS"])
 def test_past_a_limit_everything_is_read_once(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(again, limit, 1)
-    (tmp_path / "windows.csv").write_bytes(FILES["windows.csv"])
-    corpus, texts, whole_reads = opened(tmp_path / "windows.csv")
+    (tmp_path / "sides.csv").write_bytes(FILES["sides.csv"])
+    corpus, texts, whole_reads = opened(tmp_path / "sides.csv")
     for key in range(3):
         assert_frame_equal(texts.get(pl.Series([key + 5])), corpus.texts.get(pl.Series([key + 5])))
     assert whole_reads == [1]

@@ -276,3 +276,81 @@ def test_what_was_booked_is_not_the_text_beside_pros_and_cons(column, rows):
 
 def test_a_space_after_a_closing_quote_is_no_text(write, rows):
     assert [r["text"] for r in rows(write("r.csv", 'sku,text\na,"" \na,"Boils fast" \n'))] == ["Boils fast"]
+
+
+@pytest.mark.parametrize(
+    ("scraped", "text"),
+    [
+        ("Too loudToo loud. It wakes the house.", "Too loud. It wakes the house."),
+        ("It leaks.It leaks at the lid.", "It leaks at the lid."),
+        ("GiGi was a fine host.", "GiGi was a fine host."),
+        ("My old MacBook was quieter.", "My old MacBook was quieter."),
+        ("...And then it leaked.", "...And then it leaked."),
+    ],
+)
+def test_a_headline_that_runs_into_the_same_words_is_dropped(scraped, text, rows):
+    assert rows([{"text": scraped}])[0]["text"] == text
+
+
+def test_rows_of_names_among_the_texts_are_no_reviews():
+    texts = [f"It boils {n} cups." for n in range(12)]
+    corpus = read([{"review": text} for text in [*texts, "Tamsin Q.", "Odile R R.", "Kevin"]])
+    assert (corpus.reviews.height, corpus.skipped) == (12, {"placeholder": 3})
+    assert read([{"review": text} for text in [*texts, "Grade A."]]).reviews.height == 13
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_copy_with_its_headline_in_front_counts_once(step, rows):
+    text = "The lid is stiff, but it pours without a drip."
+    found = rows([{"text": text}, {"text": f"A fine kettle\n\n{text}", "date": "2024-03-01"}][::step])
+    assert [(r["text"], r["date"]) for r in found] == [(f"A fine kettle\n\n{text}", date(2024, 3, 1))]
+
+
+def test_reviews_that_share_only_a_footer_stay_apart(rows):
+    footer = "Sent from the Brio app, which anyone may download."
+    assert len(rows([{"text": text} for text in (f"Too loud\n{footer}", f"Quiet\n{footer}", footer)])) == 3
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ({"Month": "April", "year": 2024}, date(2024, 4, 1)),
+        ({"review_day": 27, "review_month": 5, "review_year": 2024.0}, date(2024, 5, 27)),
+        ({"year": 1962}, None),
+        ({"release_year": 1962, "release_month": 9}, None),
+    ],
+)
+def test_a_date_may_be_split_over_columns(parts, expected, rows):
+    assert {r["date"] for r in rows(eight(lambda n, p: parts))} == {expected}
+
+
+@pytest.mark.parametrize("column", ["critic_id", "Student_ID"])
+def test_a_critic_or_a_student_is_the_author(column, rows):
+    assert [r["author"] for r in rows(eight(lambda n, p: {column: f"u{n % 4}"}))] == ["u0", "u1", "u2", "u3"] * 2
+
+
+@pytest.mark.parametrize("column", ["product_name", "product_slug"])
+def test_a_row_with_no_id_goes_by_the_other_column_that_names_its_product(column, rows):
+    ids = ["k1", "k1", "k1", None, None, None, None, None]
+    found = rows(eight(lambda n, p: {"product_id": ids[n], column: ["brio", "tarn"][p]}))
+    assert [r["product_id"] for r in found] == ["k1"] * 4 + ["tarn"] * 4
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda n, p: {"had_product_for": ["1-2 years", "6-12 months"][p]},
+        lambda n, p: {"span": f"Almost {n + 2} years using the app"},
+        lambda n, p: {"platform": ["Google Play", "App Store"][p]},
+        lambda n, p: {"territory": ["PER", "NOR"][p]},
+    ],
+)
+def test_how_long_it_was_used_or_where_a_review_was_posted_raises_no_doubt(row):
+    corpus = read([eight(row)])
+    assert (corpus.products.height, corpus.notes, corpus.extras.width) == (1, [], 2)
+
+
+def test_platforms_that_their_own_reviews_name_may_be_the_products():
+    names = ["Brio", "Tarn"]
+    corpus = read([eight(lambda n, p: {"platform": names[p], "text": f"{names[p]} kept me waiting {n} minutes."})])
+    assert "If 'platform' tells products apart" in corpus.notes[0]

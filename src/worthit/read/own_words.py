@@ -80,6 +80,8 @@ QUESTIONS = {
     r"What do you dislike(?: about [^?\n]{1,80})?\?\s*": "\nCons: ",
     r"What problems [^?\n]{1,120} solving[^?\n]{0,80}\?(?: What benefits have you realized\?)?\s*": "\n\n",
 }
+# A headline ends in dots or a line break, or runs straight into the text's first capital: "Super badSuper bad."
+TEASERS = r"^([^…\n]+[…\n])", r"^([^…\s]+ [^…\n]*?[a-z]\.?)[A-Z]"
 TRANSLATED = r"(?s)^(?<before>.*?)\(Translated by Google\)(?<translation>.*?)(?:\(Original\)(?<after>.*))?$"
 # What people write under "Cons" when they have none, and under "Pros" likewise: a lead, a denial, and its tail.
 _LEAD = r"(?:absolutely|honestly|really|literally|so far|there (?:is|are|was|were)|there['’]s|i have|i had|it has),? "
@@ -173,11 +175,22 @@ def of_customer(texts: pl.Series) -> pl.DataFrame:
     return pl.DataFrame([frame[name].scatter(at, rows[name]) for name in frame.columns])
 
 
-def without_teaser(text: pl.Expr) -> pl.Expr:
+def without_teaser(texts: pl.Series) -> pl.Series:
     """A site makes a headline of a text's first words, and a scraper may put it in front of them."""
-    teaser = text.str.head(SHORT_CHARS).str.extract(r"^[^…\n]+[…\n]", 0)
-    rest = text.str.strip_prefix(teaser).str.strip_chars_start()
-    return pl.when(rest.str.starts_with(teaser.str.strip_chars_end(".… \n"))).then(rest).otherwise(text).alias("text")
+    starts = texts.str.head(SHORT_CHARS)
+    for pattern in TEASERS:
+        at = starts.str.contains(pattern).arg_true()
+        text, teaser = texts.gather(at), starts.gather(at).str.extract(pattern)
+        rest = text.str.strip_prefix(pl.lit(teaser)).str.strip_chars_start()
+        is_repeated = rest.str.starts_with(pl.lit(teaser.str.strip_chars_end(".… \n")))
+        texts = texts.clone().scatter(at.filter(is_repeated), rest.filter(is_repeated))
+    return texts
+
+
+def after_headline(text: pl.Expr) -> pl.Expr:
+    """What follows a short first line; null if there is none."""
+    parts = text.str.splitn("\n", 2).struct
+    return pl.when(parts[0].str.len_bytes() < SHORT_CHARS).then(parts[1].str.strip_chars_start())
 
 
 def _in_english(text: pl.Expr) -> pl.Expr:

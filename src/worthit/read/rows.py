@@ -5,7 +5,7 @@ from itertools import chain
 import polars as pl
 
 from worthit.read import own_words
-from worthit.read.columns import extras, synonyms
+from worthit.read.columns import extras, shapes, synonyms
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
@@ -19,7 +19,7 @@ col = pl.col
 DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
-JOINED = {"similar": JOIN, "text": "\n", "product_id": " "}  # roles whose columns are joined, and by what
+JOINED = {"similar": JOIN, "text": "\n", "product_id": " ", "date": " "}  # roles whose columns are joined, and by what
 KEYS, SIMILAR = scalars.items(col("keys"), ""), scalars.items(col("similar"), "|;,")  # those cells, as lists
 FORMULA_GUARD = r"^'('*[=+\-@\t\r])"  # an apostrophe that keeps a spreadsheet from running the cell
 
@@ -159,7 +159,12 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     frame = frame.with_columns(text=pl.coalesce("translation", "text"))
     frame = frame.with_columns(clean.plain(frame[role]) for role in PROSE if frame[role].count())
     promoted = frame["text"].str.contains(own_words.PROMOTION)
-    frame = frame.with_columns(own_words.of_customer(frame["text"])).with_columns(own_words.without_teaser(col("text")))
+    frame = frame.with_columns(own_words.of_customer(frame["text"]))
+    frame = frame.with_columns(own_words.without_teaser(frame["text"]))
+    if layout.has_bylines:
+        is_byline = col("text").str.contains(f"^(?:{shapes.NAME})$")
+        reason = pl.when(is_byline).then(pl.lit("placeholder")).otherwise("reason")
+        frame = frame.with_columns(text=pl.when(~is_byline).then("text"), reason=reason)
     if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
         text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
         frame = frame.with_columns(text=text)
@@ -168,13 +173,14 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
         title = title.str.replace(f"^(?:{layout.stock_titles})$", "")
     frame = frame.with_columns(col("text").fill_null(""), title.fill_null(""))
     said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
-    wording = clean.squeezed(said)
+    wording, rest = clean.squeezed(said), own_words.after_headline(col("text"))
     return frame.select(
         "prose", "title", "text", "reason",
         declared=pl.when(declares_incentive(said, wording) | promoted).then(True),
         has_text=(col("text") != "") | ((col("title") != "") & ~col("title").str.contains(ONLY_STARS)),
         length=col("title").str.len_chars() + col("text").str.len_chars(),
         body=said.hash(),
+        headless=pl.when(rest.str.len_chars() >= DISTINCTIVE_CHARS).then(rest.hash()),
         distinctive=said.str.len_chars() >= DISTINCTIVE_CHARS,
         long=said.str.len_chars() >= LONG_CHARS,
         digest=digest("title", "text"),

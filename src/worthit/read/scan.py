@@ -154,7 +154,7 @@ class Scan:
     def _laid_out(self, pool: Pool) -> Iterator[tuple[Table, Layout]]:
         file = pool[0][0]
         given, stated = self.inputs[file], stated_for(self.inputs[file].name, self.columns)
-        for table in self._tables(pool):
+        for table in (table for table in self._tables(pool) if table.header):  # records may have no fields
             table.marked, table.products = given.marked, table.products or given.marked
             table.may_be_prose = given.may_be_prose
             files = table.frame[FILE].unique().to_list()

@@ -1,15 +1,12 @@
 """All the text of reviews that an earlier run read, several times as fast as reading their files again.
 
-It knows only plain CSV and JSON, and it may misread them, so a text is used only if it has a review's digest.
+It takes the titles and texts straight from a file's parts, and may miss some, so each is checked by its digest.
 """
 
-import json
 import threading
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from io import BufferedReader
 from typing import Any
 
 import polars as pl
@@ -17,36 +14,31 @@ from xxhash import xxh3_64_intdigest
 
 from worthit.read import limits, rows
 from worthit.read.columns.layout import Layout
-from worthit.read.files.parts import FILE, PLACE, Table
+from worthit.read.files.containers import read_file
+from worthit.read.files.parts import FILE, PLACE, Record, Table
 from worthit.read.files.sources import InputFile
 from worthit.read.texts import END, Spool, records_of
 from worthit.tables import Corpus
 
 THREADS = 2  # one unpacks a file while the other parses
-LONGEST_DOCUMENT = 50_000_000  # bytes of JSON that is not in lines, all of which is in memory at once
 LONGEST_ROW = 10_000  # lines
-_GZIP, _GZIP_FORMAT = b"\x1f\x8b", 16 + zlib.MAX_WBITS
-_NOT_PLAIN = ValueError, RecursionError, zlib.error, pl.exceptions.PolarsError, pl.exceptions.PanicException
-_SEPARATORS = (",", "\t", ";", "|")
 
 
 def skimmed(corpus: Corpus, files: Sequence[InputFile]) -> Spool | None:
     """None unless every review was found."""
-    places = corpus.places.join(corpus.reviews, on="review", how="semi")
-    in_lines = dict(places.group_by("file").agg(pl.col("line").is_not_null().all()).iter_rows())
-    if any(_is_pieced_together(corpus.columns[name]) for name in in_lines):
+    names = set(corpus.places.join(corpus.reviews, on="review", how="semi")["file"].unique())
+    if any(_is_pieced_together(corpus.columns[name]) for name in names):
         return None
     found = _Found(corpus.reviews["digest"])
 
     def skim(file: InputFile) -> None:
-        title, text = corpus.columns[file.name].get("title"), corpus.columns[file.name]["text"]
-        for records in _by_lines(file, title, text) if in_lines[file.name] else [_json(_whole(file), title, text)]:
-            found.add(records)
+        title, text = corpus.columns[file.name].get("title", ""), corpus.columns[file.name]["text"]
+        for part in _parts(file, [title, text] if title else [text]):
+            found.add(_records(part, title, text))
 
-    with suppress(*_NOT_PLAIN), ThreadPoolExecutor(THREADS) as pool:
-        list(pool.map(skim, (file for file in files if file.name in in_lines)))
-        return found.spool_of(corpus.reviews)
-    return None
+    with ThreadPoolExecutor(THREADS) as pool:
+        list(pool.map(skim, (file for file in files if file.name in names)))
+    return found.spool_of(corpus.reviews)
 
 
 class _Found:
@@ -94,50 +86,43 @@ def _is_pieced_together(columns: dict[str, str]) -> bool:
     return "text" not in columns or ", " in columns["text"] or bool(columns.keys() & {*rows.PROSE} - {"title", "text"})
 
 
-def _whole(file: InputFile) -> bytes:
-    """Unpacked in one step, since the many small ones of a stream would each wait for Python's lock."""
-    with file.raw() as stream:
-        data = stream.read(min(file.size, LONGEST_DOCUMENT))
-    return zlib.decompressobj(_GZIP_FORMAT).decompress(data, LONGEST_DOCUMENT) if data.startswith(_GZIP) else data
+def _parts(file: InputFile, names: list[str]) -> Iterator[pl.DataFrame | list[Record]]:
+    """Plain CSV is parsed in half the time with none of the reader's checks, which the digests make needless."""
+    with suppress(pl.exceptions.PolarsError, pl.exceptions.PanicException), ExitStack() as stack:
+        if file.name.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
+            stream = file.open(stack)
+            header = stream.readline(limits.LINE_CHARS)
+            separator = chr(max(b",\t;|", key=header.count))
+            while block := stream.read(limits.BATCH_BYTES):
+                pieces, quotes = [header, block], block.count(b'"')
+                while line := stream.readline(limits.LINE_CHARS):  # up to the end of a row, which is outside any quotes
+                    pieces.append(line)
+                    if (quotes := quotes + line.count(b'"')) % 2 == 0 or len(pieces) > LONGEST_ROW:
+                        break
+                yield pl.read_csv(b"".join(pieces), separator=separator, columns=names, infer_schema=False)
+            return
+    yield from (part.rows for part in read_file(file))
 
 
-def _by_lines(file: InputFile, title: str | None, text: str) -> Iterator[list[bytes]]:
-    with ExitStack() as stack:
-        stream = file.open(stack)
-        if stream.peek().startswith(b"{"):
-            while lines := stream.readlines(limits.BATCH_BYTES):
-                yield _json(b"[%b]" % b",".join(line for line in lines if line.strip()), title, text)
-        else:
-            yield from _delimited(stream, title, text)
+def _records(part: pl.DataFrame | list[Record], title: str, text: str) -> list[bytes]:
+    """As the spool stores them, but not yet cleaned."""
+    if isinstance(part, pl.DataFrame):
+        cells = {name: part[name].str.strip_chars() for name in (title, text) if name in part.columns}
+        return records_of(pl.select(title=cells.get(title, pl.lit("")), text=cells.get(text, pl.lit(""))))
+    title, text = (name.rpartition(".")[2] for name in (title, text))
+    return [
+        f"{str(found.get(title) or '').strip()}{END}{str(found[text] or '').strip()}".encode(errors="ignore")
+        for found in _with_key(part, text)
+    ]
 
 
-def _json(data: bytes, title: str | None, text: str) -> list[bytes]:
-    """From every object that has the text's key, however deep it lies."""
-    title_key, text_key = (name and name.rpartition(".")[2] for name in (title, text))
-    records = []
-
-    def take(fields: dict[Any, Any]) -> None:
-        if text_key in fields:
-            record = str(fields.get(title_key) or "").strip() + END + str(fields[text_key] or "").strip()
-            records.append(record.encode(errors="ignore"))
-
-    json.loads(data, object_hook=take, strict=False)
-    return records
-
-
-def _delimited(stream: BufferedReader, title: str | None, text: str) -> Iterator[list[bytes]]:
-    header = stream.readline(limits.LINE_CHARS)
-    separator = max(_SEPARATORS, key=header.decode().count)
-    while block := stream.read(limits.BATCH_BYTES):
-        pieces, quotes = [header, block], block.count(b'"')
-        while line := stream.readline(limits.LINE_CHARS):  # up to the end of a row, which is outside any quotes
-            pieces.append(line)
-            if (quotes := quotes + line.count(b'"')) % 2 == 0 or len(pieces) > LONGEST_ROW:
-                break
-        names = [title, text] if title else [text]
-        cells = pl.read_csv(b"".join(pieces), separator=separator, columns=names, infer_schema=False)
-        cells = cells.select(title=title or pl.lit(""), text=text)
-        yield records_of(cells.select(pl.all().str.strip_chars()))
+def _with_key(items: Iterable[Any], key: str) -> Iterator[Record]:
+    """The outermost records that have the key, however deep they lie."""
+    for item in items:
+        if type(item) is dict and key in item:
+            yield item
+        elif type(item) in (dict, list):
+            yield from _with_key(item.values() if type(item) is dict else item, key)
 
 
 def _cleaned(records: list[bytes]) -> list[bytes]:

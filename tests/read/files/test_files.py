@@ -197,7 +197,7 @@ def test_batches_may_end_anywhere(kind, write, rows, monkeypatch):
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.text('ab ,;|\t"\n\\é', max_size=12), min_size=1, max_size=5), st.sampled_from(",;\t|"))
 def test_whatever_a_csv_writer_writes_is_read(tmp_path_factory, texts, separator):
-    texts = [f"x{text}x" for text in texts]
+    texts = [f"x{text}y" for text in texts]
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", newline="", encoding="utf-8") as file:
         table = [("review_id", "text", "product_id"), *((f"r{i}", text, "p") for i, text in enumerate(texts))]

@@ -32,7 +32,11 @@ class Assignment:
 def assign(clues: Clues, stated: dict[str, list[Column]]) -> Assignment:
     """`stated` roles are settled already. The product is found first, since other evidence rests on it."""
     clues.product = _assigned(clues, stated, IDENTITIES).first(*IDENTITIES)
-    return _assigned(clues, stated, ROLES if clues.of_reviews else PRODUCT_ROLES)
+    found = _assigned(clues, stated, ROLES if clues.of_reviews else PRODUCT_ROLES)
+    parts = {column.key.removeprefix("review"): column for column in found.free(clues.columns) if column.own}
+    if clues.of_reviews and "date" not in found.roles and {"year", "month"} <= parts.keys():
+        found.roles["date"] = [parts[unit] for unit in ("year", "month", "day") if unit in parts]
+    return found
 
 
 def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, ...]) -> Assignment:

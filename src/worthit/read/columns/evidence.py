@@ -55,8 +55,8 @@ def may_be_customers_words(clues: Clues, column: Column) -> bool:
     if column.words & (synonyms.SELLERS | synonyms.PRIVATE) or _is_reply(column) or column.follows(clues.product):
         return False
     # A product's copy, a place or "4 days ago" is known by its name, unless it reads like a reviewer's.
-    others = synonyms.FACETS if "review" in column.words else synonyms.FACETS | synonyms.PRODUCT_TEXT
-    is_other = column.words & others or synonyms.hints("date", column.label)
+    is_copy = column.words & synonyms.PRODUCT_TEXT and "review" not in column.words
+    is_other = is_copy or column.is_facet or synonyms.hints("date", column.label)
     is_label = column.repeats and not tone.is_opinion(column)  # "Family with young children"
     return not (is_other or is_label) or tone.is_personal(column)
 

@@ -48,6 +48,8 @@ def may_group_products(clues: Clues, column: Column) -> bool:
     is_other = column.words & (synonyms.PRIVATE | synonyms.REPLIES | synonyms.BOOKKEEPING | {"author", "language"})
     if is_other or column.distinct < 2 or 2 * len(column.values) < len(column.cells) or column in clues.prose:
         return False
+    if (column.words & synonyms.CHANNELS or column.looks_like(shapes.DURATION)) and not _is_mentioned(clues, column):
+        return False
     are_labels = column.looks_like(shapes.LABEL) and not column.looks_like(rf"{shapes.GRADE}|{shapes.STARS}")
     return are_labels and (clues.groups_reviews(column) or are_proper_names(column))
 
@@ -106,6 +108,8 @@ def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
         return NONE if is_vague and (changes_within_product or column.looks_like(shapes.FACET)) else by_name
     if not column.own:
         return NONE
+    if product and not product.is_full and clues.rank("product_id", column) is not None and column.is_full:
+        return HINTED  # a second id, such as a slug, stands in where the first is blank
     if column.key == "name":
         return HINTED if _names_the_product(clues, column, product) else NONE
     if column.key == "title":

@@ -35,6 +35,7 @@ class Layout:
     doubts: list[str] = field(default_factory=list)
     question: str | None = None  # which column names the product; asked unless other files settle it
     stock_titles: str | None = None  # the pattern of the headlines that the site made from the score
+    has_bylines: bool = False  # some rows of its text are only a writer's name, which a scraper took for a review
     only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
@@ -98,8 +99,6 @@ def infer(table: Table, file: str, given: Mapping[str, str], earlier: Layout | N
         found.roles["product_id"] = (keys or [c for c in found.free(columns) if c.values and c.is_unique])[:1]
     if _holds_products(found, columns, certain=table.products or earlier is not None):
         return Layout(False, _names(found), {column.name: [] for column in keys})
-    if not table.header:
-        raise NoReviews(f"{file} has no rows. Give a file that holds {'products' if table.marked else 'reviews'}.")
     shown = ", ".join(column[:40] for column in table.header[:20]) + (", ..." if len(table.header) > 20 else "")
     role, what = ("product_id", "names the product") if table.products else ("text", "holds review text")
     raise NoReviews(f"{file}: no column {what} (its columns: {shown}). Name it with --column {role}=NAME.")
@@ -195,6 +194,8 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     headlines = [title] if title and is_open and may_name_products(clues, title) else []
     if title:
         layout.stock_titles = earlier.stock_titles if earlier else stock_titles(title, rating)
+    if text := found.first("text"):
+        layout.has_bylines = earlier.has_bylines if earlier else text.share(shapes.NAME) >= 0.1
     if rivals := found.rivals.get("product_id") or late or headlines:
         advice = "Say which with --column product_id=NAME, or give --column product_id= if none does"
         layout.question = f"{file}: {_either(rivals)} may name the product. {advice}"

@@ -52,7 +52,8 @@ FIRST_NAME = _any_of(
     alice michelle amanda melissa rachel mohammed ali ahmed rahul priya amit carlos juan jose wei"""
 )
 # As with towns, most names aren't listed, so a few such values give a column away.
-PERSON = rf"{FIRST_NAME}(?: [^\W\d]+\.?)?|[A-Z][a-z]+ [A-Z]\.|[A-Z]\. [A-Z][A-Za-z]+|@\w+|{STAND_IN}"
+NAME = rf"{FIRST_NAME}(?: [^\W\d]+\.?)?|[A-Z][a-z]+(?: [A-Z]\.?)? [A-Z]\.|[A-Z]\. [A-Z][A-Za-z]+|@\w+"
+PERSON = rf"{NAME}|{STAND_IN}"
 
 COLOUR = _any_of("black white gr[ae]y silver gold red blue green yellow orange pink purple brown beige navy")
 FLAVOUR = _any_of("vanilla chocolate strawberry berry banana caramel mint lemon coconut lavender original unscented")
@@ -64,8 +65,11 @@ PLACE = _any_of(
     berlin madrid toronto sydney new_york los_angeles chicago houston boston seattle manchester mumbai delhi california
     texas us gb uk ca au in de fr es it br mx jp nl gbr can aus ind deu fra en"""
 )
+ROUGHLY = _any_of("about almost over under less_than more_than")
+DURATION = rf"(?:{ROUGHLY} )?\d[\d +–-]*(?:minute|hour|day|week|month|year)s?(?: (?!ago)[a-z]+)*"  # "1-2 years"
 # A colour, a size, a place, a language or "Size: 8". Most towns aren't listed, so a few such values give a column away.
 FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|[a-z]{{2}}[-_][A-Z]{{2}}|{OPTIONS}"
+FACET += f"|{DURATION}"
 
 # Under a role's own name, some values must match these.
 UNDER_LISTED_NAME = {

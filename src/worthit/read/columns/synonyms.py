@@ -55,7 +55,8 @@ REVIEW_NAMES = {
         fecha pubdate dateadded yearmonth updatedat dateupdated updated""",
     "review_id": "reviewid idreview rid recommendationid commentid id",
     "author": """authorid authorsteamid steamid authorname author authornickname authordisplayname nickname displayname
-        authorprofilename authorhandle authortitle authorusername commentauthor screenname""",
+        authorprofilename authorhandle authortitle authorusername commentauthor screenname criticid criticname critic
+        studentid studentname learnerid learnername visitorid visitorname dinerid dinername""",
     "verified": """verified verifiedpurchase verifiedauthor verifiedpurchaser purchaseverified steampurchase
         certifiedauthor verificationverified labelsverificationverified verifiedowner purchased vpreview authortype""",
     "helpful_votes": """helpfulvotes helpfulvote helpfulcount counthelpful totalpositivefeedbackcount
@@ -128,11 +129,15 @@ PRODUCT_TEXT = _set(
     "ingredients synopsis plot categories category tags keywords address name"
 )
 # Who wrote a review, where, and on which variant. Findings are split by these, and none of them is the product.
-FACETS = _set(
+# The first kind, who wrote it and where it was posted, is seldom even what was reviewed.
+CHANNELS = _set(
+    """territory storefront hometown nationality locale language lang market marketplace site platform os browser
+    handset source channel gender sex age"""
+)
+FACETS = CHANNELS | _set(
     """variant variation option options color colour shade size style flavor flavour scent version build country
-    territory storefront region state province city town hometown location nationality locale language lang market
-    marketplace site platform os browser handset source channel gender sex age trip room plan edition format job role
-    segment tier skin route cabin seat"""
+    region state province city town location trip room plan edition format job role segment tier skin route cabin
+    seat"""
 )
 LABELS = _set("type kind status sentiment label class polarity emotion split tag tags topic theme aspect fit usage")
 BOOKKEEPING = _set(

@@ -4,8 +4,7 @@ import codecs
 import io
 
 # What programs save English in. Given more to choose from, a few bytes are often taken for another alphabet's.
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-LEGACY = ("cp1252", "mac-roman")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman")
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -18,14 +17,18 @@ codecs.register_error("worthit-windows", _as_windows)
 
 
 def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
-    """With plain line ends. chardet is shown the buffered lines that aren't plain ASCII."""
+    """With plain line ends."""
+    return io.TextIOWrapper(stream, _encoding(stream.peek()), errors="worthit-windows")
+
+
+def _encoding(head: bytes) -> str:
+    # chardet would rule UTF-8 out for one stray byte, and it loads its models even for a file that has none.
+    if b"\0" not in head and (head.isascii() or not head.decode(errors="ignore").isascii()):
+        return "utf-8-sig"
     import chardet
 
-    sample = b"".join(line for line in io.BytesIO(stream.peek()) if not line.isascii() or b"\0" in line)
-    # chardet would rule UTF-8 out for one stray byte, and take the whole file for Mac Roman.
-    allowed = UNICODE + LEGACY if sample.decode(errors="ignore").isascii() else UNICODE
-    found = chardet.detect(sample, include_encodings=allowed, no_match_encoding="utf-8")
-    return io.TextIOWrapper(stream, found["encoding"] or "utf-8", errors="worthit-windows")
+    sample = b"".join(line for line in io.BytesIO(head) if not line.isascii() or b"\0" in line)
+    return chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
 
 
 def decode(data: bytes) -> str:

@@ -20,10 +20,11 @@ def with_common_ids(reviews: pl.DataFrame, listings: pl.DataFrame) -> tuple[pl.D
 
 
 def _respelled(listings: pl.DataFrame) -> dict[str, str]:
-    """Where a name stands for the id, one spelling for the names that differ only in case or spacing."""
-    named = listings.filter("by_name", col("name").is_not_null())
-    spellings = named.select("product_id", one=col("product_id").min().over(col("name").str.to_lowercase()))
-    return dict(spellings.filter(col("product_id") != col("one")).rows())
+    """Where a name stands for the id: the one id that other reviews give it, or else one spelling of the name."""
+    ids = col("product_id").filter(~col("by_name"), ~IS_LISTED)
+    one = pl.when(ids.n_unique() == 1).then(ids.min()).otherwise(col("product_id").filter("by_name").min())
+    named = listings.drop_nulls("name").with_columns(one=one.over(col("name").str.to_lowercase()))
+    return dict(named.filter("by_name", col("product_id") != col("one")).select("product_id", "one").rows())
 
 
 def _renamed(listings: pl.DataFrame) -> dict[str, str]:

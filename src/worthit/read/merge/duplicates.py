@@ -19,6 +19,7 @@ SIGNED_AND_DATED = col("signed").is_not_null() & col("date").is_not_null()
 
 def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
+    rows = _with_common_bodies(rows)
     ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
     ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
     by_chance = col("clash") | ~col("distinctive")
@@ -31,6 +32,16 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(
         site_id=pl.when(~col("product_id").is_in(restarting.implode())).then("review_id"),
         signed=pl.when(~col("author").is_in(common_names.implode())).then("author"),
+    )
+
+
+def _with_common_bodies(rows: pl.DataFrame) -> pl.DataFrame:
+    """A text is the same with a headline in front. Under several first lines it is more likely a site's footer."""
+    headed = rows.filter(col("headless").is_in(col("body").implode())).select("body", "headless").unique()
+    headed = headed.filter(col("headless").is_unique())
+    return rows.drop("headless").with_columns(
+        col("body").replace(headed["body"], headed["headless"]),
+        twice_scraped=col("body").is_in(pl.concat([headed["body"], headed["headless"]]).implode()),
     )
 
 
@@ -56,7 +67,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         (SIGNED_AND_DATED, ["product_id", "signed", "date"]),
         (undated & (col("length") >= PHRASE_CHARS), ["product_id", "signed", "review_id", "rating"]),
         (SIGNED_AND_DATED & may_be_shared, ["name", "signed", "date"]),
-        (col("review_id").is_null() & col("long"), ["product_id", "author"]),
+        (col("review_id").is_null() & (col("long") | col("twice_scraped")), ["product_id", "author"]),
         (unsigned & saved_twice & col("distinctive"), ["product_id", "author", "date", "rating"]),
         (anonymous & may_be_shared, ["name", "author"]),
     ]
