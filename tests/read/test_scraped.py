@@ -295,8 +295,8 @@ def test_a_headline_that_runs_into_the_same_words_is_dropped(scraped, text, rows
 def test_rows_of_names_among_the_texts_are_no_reviews():
     texts = [f"It boils {n} cups." for n in range(12)]
     corpus = read([{"review": text} for text in [*texts, "Tamsin Q.", "Odile R R.", "Kevin"]])
-    assert (corpus.reviews.height, corpus.skipped) == (12, {"placeholder": 3})
-    assert read([{"review": text} for text in [*texts, "Grade A."]]).reviews.height == 13
+    assert (corpus.reviews.height, corpus.skipped) == (12, {"no_text": 3})
+    assert read([{"review": text} for text in [texts[0], "Grade A."]]).reviews.height == 2
 
 
 @pytest.mark.parametrize("step", [1, -1])

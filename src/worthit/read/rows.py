@@ -5,7 +5,7 @@ from itertools import chain
 import polars as pl
 
 from worthit.read import own_words
-from worthit.read.columns import extras, shapes, synonyms
+from worthit.read.columns import extras, synonyms
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES
 from worthit.read.columns.layout import Layout
 from worthit.read.files.parts import FILE, JOIN, PLACE, Table
@@ -21,6 +21,7 @@ LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
 JOINED = {"similar": JOIN, "text": "\n", "product_id": " ", "date": " "}  # roles whose columns are joined, and by what
 KEYS, SIMILAR = scalars.items(col("keys"), ""), scalars.items(col("similar"), "|;,")  # those cells, as lists
+STARS_IN_TITLE = r"^\d[.,]\d out of 5 stars\s+"  # Amazon's pages put them in the headline's element
 FORMULA_GUARD = r"^'('*[=+\-@\t\r])"  # an apostrophe that keeps a spreadsheet from running the cell
 
 
@@ -158,20 +159,15 @@ def _words(frame: pl.DataFrame, layout: Layout) -> pl.DataFrame:
     """The customer's `title` and `text`, and all that follows from them."""
     frame = frame.with_columns(text=pl.coalesce("translation", "text"))
     frame = frame.with_columns(clean.plain(frame[role]) for role in PROSE if frame[role].count())
+    frame = frame.with_columns(col("title").str.replace(STARS_IN_TITLE, ""))
+    frame = frame.with_columns(col(role).str.replace(f"^(?:{stock})$", "") for role, stock in layout.stock.items())
     promoted = frame["text"].str.contains(own_words.PROMOTION)
     frame = frame.with_columns(own_words.of_customer(frame["text"]))
     frame = frame.with_columns(own_words.without_teaser(frame["text"]))
-    if layout.has_bylines:
-        is_byline = col("text").str.contains(f"^(?:{shapes.NAME})$")
-        reason = pl.when(is_byline).then(pl.lit("placeholder")).otherwise("reason")
-        frame = frame.with_columns(text=pl.when(~is_byline).then("text"), reason=reason)
     if sides := [own_words.headed(side) for side in ("pros", "cons") if side in layout.roles]:
         text = pl.concat_str(col("text").replace("", None), *sides, separator="\n", ignore_nulls=True)
         frame = frame.with_columns(text=text)
-    title = col("title").str.replace(r"^\d[.,]\d out of 5 stars\s+", "")  # Amazon's pages put the stars in its element
-    if layout.stock_titles:
-        title = title.str.replace(f"^(?:{layout.stock_titles})$", "")
-    frame = frame.with_columns(col("text").fill_null(""), title.fill_null(""))
+    frame = frame.with_columns(col("title", "text").fill_null(""))
     said = frame.select(pl.when(col("text") == "").then("title").otherwise("text")).to_series()
     wording, rest = clean.squeezed(said), own_words.after_headline(col("text"))
     return frame.select(

@@ -9,7 +9,7 @@ import polars as pl
 from worthit.read import own_words
 from worthit.read.columns import identities, shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
-from worthit.read.columns.samples import BEYOND_CHANCE, Column
+from worthit.read.columns.samples import BEYOND_CHANCE, Column, usual_counts
 from worthit.read.values import clean
 
 FOUR_WORDS = r"(?<!\S)(?=((?:\S+ ){3}\S+))"  # from each word on
@@ -96,14 +96,18 @@ def stock_phrase(text: Column) -> str | None:
     return commonest(own_words.of_customer(clean.plain(pl.Series(texts)))["text"].fill_null("").to_list())
 
 
-def stock_titles(titles: Column, rating: Column | None) -> str | None:
-    """The pattern of the headlines that the site made from the score. People choose different words for one score."""
+def stock_cells(titles: Column | None, texts: Column | None, rating: Column | None) -> dict[str, str]:
+    """A site may make headlines from the score, and a scraper may take the writers' names for more reviews."""
+    has_names = texts and texts.values and texts.share(shapes.NAME) >= max(0.1, 3 / len(texts.values))
+    stock = {"text": shapes.NAME} if has_names else {}
+    if not titles:
+        return stock
     if titles.share(shapes.STOCK_TITLE) >= 0.6 and titles.share(shapes.GRADE) < 0.5 and titles.distinct >= 5:
-        return shapes.STOCK_TITLE
+        return stock | {"title": shapes.STOCK_TITLE}
     graded = [(score, title) for score, title in titles.pairs(rating) if score and re.fullmatch(shapes.GRADE, title)]
     are_common = len(graded) >= max(3, len(titles.values) / 5)
-    usual = {score: times for (score, _), times in reversed(Counter(graded).most_common())}  # the highest count stays
-    return shapes.GRADE if are_common and sum(usual.values()) >= 0.75 * len(graded) else None
+    are_alike = sum(usual_counts(graded).values()) >= 0.75 * len(graded)  # people choose different words for one score
+    return stock | {"title": shapes.GRADE} if are_common and are_alike else stock
 
 
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:

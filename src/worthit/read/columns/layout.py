@@ -11,7 +11,7 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
-from worthit.read.columns.evidence import may_be_customers_words, stock_phrase, stock_titles
+from worthit.read.columns.evidence import may_be_customers_words, stock_cells, stock_phrase
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_group_products, may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
@@ -34,8 +34,7 @@ class Layout:
     marks: dict[str, str] = field(default_factory=dict)  # columns that mark rows to skip, and the key of each name
     doubts: list[str] = field(default_factory=list)
     question: str | None = None  # which column names the product; asked unless other files settle it
-    stock_titles: str | None = None  # the pattern of the headlines that the site made from the score
-    has_bylines: bool = False  # some rows of its text are only a writer's name, which a scraper took for a review
+    stock: dict[str, str] = field(default_factory=dict)  # for the title or text, the pattern of cells that a site wrote
     only_prose: bool = False  # neither a name nor another column says that it holds reviews
     settled: bool = False  # it rests on enough to hold for any later rows under the same header
 
@@ -192,10 +191,7 @@ def _of_reviews(found: Assignment, clues: Clues, file: str, earlier: Layout | No
     title, rating = found.first("title"), found.first("rating")
     is_open = found.roles.keys().isdisjoint(IDENTITIES) and not earlier
     headlines = [title] if title and is_open and may_name_products(clues, title) else []
-    if title:
-        layout.stock_titles = earlier.stock_titles if earlier else stock_titles(title, rating)
-    if text := found.first("text"):
-        layout.has_bylines = earlier.has_bylines if earlier else text.share(shapes.NAME) >= 0.1
+    layout.stock = earlier.stock if earlier else stock_cells(title, found.first("text"), rating)
     if rivals := found.rivals.get("product_id") or late or headlines:
         advice = "Say which with --column product_id=NAME, or give --column product_id= if none does"
         layout.question = f"{file}: {_either(rivals)} may name the product. {advice}"

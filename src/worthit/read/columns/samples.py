@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -114,8 +115,7 @@ class Column:
     def follows(self, other: "Column | None", repeats: int = 1) -> bool:
         """Rows that agree in the other column nearly always agree in this one, as seen at least `repeats` times."""
         pairs = self.pairs(other)
-        # For each group, the rows that have its commonest value: the last count, and so the highest, stays.
-        usual = {group: times for (group, _), times in reversed(Counter(pairs).most_common())}
+        usual = usual_counts(pairs)
         seen, exceptions = len(pairs) - len(usual), len(pairs) - sum(usual.values())
         return seen >= repeats and exceptions <= seen / 7
 
@@ -137,6 +137,11 @@ class Column:
         pairs = [(theirs.lower(), ours.lower()) for theirs, ours in self.pairs(other) if theirs]
         shared = [stem in theirs for theirs, ours in pairs for stem in set(re.findall(r"\w{4}", ours))]
         return sum(shared) > 0.7 * len(shared)
+
+
+def usual_counts(pairs: Iterable[tuple[str | None, str]]) -> dict[str | None, int]:
+    """For each group, the rows that have its commonest value: the last count, and so the highest, stays."""
+    return {group: times for (group, _), times in reversed(Counter(pairs).most_common())}
 
 
 def columns_of(table: Table) -> list[Column]:

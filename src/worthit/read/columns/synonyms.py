@@ -126,7 +126,7 @@ REPLIES = SELLERS | _set("response responses answer answers question questions")
 TOTALS = _set("average avg mean total totals count aggregate distribution histogram statistics stats summary")
 PRODUCT_TEXT = _set(
     "product description descriptions desc about features feature specs specifications details bullet bullets overview "
-    "ingredients synopsis plot categories category tags keywords address name"
+    "ingredients synopsis plot categories category tags keywords address name origin"
 )
 # Who wrote a review, where, and on which variant. Findings are split by these, and none of them is the product.
 # The first kind, who wrote it and where it was posted, is seldom even what was reviewed.

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from types import NoneType
 from typing import Any
 
@@ -111,7 +111,8 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
     if len(keys) > (MANY_KEYS if prefix == level.path else MANY_INNER_KEYS):
         keys = [key for key in keys if synonyms.is_known(f"{prefix}{key}") or synonyms.is_known(str(key))]
     for key in keys:
-        path, cells = f"{prefix}{key}".removesuffix("."), [record.get(key) for record in records]
+        path = f"{prefix}{key}".removesuffix(".")
+        cells: list[Any] = list(map(dict.get, records, repeat(key)))
         kinds = set(map(type, cells))
         if any(hasattr(kind, "tolist") for kind in kinds):  # NumPy's arrays and numbers
             cells = [cell.tolist() if hasattr(cell, "tolist") else cell for cell in cells]

@@ -48,5 +48,4 @@ def is_result(part: FilePart) -> bool:
 
 def is_drawn_result(start: str) -> bool:
     """Whether a text that starts so is an answer as the terminal shows it."""
-    lines = start.replace("\r\n", "\n")
-    return any(re.search(pattern, lines) for pattern in TABLES.values())
+    return any(re.search(pattern, start) for pattern in TABLES.values())

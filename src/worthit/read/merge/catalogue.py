@@ -3,6 +3,7 @@
 import polars as pl
 
 from worthit.read.ledger import Ledger
+from worthit.read.merge.groups import varies
 from worthit.read.values.scalars import ROUNDED_ID
 from worthit.tables import PRODUCTS
 
@@ -94,7 +95,7 @@ def note_doubts(listings: pl.DataFrame, products: pl.DataFrame, ledger: Ledger) 
             f"{ledger.origins[file].name}: no product in it (such as {product!r}) matches a reviewed one. "
             "If a column of the reviews holds such ids, name it with --column FILE:product_id=NAME",
         )
-    unlike = (col("brand").str.to_lowercase().drop_nulls().n_unique() > 1) | (col("price").min() < col("price").max())
+    unlike = (col("brand").str.to_lowercase().drop_nulls().n_unique() > 1) | varies("price")
     if (mixed := listings.filter("by_name", ~IS_LISTED).filter(unlike.over("product_id"))).height:
         doubt = f"The rows of {mixed['product_id'].min()!r} differ in brand or price, but were read as one product"
         ledger.note("", f"{doubt}. If they are several, add --column product_id=NAME or product_id=NAME+NAME")

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from worthit.read.merge.groups import components, with_largest
+from worthit.read.merge.groups import components, varies, with_largest
 from worthit.read.values.digests import digest
 from worthit.tables import REVIEWS
 
@@ -21,7 +21,7 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
     """Adds `site_id`, an id that holds across listings, and `signed`, an author who is one person; null if not."""
     rows = _with_common_bodies(rows)
     ids = rows.drop_nulls("review_id").filter(col("review_id").is_duplicated())
-    ids = ids.filter(_varies("product_id").over("review_id")).with_columns(clash=_varies("body").over("review_id"))
+    ids = ids.filter(varies("product_id").over("review_id")).with_columns(clash=varies("body").over("review_id"))
     by_chance = col("clash") | ~col("distinctive")
     restarts = (col("review_id").str.contains(FIRST_ID) & by_chance).any() | (col("clash").mean() > 0.5)
     restarting = ids.group_by("product_id").agg(restarts=restarts).filter("restarts")["product_id"]
@@ -45,16 +45,12 @@ def _with_common_bodies(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _varies(name: str) -> pl.Expr:
-    return col(name).min() != col(name).max()
-
-
 def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bool) -> pl.DataFrame:
     """Adds `same`, which is equal for the rows of one review."""
     names = products.select("product_id", "name")
     repeated = rows.filter(col("body").is_duplicated()).join(names, "product_id", "left")
     # A distinctive text may be one review under two products, unless their names differ or one has no other.
-    with_own = rows.filter("has_text", ~_varies("product_id").over("body"))["product_id"].unique()
+    with_own = rows.filter("has_text", ~varies("product_id").over("body"))["product_id"].unique()
     may_be_shared = col("distinctive") & col("product_id").is_in(with_own.implode()) & across_products
     unsigned = col("review_id").is_null() & col("signed").is_null()
     undated = col("signed").is_not_null() & col("date").is_null()
@@ -127,7 +123,7 @@ def agreed_extras(rows: pl.DataFrame, extras: list[pl.DataFrame], reviews: pl.Da
     # worthit's own output has the listing already, beside the product that it was merged into.
     found = found.with_columns(listing=pl.coalesce("listing_right", "listing")).select("review", "same", *names)
     copied = col("same").is_duplicated()
-    agreed = found.filter(copied).group_by("same").agg(pl.when(~_varies(name)).then(col(name).min()) for name in names)
+    agreed = found.filter(copied).group_by("same").agg(pl.when(~varies(name)).then(col(name).min()) for name in names)
     found = pl.concat([found.filter(~copied), found.select("review", "same").join(agreed, "same")])
     found = reviews.select("review").join(found.drop("same"), "review", maintain_order="left")
     return found.drop("listing") if found["listing"].eq_missing(reviews["product_id"]).all() else found

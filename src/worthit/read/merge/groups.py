@@ -3,6 +3,10 @@
 import polars as pl
 
 
+def varies(name: str) -> pl.Expr:
+    return pl.col(name).min() != pl.col(name).max()
+
+
 def components(links: pl.DataFrame) -> pl.DataFrame:
     """Given links between whole numbers `a` and `b`, the least `root` that each `node` is connected to."""
     both = pl.concat([links.select(node="a", other="b"), links.select(node="b", other="a")])

@@ -9,7 +9,7 @@ from worthit.read.columns import shapes
 from worthit.read.ledger import Ledger
 from worthit.read.merge.catalogue import FROM_USER
 from worthit.read.merge.duplicates import SIGNED_AND_DATED
-from worthit.read.merge.groups import components, with_largest
+from worthit.read.merge.groups import components, varies, with_largest
 from worthit.wording import count
 
 col = pl.col
@@ -130,6 +130,7 @@ def _note_namesakes(held: pl.DataFrame, names: dict[str, str], merged: pl.DataFr
     if len(set(names.values())) == len(names):
         return
     held = held.filter("distinctive").join(merged, left_on="holder", right_on="listing")
+    held = held.filter(varies("product_id").over("body"))
     alike = held.group_by("body", name=col("holder").replace(names)).agg(col("product_id").unique().sort())
     twins = alike.filter(col("product_id").list.len() > 1).group_by("product_id").len().filter(col("len") > 1)
     if twins.height:
