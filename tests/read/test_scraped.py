@@ -283,6 +283,7 @@ def test_a_space_after_a_closing_quote_is_no_text(write, rows):
     [
         ("Too loudToo loud. It wakes the house.", "Too loud. It wakes the house."),
         ("It leaks.It leaks at the lid.", "It leaks at the lid."),
+        ("It is good.It is good.It is good.", "It is good.It is good.It is good."),
         ("GiGi was a fine host.", "GiGi was a fine host."),
         ("My old MacBook was quieter.", "My old MacBook was quieter."),
         ("...And then it leaked.", "...And then it leaked."),

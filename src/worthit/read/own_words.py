@@ -182,7 +182,10 @@ def without_teaser(texts: pl.Series) -> pl.Series:
         at = starts.str.contains(pattern).arg_true()
         text, teaser = texts.gather(at), starts.gather(at).str.extract(pattern)
         rest = text.str.strip_prefix(pl.lit(teaser)).str.strip_chars_start()
-        is_repeated = rest.str.starts_with(pl.lit(teaser.str.strip_chars_end(".… \n")))
+        words = pl.lit(teaser.str.strip_chars_end(".… \n"))
+        # Words that come a third time are the writer's padding, which would shrink each time that it was read.
+        is_padding = rest.str.starts_with(pl.lit(teaser) + words)
+        is_repeated = rest.str.starts_with(words) & ~is_padding
         texts = texts.clone().scatter(at.filter(is_repeated), rest.filter(is_repeated))
     return texts
 
