@@ -59,14 +59,16 @@ def _whole() -> pl.Expr:
 def _records(texts: pl.DataFrame, sentences: pl.DataFrame) -> tuple[list[int], list[bytes]]:
     """The digest and the record of each review whose sentences are all pieces of it."""
     bounds = [*sentences["review"].search_sorted(texts["review"]), len(sentences)]
-    pieces = sentences.select(pl.col("text").cast(pl.Binary), "heading").rows()
-    digests, records = [], []
+    pieces, spans = sentences["text"].cast(pl.Binary).to_list(), np.empty(len(sentences), _SPAN)
+    spans["size"], spans["heading"] = sentences["text"].str.len_bytes(), sentences["heading"]
+    digests, records, all_starts = [], [], spans["start"]
     for (key, whole), (first, stop) in zip(texts.select("digest", _whole()).iter_rows(), pairwise(bounds), strict=True):
         start = 0
-        spans = [(start := whole.find(piece, start), len(piece), heading) for piece, heading in pieces[first:stop]]
-        if spans and min(spans)[0] >= 0:
+        starts = [start := whole.find(piece, start) for piece in pieces[first:stop]]
+        if starts and -1 not in starts:
+            all_starts[first:stop] = starts
             digests.append(key)
-            records.append(np.array(spans, _SPAN).tobytes())
+            records.append(spans[first:stop].tobytes())
     return digests, records
 
 
