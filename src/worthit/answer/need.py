@@ -8,6 +8,7 @@ from worthit.answer.figures import Row, sides
 from worthit.answer.findings.counts import counted
 from worthit.answer.findings.findings import Finding, findings_of
 from worthit.answer.listing.features import shown_feature
+from worthit.answer.listing.standings import standings
 from worthit.answer.quotes.finder import SIDES, Batch, Quote
 from worthit.answer.ranked import Ranked
 from worthit.tables import as_text
@@ -36,7 +37,9 @@ class Need:
 
 def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
     """`ranking` is ordered by the need. A product with too little to go on has its counts, and no place or score."""
-    members = ranking.products.filter(col("apart").ne_missing("accessory")).select("product_id", "label", "apart")
+    ranked = standings(ranking.scores)  # `ranking.products` would also work out each one's best and worst feature
+    members = ranked.filter(col("apart").ne_missing("accessory")).select("product_id", "apart")
+    members = members.join(ranking.catalogue.select("product_id", "label"), on="product_id", maintain_order="left")
     name = str(ranking.by_feature)
     cells = ranking.feature_scores.filter(feature=name)
     spoken = members.join(cells, on="product_id", maintain_order="left").filter(col("positive") + col("negative") > 0)
@@ -53,7 +56,7 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
 
     products = [_product(row, ranking.method) | {"quotes": quotes_of(row["product_id"])} for row in listed.to_dicts()]
     positive, negative = int(spoken["positive"].sum()), int(spoken["negative"].sum())
-    silent, accessories = members.height - spoken.height, ranking.products.height - members.height
+    silent, accessories = members.height - spoken.height, ranked.height - members.height
     return Need(
         text=text,
         summary=_summary(positive, negative, spoken.height, placed.height),
@@ -63,7 +66,7 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
         silent=silent,
         accessories=accessories,
         legend=_legend(placed.height, rest.height, silent, accessories) if spoken.height else "",
-        findings=_findings(ranking, quotes) if ranking.products.height == 1 and spoken.height else [],
+        findings=_findings(ranking, quotes) if ranked.height == 1 and spoken.height else [],
     )
 
 

@@ -98,7 +98,7 @@ def without(dataset: Dataset, unwanted: pl.Expr, reason: str) -> Dataset:
     kept = ~pl.col("review").is_in(gone.implode())
     return replace(
         dataset,
-        reviews=dataset.reviews.filter(kept),
+        reviews=dataset.reviews.filter(kept).rechunk(),  # in one piece, so that the tally can share its columns
         opinions=dataset.opinions.filter(kept),
         comparisons=dataset.comparisons.filter(kept),
         needs=dataset.needs.filter(kept),

@@ -1,6 +1,8 @@
 """Runs the steps of mining over a corpus."""
 
+import ctypes
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -97,6 +99,7 @@ def mine(
             skipped.append(foreign)
             done += count
             progress("Mining", done, len(corpus.reviews))
+    _give_back_memory()
     opinions, comparisons = (pl.concat(tables) for tables in zip(*parts, strict=True))
     quote = partial(with_quotes, corpus.texts)
     return Mined(miner, opinions, comparisons, placing.result().features, pl.concat(skipped), quote)
@@ -105,6 +108,12 @@ def mine(
 def _cores() -> int:
     """Those that this process may use, where the system tells."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what the threads have freed. Scoring couldn't use it, since Polars has an allocator of its own."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _split(reviews: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

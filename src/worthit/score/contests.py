@@ -46,7 +46,8 @@ def counted_comparisons(tally: Tally) -> pl.DataFrame:
     stars, preference = pl.col("rating"), pl.col("preference")
     likes, dislikes = stars >= GOOD_STARS, stars <= BAD_STARS
     against_stars = (likes & (preference == "worse")) | (dislikes & (preference == "better"))
-    stated = tally.comparisons.drop_nulls("preference").filter(~pl.col("unsure"))
+    is_known = pl.any_horizontal(pl.col("other_product_id", "other_family").is_not_null())
+    stated = tally.comparisons.filter(is_known, preference.is_not_null(), ~pl.col("unsure"))
     return (
         tally.beside(stated, "product", "product_id", "rating")
         .with_columns(

@@ -52,11 +52,12 @@ class Tally:
         self.feature_memo: dict[object, Any] = {}
 
         numbers = reviews.select(pl.col("product_id").unique().sort()).with_row_index("product")
-        voted = (
-            reviews.join(numbers, on="product_id", maintain_order="left")
-            .join(add_up(opinions, settings), on="review", how="left", maintain_order="left")
-            .with_columns(**vote(settings))
+        sums = (
+            reviews.select("review", "product_id")  # a join would copy the other columns
+            .join(numbers, on="product_id", maintain_order="left")
+            .join(pl.concat(add_up(opinions, settings)), on="review", how="left", maintain_order="left")
         )
+        voted = reviews.hstack(sums.select("product", "praise", "fault")).with_columns(**vote(settings))
         self.reviews = with_reliability(voted, self.as_of, settings).with_columns(weight=WEIGHT)
         self.opinions, self.comparisons = self._without_repeats(opinions), self._without_repeats(comparisons)
         self.needs = opinions.clear() if needs is None else self._without_repeats(needs)
@@ -97,11 +98,11 @@ class Tally:
     def _mentions(self, opinions: pl.DataFrame) -> pl.DataFrame:
         settings = self.settings
         number = pl.col("feature").cast(pl.Enum(self.features), strict=False).to_physical().cast(pl.UInt32)
-        sums = add_up(opinions, settings, feature=number.fill_null(len(self.features)))
-        return (
+        return pl.concat(
             self.beside(sums, "product", "reliability")
             .with_columns(**vote(settings, settings.feature_fault_weight))
             .select("review", "product", "feature", "praise", "fault", "share_positive", weight=WEIGHT)
+            for sums in add_up(opinions, settings, feature=number.fill_null(len(self.features)))
         )
 
     def renamed(self, opinions: pl.DataFrame, needs: pl.DataFrame, features: Sequence[str]) -> "Tally":
@@ -138,23 +139,26 @@ class Tally:
             table, rows = table.filter(rows >= 0), rows[rows >= 0]
         return table.with_columns(self.reviews.select(*columns, **renamed)[rows])
 
-    def sum_by_product(self, table: pl.DataFrame, amount: pl.Expr) -> Floats:
-        return _sum_at(pl.col("product"), table, amount, self.products.height)
+    def sum_by_product(self, table: pl.DataFrame, amount: pl.Expr, **of_review: str) -> Floats:
+        """The amount may use columns `of_review`, which are named as for `beside`."""
+        return self._sum_at(pl.col("product"), table, amount, self.products.height, of_review)
 
-    def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr) -> Floats:
-        """A products-by-features array. Opinions on no feature are left out."""
+    def sum_by_feature(self, mentions: pl.DataFrame, amount: pl.Expr, **of_review: str) -> Floats:
+        """The same, as a products-by-features array. Opinions on no feature are left out."""
         shape = self.products.height, len(self.features) + 1
         cells = pl.col("product") * shape[1] + pl.col("feature")
-        sums = _sum_at(cells, mentions, amount, math.prod(shape)).reshape(shape)
+        sums = self._sum_at(cells, mentions, amount, math.prod(shape), of_review).reshape(shape)
         return sums[:, :-1]
 
-
-def _sum_at(place: pl.Expr, table: pl.DataFrame, amount: pl.Expr, size: int) -> Floats:
-    sums = np.zeros(size)
-    for part in table.iter_slices(ROWS_AT_ONCE):
-        places, amounts = part.select(place, amount=exact(amount.cast(pl.Float64).fill_null(0.0)))
-        sums += np.bincount(places.to_numpy(), amounts.to_numpy(), size)
-    return sums
+    def _sum_at(
+        self, place: pl.Expr, table: pl.DataFrame, amount: pl.Expr, size: int, of_review: dict[str, str]
+    ) -> Floats:
+        sums = np.zeros(size)
+        for part in table.iter_slices(ROWS_AT_ONCE):
+            rows = self.beside(part, **of_review) if of_review else part
+            places, amounts = rows.select(place, amount=exact(amount.cast(pl.Float64).fill_null(0.0)))
+            sums += np.bincount(places.to_numpy(), amounts.to_numpy(), size)
+        return sums
 
 
 def _last_key(table: pl.DataFrame) -> int:

@@ -61,8 +61,8 @@ def fixes(scores: Scores, asked: pl.Expr) -> pl.DataFrame:
 @once_for_features
 def _costs(tally: Tally) -> Floats:
     """How far each feature lowers each product's mean vote. A review's vote against is shared among its faults."""
-    faults = tally.mentions.filter(pl.col("fault") > pl.col("praise"))
-    faults = tally.beside(faults, of_review="fault", review_weight="weight", review_vote="share_positive")
-    against = pl.col("review_weight") * (1 - pl.col("review_vote")) * pl.col("fault") / pl.col("of_review")
-    costs: Floats = tally.sum_by_feature(faults, against) / product_votes(tally).n.clip(TINY)[:, None]
+    of_review = {"review_fault": "fault", "review_weight": "weight", "review_vote": "share_positive"}
+    against = pl.col("review_weight") * (1 - pl.col("review_vote")) * pl.col("fault") / pl.col("review_fault")
+    sums = tally.sum_by_feature(tally.mentions, pl.when(pl.col("fault") > pl.col("praise")).then(against), **of_review)
+    costs: Floats = sums / product_votes(tally).n.clip(TINY)[:, None]
     return costs

@@ -22,12 +22,12 @@ def _praise(tally: Tally) -> tuple[Floats, Floats, Floats]:
     A feature is set against all the features. A need is set against all praise, so that no other need moves it.
     """
     amount = TRUST * pl.col("praise") / (pl.col("praise") + 1)
-    mined = tally.beside(tally.mentions_without_needs, "reliability")
-    drawn = tally.sum_by_feature(mined, amount)
+    mined = tally.mentions_without_needs
+    drawn = tally.sum_by_feature(mined, amount, reliability="reliability")
     total = drawn.sum(axis=1, keepdims=True)
     if tally.needs.height:
-        drawn = tally.sum_by_feature(tally.beside(tally.mentions, "reliability"), amount)
-        total = np.where(tally.is_need, tally.sum_by_product(mined, amount)[:, None], total)
+        drawn = tally.sum_by_feature(tally.mentions, amount, reliability="reliability")
+        total = np.where(tally.is_need, tally.sum_by_product(mined, amount, reliability="reliability")[:, None], total)
     return drawn, total, tally.sum_by_product(tally.reviews, TRUST)[:, None]
 
 
@@ -73,9 +73,8 @@ def _covariance(tally: Tally) -> Floats:
     weight, share = pl.col("weight"), pl.col("share_positive")
     reviews = tally.reviews
     means = tally.sum_by_product(reviews, weight * share) / tally.sum_by_product(reviews, weight).clip(TINY)
-    mentions = tally.beside(tally.mentions, whole="share_positive")
-    lean = tally.sum_by_feature(mentions, weight * (2 * share - 1))
-    together = tally.sum_by_feature(mentions, weight * (2 * share - 1) * pl.col("whole"))
+    lean = tally.sum_by_feature(tally.mentions, weight * (2 * share - 1))
+    together = tally.sum_by_feature(tally.mentions, weight * (2 * share - 1) * pl.col("whole"), whole="share_positive")
     covariance: Floats = together - lean * means[:, None]
     return covariance
 

@@ -1,19 +1,19 @@
 """From opinions to votes: a review has one vote on the product and one on each feature, however long it is."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from worthit.score.methods.evidence.settings import Settings
 from worthit.score.sums import exact, in_batches
 
 
-def add_up(opinions: pl.DataFrame, settings: Settings, **keys: pl.Expr) -> pl.DataFrame:
-    """The summed strength of `praise` and of `fault`, for each review and any further keys."""
+def add_up(opinions: pl.DataFrame, settings: Settings, **keys: pl.Expr) -> Iterator[pl.DataFrame]:
+    """In batches, the summed strength of `praise` and of `fault`, for each review and any further keys."""
     strength = exact(pl.col("strength")) if settings.strength else pl.lit(1.0)
     sides = {"praise": strength * (pl.col("polarity") > 0), "fault": strength * (pl.col("polarity") < 0)}
-    return pl.concat(
-        batch.select("review", **keys, **sides).group_by("review", *keys).sum().collect()
-        for batch in in_batches(opinions)
-    )
+    for batch in in_batches(opinions):
+        yield batch.select("review", **keys, **sides).group_by("review", *keys).sum().collect()
 
 
 def vote(settings: Settings, fault_weight: float = 1) -> dict[str, pl.Expr]:
