@@ -11,12 +11,13 @@ from typing import Any
 import polars as pl
 
 from worthit.cache.results import Result
-from worthit.cache.version import digest_of
+from worthit.cache.version import digest_of, version
 from worthit.mine.tag.splits import with_quotes
 from worthit.read import read
 from worthit.read.again import TextsAgain
 from worthit.read.files.snapshot import snapshot_of
 from worthit.tables import Corpus, Mined, Progress
+from worthit.threads import side_by_side
 
 
 def cached(
@@ -31,7 +32,7 @@ def cached(
 
     The cache gets every field of these but `Corpus.texts` and `Mined.quote`, which give the reviews' text.
     """
-    snapshot = snapshot_of(sources, products)
+    snapshot, _ = side_by_side(partial(snapshot_of, sources, products), version)
     if snapshot is None:
         corpus = read(sources, products=products, progress=progress, **reading)
         return corpus, *mined_from(corpus)

@@ -4,9 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -17,17 +18,18 @@ from worthit.api.study import Study
 from worthit.errors import WorthitError
 from worthit.mine.features.file import load_features
 from worthit.mine.features.given import with_shop
-from worthit.mine.meaning.encoder import encoder
 from worthit.mine.needs.run import with_wishes
 from worthit.mine.needs.wording import checked_need
+from worthit.mine.points.known import known_points
+from worthit.mine.points.run import load_tables
 from worthit.mine.products.guessed_names import guess_names
 from worthit.read import read
 from worthit.show.export.understood import product_table, review_batches
 from worthit.tables import Corpus, Feature, Mined, Progress, no_progress
-from worthit.threads import side_by_side
 
 Sources = Any  # a path, a pandas or Polars frame, a list of dicts, or a list of any of these
 FilePath = str | os.PathLike[str]
+Answer = Literal["scores", "picks", "findings", "need"]
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 
@@ -77,15 +79,15 @@ def rank(sources: Sources, **options: Any) -> Ranking:
     return Ranking(*_studied(sources, options))
 
 
-def rank_to_ask(sources: Sources, **options: Any) -> Ranking:
-    """The same, for a question that needs much of the text and its meaning. Those are loaded beside the scoring."""
-    whole, choices = _studied(sources, options)
-
-    def load() -> None:
-        whole.corpus.texts.prepare()
-        encoder()
-
-    return side_by_side(lambda: Ranking(whole, choices), load)[0]
+def rank_for(answer: Answer, sources: Sources, **options: Any) -> Ranking:
+    """The same, while a spare thread loads what the answer will need."""
+    with ThreadPoolExecutor(1) as pool:
+        if answer != "scores":
+            pool.submit(partial(known_points, "subject") if answer == "need" else load_tables)
+        whole, choices = _studied(sources, options)
+        if answer in ("findings", "need"):
+            pool.submit(whole.corpus.texts.prepare)
+        return Ranking(whole, choices)
 
 
 def _studied(sources: Sources, options: dict[str, Any]) -> tuple[Study, Choices]:

@@ -1,5 +1,6 @@
 """The command line: options to API calls. Commands import what they need when run, so that --help is quick."""
 
+import ctypes
 import gc
 import os
 import signal
@@ -16,6 +17,7 @@ from worthit.errors import WorthitError
 from worthit.wording import inert
 
 INTERRUPTED, BROKEN_PIPE = 130, 141  # as a shell reports these signals
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 class Commands(click.Group):
@@ -58,6 +60,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Polars would hold freed memory a second longer, by when the next steps have asked for as much again.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "muzzy_decay_ms:0")
+    # glibc would keep a heap for each thread, and none could reuse the arrays that another has freed.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary files are removed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

@@ -14,6 +14,7 @@ from worthit.show.export import endings
 from worthit.show.export.files import replacing
 
 if TYPE_CHECKING:
+    from worthit.api.pipeline import Answer
     from worthit.api.ranking import Ranking
 
 COPIED = "The sample is copied. Try:"
@@ -56,7 +57,7 @@ def rank(files: tuple[str, ...], top: int | None, **options: Any) -> None:
     FILE is a file of reviews or products, a folder of them, or - for standard input.
     """
     output = Output(options, files, endings.RANKING)
-    ranking = _ranked(files, options)
+    ranking = _ranked(files, options, "scores" if output.format == "csv" else "picks")
     summarise(ranking.summary)
     _show(ranking, output, top)
 
@@ -76,7 +77,7 @@ def findings(
 ) -> None:
     """Say what exactly is good and bad, and how often."""
     output = Output(options, files, endings.RANKING)
-    ranking = _ranked(files, options, to_ask=True)
+    ranking = _ranked(files, options, "findings")
     if quotes is None and output.format != "html":
         quotes = 1 if output.format == "table" else 2
     found = ranking.findings(product, split=split, quotes=quotes)
@@ -100,7 +101,7 @@ def findings(
 def explain(files: tuple[str, ...], product: str | None, quotes: int, **options: Any) -> None:
     """Sum one product up, and take its score apart."""
     output = Output(options, files, endings.ANSWER)
-    ranking = _ranked(files, options, to_ask=True)
+    ranking = _ranked(files, options, "findings")
     why = ranking.explain(product, quotes=quotes)
     from worthit.show.terminal.explanation import draw_explanation
 
@@ -118,7 +119,7 @@ def compare(files: tuple[str, ...], pair: tuple[str, ...], quotes: int, **option
     if len(pair) != 2:
         raise WorthitError(f"compare takes two products, not {len(pair)}: --product P --product Q.")
     output = Output(options, files, endings.ANSWER)
-    ranking = _ranked(files, options, to_ask=True)
+    ranking = _ranked(files, options, "findings")
     both = ranking.compare(*pair, quotes=quotes)
     from worthit.show.terminal.comparison import draw_comparison
 
@@ -141,7 +142,7 @@ def ask(text: str, files: tuple[str, ...], quotes: int, top: int | None, **optio
     from worthit.show.terminal.need import draw_need
 
     output, text = Output(options, files, endings.ANSWER), checked_need(text, "ask")
-    ranking = _ranked(files, options, to_ask=True)
+    ranking = _ranked(files, options, "need")
     need = ranking.ask(text, quotes=quotes)
     _answer(ranking, output, asdict(need) if output.format == "json" else draw_need(need, top))
 
@@ -159,16 +160,16 @@ def evaluate(files: tuple[str, ...], experts: Path, **options: Any) -> None:
     output = Output(options, (*files, experts), endings.ANSWER)
     theirs = {"score": options["columns"].pop("score")} if "score" in options["columns"] else None
     listed = read_experts(experts, columns=theirs, decimal=options["decimal"])
-    ranking = _ranked(files, options)
+    ranking = _ranked(files, options, "scores")
     results = ranking.evaluate(listed)
     _answer(ranking, output, asdict(results) if output.format == "json" else draw_evaluation(results))
 
 
-def _ranked(files: tuple[str, ...], options: dict[str, Any], *, to_ask: bool = False) -> "Ranking":
+def _ranked(files: tuple[str, ...], options: dict[str, Any], answer: "Answer") -> "Ranking":
     with progress() as report:
         from worthit.api import pipeline
 
-        return (pipeline.rank_to_ask if to_ask else pipeline.rank)(files, progress=report, **options)
+        return pipeline.rank_for(answer, files, progress=report, **options)
 
 
 def _show(ranking: "Ranking", output: Output, top: int | None) -> None:
