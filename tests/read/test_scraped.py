@@ -355,3 +355,23 @@ def test_platforms_that_their_own_reviews_name_may_be_the_products():
     names = ["Brio", "Tarn"]
     corpus = read([eight(lambda n, p: {"platform": names[p], "text": f"{names[p]} kept me waiting {n} minutes."})])
     assert "If 'platform' tells products apart" in corpus.notes[0]
+
+
+@pytest.mark.parametrize("title", ["Tarn", "The Great Tarn"])
+def test_a_title_that_all_of_a_products_reviews_share_is_its_name(title, rows):
+    found = rows(eight(lambda n, p: {"app_id": 7, "title": title}))
+    assert {(r["name"], r["title"]) for r in found} == {(title, "")}
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [
+        lambda tag, points: {tag: [{"comment": point} for point in points]},
+        lambda tag, points: {tag: points},
+        lambda tag, points: [{"id": n, "text": point} for n, point in enumerate(points)],
+    ],
+)
+def test_the_points_under_pros_and_cons_are_no_reviews_of_their_own(wrapped, rows):
+    sides = {"pros": wrapped("pro", ["Boils fast", "Quiet"]), "cons": wrapped("con", ["Stiff lid", "Short cord"])}
+    (found,) = rows([{"reviews": [{"rating": 4, **sides}]}])
+    assert (found["rating"], found["text"]) == (4, "Pros: Boils fast\nQuiet\nCons: Stiff lid\nShort cord")

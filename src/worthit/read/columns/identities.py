@@ -141,9 +141,13 @@ def _titles_the_product(clues: Clues, column: Column, product: Column | None) ->
     has_own_title = any(other.key != "title" and clues.rank("title", other) is not None for other in clues.columns)
     if has_own_title or clues.has_totals or _has_facts(clues, column):
         return True
+    if column.share(ONLY_STARS):
+        return False
+    if product and column.is_full and column.follows(product, BEYOND_CHANCE):  # so many don't write one headline
+        return True
     is_shared = column.variety <= 0.35 and clues.groups_reviews(column)
     tells_apart = column.distinct >= max(2, 0.8 * product.distinct) if product else is_shared
-    return tells_apart and not tone.is_opinion(column) and not column.share(ONLY_STARS) and column.share(".*!") < 0.2
+    return tells_apart and not tone.is_opinion(column) and column.share(".*!") < 0.2
 
 
 def may_name_products(clues: Clues, title: Column) -> bool:

@@ -12,6 +12,7 @@ import polars as pl
 
 from worthit.read import limits
 from worthit.read.columns import synonyms
+from worthit.read.columns.clues import PROSE_ROLES
 from worthit.read.files.encodings import decode
 from worthit.read.files.parts import FILE, JOIN, PLACE, Record, Table, as_number, text_bytes
 from worthit.read.files.reshaped import as_rows, is_keyed
@@ -126,6 +127,9 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             side = dict.keys if name == "badges" else dict.values
             level.columns[path] = [list(side(cell)) if type(cell) is dict else cell for cell in cells]
             continue
+        if name in ("pros", "cons") and kinds & {list, dict} and _are_of_a_review(keys):
+            level.columns[path] = [_points(cell, depth) for cell in cells]
+            continue
         of_product = name in ("review", "comment", "comments") and _last_word(level) == "product"  # not paragraphs
         if list in kinds and (of_product or str(key).lower().endswith("reviews")):
             cells = [_as_reviews([cell] if of_product and type(cell) is str else cell) for cell in cells]
@@ -142,6 +146,21 @@ def _spread(records: Sequence[Any], prefix: str, level: Level, levels: list[Leve
             _spread(list(map(_as_record, cells)), f"{path}.", level, levels, depth + 1)
         else:
             level.columns[path] = cells
+
+
+def _are_of_a_review(keys: list[Any]) -> bool:
+    roles = ("rating", "author", "date")
+    return any(synonyms.rank(synonyms.OF_REVIEW[role], str(key)) is not None for role in roles for key in keys)
+
+
+def _points(cell: Any, depth: int) -> list[Any]:
+    """A review's pros or cons, however each is wrapped. Of a record with several fields, its text is the point."""
+    if depth > limits.NESTING:
+        raise RecursionError
+    if type(cell) is dict:
+        named = [value for key, value in cell.items() if key == "" or synonyms.is_text(str(key), PROSE_ROLES)]
+        cell = named or list(cell.values())
+    return [point for item in cell for point in _points(item, depth + 1)] if type(cell) is list else [cell]
 
 
 def _as_reviews(cell: Any) -> Any:
