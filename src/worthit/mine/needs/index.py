@@ -33,11 +33,12 @@ class Index:
                 self._reader = RemarkReader(self._mined, "subject")
                 sampled, others = self._split()
                 self._parts = in_parts(others, AT_ONCE)
-                with ThreadPoolExecutor(THREADS) as pool:
-                    pool.submit(known_points, "subject")  # every question is checked against these
-                    sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
-                    self._kept = list(pool.map(self._sentences, self._parts if len(self._parts) <= KEPT else ()))
-                    self._sample = sample.result()
+                pool = ThreadPoolExecutor(THREADS)
+                pool.submit(known_points, "subject")  # every question is checked against these
+                sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
+                self._kept = [pool.submit(self._sentences, part) for part in self._parts if len(self._parts) <= KEPT]
+                pool.shutdown(wait=False)  # they are read on while the first question is set against the sample
+                self._sample = sample.result()
             return self._sample
 
     def matches(self, needs: Mapping[str, str]) -> Iterator[tuple[int, pl.DataFrame]]:
@@ -52,7 +53,7 @@ class Index:
 
         def in_part(number: int) -> tuple[int, pl.DataFrame]:
             part = self._parts[number]
-            sentences = self._kept[number] if self._kept else self._sentences(part)
+            sentences = self._kept[number].result() if self._kept else self._sentences(part)
             opinions = self._reader.opinions_in(part)
             found = [named(name, self._reader.remarks(sentences, opinions, cues[name])) for name in needs]
             return len(part), pl.concat(found)
