@@ -17,6 +17,7 @@ _PHONE_NUMBERS = (
 _CONTACT = re.compile(rf"{_ADDRESS}|(?<![\w.])(?:{'|'.join(_PHONE_NUMBERS)})(?!\w)")
 # Without its area code, a number looks like a range (800-1200), so it takes a word such as "call" before it.
 _LOCAL_NUMBER = re.compile(r"(?i)(\b(?:call|text|tel|ring|number)\b\D{0,12})\d{3,4}[ .-]\d{4}\b")
+_SIGN_OF_CONTACT = re.compile(r"[\d@]|://|www\.")  # each of the above has one, and it is far quicker to look for
 _STAND_IN = re.compile(r"(?i)\b(?:customer|anonymous|user|buyer|shopper|guest|reviewer)\b")  # "Kindle Customer"
 _WORD = re.compile(r"[^\W_]{2,}")
 _THIRD_PERSON = ("VBZ", "VBD")  # Penn tags: loves, loved
@@ -27,7 +28,8 @@ def anonymous(text: str, authors: Collection[str], subject_words: Collection[str
 
     `subject_words` are those of the products' names and features, in lower case. They are never taken for a person.
     """
-    text = _LOCAL_NUMBER.sub(rf"\1{HIDDEN}", _CONTACT.sub(HIDDEN, text))
+    if _SIGN_OF_CONTACT.search(text):
+        text = _LOCAL_NUMBER.sub(rf"\1{HIDDEN}", _CONTACT.sub(HIDDEN, text))
     for author in authors:
         parts = {part for part in _WORD.findall(author.casefold()) if part in text.casefold() and not part.isdigit()}
         if parts and not _STAND_IN.search(author):
