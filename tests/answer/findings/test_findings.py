@@ -41,6 +41,13 @@ def test_products_found_together_get_the_findings_that_each_gets_alone(kettles, 
     assert [bool(found.findings) for found in together] == [True, True, False]
 
 
+def test_a_comparison_is_the_same_where_the_reviews_are_too_many_to_remember(kettles, saying, monkeypatch):
+    rows = [*saying({"-leak": 30, "+verdict": 10}, product_id="a"), *saying({"-died": 30}, product_id="b")]
+    read_once = kettles(rows).compare("a", "b")
+    monkeypatch.setattr("worthit.answer.findings.memory.REMEMBERED", 0)
+    assert read_once.differences and kettles(rows).compare("a", "b") == read_once
+
+
 def test_what_was_read_serves_another_method_and_goes_with_the_ranking(kettles, saying):
     ranking = kettles(saying(MIX))
     ranking.findings()

@@ -4,6 +4,7 @@ import polars as pl
 
 from worthit.answer.figures import Row
 from worthit.answer.findings.counts import counted, reviews_of
+from worthit.answer.findings.memory import memory_of
 from worthit.answer.ranked import Ranked
 from worthit.score.contests import contests, models
 
@@ -14,6 +15,8 @@ col = pl.col
 
 def differences(ranking: Ranked, first: str, second: str) -> list[Row]:
     """Each one's findings that are commoner in it than in the other, beyond chance. The widest gap comes first."""
+    # Each one's reviews give its own points and are searched for the other's, so they are read once for both.
+    memory_of(ranking).remarks(reviews_of(ranking, col("product_id").is_in([first, second]))["review"])
     rows = []
     for own, other in ((first, second), (second, first)):
         found, others = counted(ranking, own), reviews_of(ranking, col("product_id") == other)

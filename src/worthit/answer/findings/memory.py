@@ -14,7 +14,7 @@ from worthit.mine.points.run import Points, find_points, remarks_in
 from worthit.score.tally import Tally
 from worthit.tables import Mined
 
-REMEMBERED = 2500  # reviews of other products whose remarks stay in memory
+REMEMBERED = 6000  # reviews that products were set against, whose remarks stay in memory
 
 
 class Memory:
@@ -31,7 +31,8 @@ class Memory:
         """From each product's reviews."""
         keys = [reviews.to_numpy().tobytes() for reviews in products]
         if missing := {key: reviews for key, reviews in zip(keys, products, strict=True) if key not in self._points}:
-            self._points.update(zip(missing, find_points(self._reader, list(missing.values())), strict=True))
+            found = find_points(self._reader, self._remarks_in, list(missing.values()))
+            self._points.update(zip(missing, found, strict=True))
         return [self._points[key] for key in keys]
 
     def remarks(self, reviews: pl.Series) -> Iterable[Remarks]:
@@ -45,6 +46,12 @@ class Memory:
                 self._remarks = [remarks.where(pl.col("polarity") == side) for side in (-1, 1)]
                 self._read = pl.concat([self._read, missing])
             return self._remarks
+
+    def _remarks_in(self, reviews: pl.Series) -> Iterable[Remarks]:
+        """Those of no other review. It needs no lock, as a review counts as read only once its remarks are kept."""
+        if len(reviews) and reviews.is_in(self._read.implode()).all():
+            return [side.where(pl.col("review").is_in(reviews.implode())) for side in self._remarks]
+        return remarks_in(self._reader, reviews)
 
 
 _memories: WeakKeyDictionary[Tally, Memory] = WeakKeyDictionary()
