@@ -375,3 +375,52 @@ def test_the_points_under_pros_and_cons_are_no_reviews_of_their_own(wrapped, row
     sides = {"pros": wrapped("pro", ["Boils fast", "Quiet"]), "cons": wrapped("con", ["Stiff lid", "Short cord"])}
     (found,) = rows([{"reviews": [{"rating": 4, **sides}]}])
     assert (found["rating"], found["text"]) == (4, "Pros: Boils fast\nQuiet\nCons: Stiff lid\nShort cord")
+
+
+@pytest.mark.parametrize(
+    ("scraped", "own"),
+    [
+        ("A quiet room.Stayed in May 2024", "A quiet room."),
+        ("A quiet room\nDate of stay: March 2023", "A quiet room"),
+        ("Late again. Date of experience: 12 June 2024", "Late again."),
+        ("Stayed in May 2024 and loved it", "Stayed in May 2024 and loved it"),
+        ("It has leaked since May 2024", "It has leaked since May 2024"),
+        ("TITLE: Too loud | TEXT: It wakes the baby.", "Too loud\nIt wakes the baby."),
+        ("Summary: too loud | too slow", "Summary: too loud | too slow"),
+    ],
+)
+def test_a_dateline_and_the_labels_of_fields_are_cut(scraped, own, rows):
+    assert rows([{"text": scraped}])[0]["text"] == own
+
+
+@pytest.mark.parametrize(
+    ("frame", "phrase"),
+    [
+        ("Buyer said: {text}", "Buyer said:"),
+        ("4.{n} {text}", "4.0"),
+        ("{text} Ann, 1/{n}/24", "1/0/24"),
+        ("{text} Stayed in May 202{n}", None),
+        ("Pros: {text}", None),
+    ],
+)
+def test_a_label_or_a_date_that_stays_at_an_end_of_most_texts_is_noted(frame, phrase):
+    parts = ["lid", "cord", "spout", "base", "handle", "filter", "switch", "light", "gauge", "box"]
+    notes = read([{"text": frame.format(n=n, text=f"I like the {part}.")} for n, part in enumerate(parts)]).notes
+    assert [f"have {phrase!r}" in note for note in notes] == ([True] if phrase else [])
+
+
+@pytest.mark.parametrize("key", ["review_00{}", "accounts/1/locations/2/reviews/Ab{}"])
+def test_a_name_that_is_the_key_of_a_review_is_its_id(key, rows):
+    found = rows(eight(lambda n, p: {"name": key.format(n), "reviewer": f"u{n}"}))
+    assert [r["review_id"] for r in found] == [key.format(n) for n in range(8)]
+    assert len({(r["product_id"], r["title"]) for r in found}) == 1
+
+
+def test_stars_under_a_name_for_pros_are_the_rating(rows):
+    texts = {5: "Great kettle, I love it", 1: "Terrible, it broke"}
+    found = rows([{"Review": f"{texts[stars]} on day {n}.", "Liked": stars} for n, stars in enumerate([5, 1] * 6)])
+    assert [r["rating"] for r in found] == [5, 1] * 6
+
+
+def test_a_hosts_name_is_not_kept():
+    assert read([eight(lambda n, p: {"hostName": "Odile"})]).extras.width <= 1

@@ -52,7 +52,7 @@ _OPENINGS = [
 ]
 _TO_A_CUSTOMER = rf"dear (?:valued )?(?:guest|customer|client)[,.!\n]|{_GREETING}(?:so )?sorry to (?:hear|read|learn)\b"
 WHOLE_REPLY = rf"(?i)^(?:{_TO_A_CUSTOMER}|(?:{_GREETING})?(?:{'|'.join(_OPENINGS)}))"
-_WRITING = r"(?:written |text |review )?(?:comments?|reviews?|text|feedback|content)"
+_WRITING = r"(?:written |text |textual |review )?(?:comments?|reviews?|text|feedback|content)"
 _WRITER = r"(?:this |the )?(?:guest|user|customer|buyer|reviewer|author|member)"
 _GIVEN = r"(?:available|provided|given|left)"
 _PLACEHOLDERS = [
@@ -68,14 +68,17 @@ _PLACEHOLDERS = [
 ]
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
 PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
-_TRUSTPILOT = r"(?:[A-Z][a-z]+ \d\d?, \d{4}\s*)?Unprompted review$"
+_WHEN = r"(?:Date of [a-z]+:? ?|(?:Stayed|Visited|Dined|Reviewed|Posted|Written)(?: in| on|:)? )"
+_DAY = r"(?:\d\d? )?[A-Z][a-z]{2,8}(?: \d\d?,)? \d{4}"
+_DATELINE = rf"{_WHEN}{_DAY}$|(?:{_WHEN}?{_DAY}\s*)?Unprompted review$"
 _BADGE = r"^\W*(?i:Trip Verified|Not Verified|Verified Review)(?: *\| *|  +)"
 _SPOILERS = r"^(?:This review may contain spoilers\. *)?(?:I can handle the truth\. *)?"
 _HOSTED = r" *Review collected by and hosted on \w+\.com\."
 _PROMPT = r"(?m:^[^\n?]{1,80}\?:\n)"  # "How does it fit?:", above the answer
-STAMP = rf"{_BADGE}|{_PROMPT}|{PROMOTION}|{_TRUSTPILOT}|{_HOSTED}|{_SPOILERS}"  # the site's words
-# A form's questions that were scraped with their answers, and what stands for each.
+STAMP = rf"{_BADGE}|{_PROMPT}|{PROMOTION}|{_DATELINE}|{_HOSTED}|{_SPOILERS}"  # the site's words
+# A form's questions and labels that were scraped with their answers, and what stands for each.
 QUESTIONS = {
+    r"(?i)^(?:title|headline|summary): *(.*?)\s*[|\n]\s*(?:text|review|body|content|comment): *": "${1}\n",
     r"What do you like best(?: about [^?\n]{1,80})?\?\s*": "\nPros: ",
     r"What do you dislike(?: about [^?\n]{1,80})?\?\s*": "\nCons: ",
     r"What problems [^?\n]{1,120} solving[^?\n]{0,80}\?(?: What benefits have you realized\?)?\s*": "\n\n",
@@ -117,6 +120,8 @@ EMPTY_LIST = rf"(?im)(^|[.!?] +)(?:the )?(?:{_HEADED})(?:[.!]+ *|$)"  # the same
 CUES = [
     r"(?i-u)re(?:sponse|ply|plied)(?: from| ?[:(,0-9\n-]| on )",
     r"(?i-u)(?:pros|cons|dislikes) ?[:-]",
+    r"(?i-u)^(?:title|headline|summary):",
+    r" [0-9]{4}$",
     r"\?:|by Google|a promotion|Unprompted review|What do you (?:like best|dislike)|contain spoilers|handle the truth",
 ]
 SHORT_CHARS = 100

@@ -3,16 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 
 import polars as pl
 
 from worthit.read import own_words
 from worthit.read.columns import identities, shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
-from worthit.read.columns.samples import BEYOND_CHANCE, Column, usual_counts
+from worthit.read.columns.samples import BEYOND_CHANCE, CELL_CHARS, Column, usual_counts
 from worthit.read.values import clean
 
 FOUR_WORDS = r"(?<!\S)(?=((?:\S+ ){3}\S+))"  # from each word on
+OPENING = r"(?!(?i:pros|cons)\b)(?:\w+(?: \w+)?:|\[[^\]\n]{1,30}\]|\d[\d.,/-]+)"  # "Stars:", "[Verified]", "4.0"
+ENDING = r"\d{4}$|\d+[/.-]\d+[/.-]\d+$|\w+ ago$"  # a date
 
 
 def strength_of(clues: Clues, role: str, column: Column) -> Strength:
@@ -84,14 +87,21 @@ def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
 
 
 def stock_phrase(text: Column) -> str | None:
-    """Four words that most of the texts have, and that cleaning leaves. A scraper may save a whole card of the page."""
+    """What most of the texts have, and cleaning leaves. A scraper may save a whole card of the page."""
+
+    def marks(cell: str) -> dict[str, str]:
+        """Each under its form: a label or a number at either end, and in longer texts any four words."""
+        first, last = re.match(OPENING, cell), re.search(ENDING, cell[-40:])
+        ends = {re.sub(r"\d+", side, end[0]): end[0] for side, end in (("<", first), (">", last)) if end}
+        return ends | {phrase: phrase for phrase in re.findall(FOUR_WORDS, cell[:CELL_CHARS]) if text.length >= 100}
 
     def commonest(texts: list[str]) -> str | None:
-        phrases = Counter(phrase for text in texts for phrase in set(re.findall(FOUR_WORDS, text)))
-        return min((phrase for phrase, times in phrases.items() if times >= 0.75 * len(texts)), default=None)
+        found = list(map(marks, texts))
+        common = {form for form, times in Counter(chain(*found)).items() if times >= 0.75 * len(texts)}
+        return min((each[form] for each in found for form in common & each.keys()), default=None)
 
-    texts = list(dict.fromkeys(text.values))[:: 1 + len(text.values) // 50]
-    if len(texts) < 10 or text.length < 100 or not commonest(texts):
+    texts = list(dict.fromkeys(filter(None, text.sample)))[:: 1 + len(text.values) // 50]
+    if len(texts) < 10 or not commonest(texts):
         return None
     return commonest(own_words.of_customer(clean.plain(pl.Series(texts)))["text"].fill_null("").to_list())
 
@@ -112,7 +122,7 @@ def stock_cells(titles: Column | None, texts: Column | None, rating: Column | No
 
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:
     are_stars = column.own and column.share(shapes.STARS) >= 0.5 and not column.words & synonyms.TOTALS
-    is_other = synonyms.is_known(column.label) and clues.rank("text", column) is None
+    is_other = synonyms.is_known(column.label) and not synonyms.is_text(column.label)
     if column.own and column.looks_like(shapes.RECOMMENDED):
         return LIKELY
     if not by_name and (is_other or not (are_stars or clues.fits("rating", column))):
@@ -168,6 +178,8 @@ def _date(clues: Clues, column: Column, by_name: Strength) -> Strength:
 
 def _review_id(clues: Clues, column: Column, by_name: Strength) -> Strength:
     """A bare "id" that different reviews share is the product's."""
+    if column.key == "name" and column.own and column.looks_like(shapes.REVIEW_KEY):
+        return LISTED if not clues.has("review_id") else NONE
     return NONE if column.key == "id" and clues.groups_reviews(column) else by_name
 
 

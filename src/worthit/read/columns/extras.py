@@ -9,7 +9,7 @@ from worthit.tables import READ_COLUMNS
 LONGEST = 80  # characters in a typical value
 MOST_COLUMNS = 30
 VAGUE = {"name", "text", "id", "value", "label", "type", "code", "title"}
-PERSON = {"author", "first", "last", "full", "display", "contact", "owner", "person"}
+PERSON = {"author", "first", "last", "full", "display", "contact", "owner", "person", "host"}
 RESERVED = (*READ_COLUMNS, "review", "same", "listing_right")  # names that reading and merging use themselves
 
 

@@ -123,7 +123,7 @@ def name(clues: Clues, column: Column, by_name: Strength) -> Strength:
 
 def _names_the_product(clues: Clues, column: Column, product: Column | None) -> bool:
     """A bare "name" is otherwise the reviewer's."""
-    if not all(other.own for other in clues.columns):
+    if not all(other.own for other in clues.columns) or column.looks_like(shapes.REVIEW_KEY):
         return False
     if product is None:
         are_things = column.share(r"(?i)(.* )?(the|of|and|in|on|for|with) .*") >= 0.15  # no person is so called

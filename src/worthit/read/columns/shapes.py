@@ -36,6 +36,7 @@ MONEY = r"[A-Z]{0,2}[$€£¥₹] ?\d[\d.,]*|\d[\d.,]* ?[$€£¥₹]"
 URL = r"https?://\S+"
 PRODUCT_PAGE = r"https?://\S+/(?:dp|product-reviews|gp/product|products?)/.*"
 PRODUCT_CODE = r"B0[0-9A-Z]{8}|[A-Z]+[-_]?\d{2,}[A-Z\d-]*"
+REVIEW_KEY = r"(?i:(?:\S*/)?reviews?[/_-]\S+)"  # Google calls it a review's name: "places/a1/reviews/b2"
 TELEPHONE = r"[\d ()+.-]{7,}"
 STREET = r"^\d+\w?,? (?:\w+ ){1,3}(?i:st|street|rd|road|ave|avenue|lane|ln|drive|dr|blvd|way|court|close)\b"
 CONTACT = rf"\S@\S+\.\w|^\+?(?:\d[ ().-]{{0,2}}){{9,}}$|{STREET}"  # this one may match anywhere in a cell

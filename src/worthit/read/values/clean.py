@@ -43,7 +43,7 @@ BBCODE_BLOCK = rf"(?i)[ \t]*\[(?:/?(?:{BBCODE_BLOCKS})(?:=[^\]]*)?|\*)\][ \t]*"
 BBCODE_INLINE = rf"(?i)\[/?(?:{BBCODE_INLINES})(?:=[^\]]*)?\]"
 
 VIDEO_PLAYER = r"(?s)^<!--\s*function .*Length:: \d+:\d\d Mins"  # its script, before an old Amazon video review
-PAGE_WORDS = r"^The media could not be loaded\.|READ MORE$|\[\[VIDEOID:\w+\]\]"
+PAGE_WORDS = r"^The media could not be loaded\.|^Video Player is loading\.$|READ MORE$|\[\[VIDEOID:\w+\]\]"
 # The button under a text that a page has cut short or opened. "More" alone could be the writer's, but for the dots.
 MORE_BUTTON = r"([.…!?\n]) *(?:Read|See|Show|View) (?i:more|less|full review)$|(…|\.\.\.|\n) *More$"
 # Where a whole card or page was saved, the button ends the review. After dots, its full text may follow instead.
@@ -65,7 +65,8 @@ DEBRIS = {
 # A quick look for all of the above picks the few texts that need any work.
 DIRTY = (
     rf"<[a-zA-Z/!]|\[/|\[\[V|\]\(|{ENTITY}|{BACKSLASHED}|{PERCENT_ESCAPE}|{MOJIBAKE}|{CONTROLS}"
-    r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|(?i-u:more|less|full review)$|READ MORE|more\n"""
+    r"""|[\r\xa0\u202f\u200b\ufeffÕí]|^b['"]|^The media could|^Video Player"""
+    r"""|(?i-u:more|less|full review)$|READ MORE|more\n"""
 )
 
 LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
