@@ -35,8 +35,11 @@ class Need:
     findings: list[Finding]  # on the subject, where there is only one product
 
 
-def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
-    """`ranking` is ordered by the need. A product with too little to go on has its counts, and no place or score."""
+def need_of(ranking: Ranked, text: str, quotes: int, top: int | None = None) -> Need:
+    """`ranking` is ordered by the need. A product with too little to go on has its counts, and no place or score.
+
+    With `top`, only so many products get quotes.
+    """
     ranked = standings(ranking.scores)  # `ranking.products` would also work out each one's best and worst feature
     members = ranked.filter(col("apart").ne_missing("accessory")).select("product_id", "apart")
     members = members.join(ranking.catalogue.select("product_id", "label"), on="product_id", maintain_order="left")
@@ -48,7 +51,7 @@ def need_of(ranking: Ranked, text: str, quotes: int) -> Need:
     rest = rest.sort(col("negative") - col("positive"), -col("positive"), "product_id")
     listed = pl.concat([placed, rest]).with_row_index("place", 1)
     said: Batch = {}
-    for some in listed.iter_slices(QUOTED_AT_ONCE) if quotes else ():
+    for some in listed[:top].iter_slices(QUOTED_AT_ONCE) if quotes else ():
         said |= ranking.quotes.best(some["product_id"].to_list(), quotes, feature=name)
 
     def quotes_of(product_id: str) -> list[Quote]:

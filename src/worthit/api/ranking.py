@@ -102,11 +102,7 @@ class Ranking(Ranked):
     def ask(self, text: str, *, quotes: int = 1) -> Need:
         """Orders the products on a need in your own words, with up to `quotes` sentences on each side of each."""
         text = checked_need(text, "ask")
-        name = f"{text}\n"  # the line end keeps it apart from any feature that has this text for a name
-        study = self.study.with_need(Feature(name, about=text))
-        unweighted = {feature.name: 0 for feature in self.features}
-        on_it_alone = self.choices.changed(method=None, bands=None, weights=unweighted, by=f"feature:{name}")
-        return Need(**vars(need_of(Ranking(study, on_it_alone), text, quotes)))
+        return Need(**vars(need_of(on_need_alone(self, text), text, quotes)))
 
     def evaluate(self, experts: Any) -> Evaluation:
         """How far each method agrees with experts' picks or scores, given as a path or a table."""
@@ -139,3 +135,11 @@ class Ranking(Ranked):
             return by
         topic = self._topic(by.removeprefix("feature:"))
         return "score" if topic == "overall" else f"feature:{topic}"
+
+
+def on_need_alone(ranking: Ranking, text: str) -> Ranking:
+    """The same products, in order on a need."""
+    name = f"{text}\n"  # the line end keeps it apart from any feature that has this text for a name
+    unweighted = {feature.name: 0 for feature in ranking.features}
+    choices = ranking.choices.changed(method=None, bands=None, weights=unweighted, by=f"feature:{name}")
+    return Ranking(ranking.study.with_need(Feature(name, about=text)), choices)

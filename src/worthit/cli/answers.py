@@ -138,12 +138,14 @@ def ask(text: str, files: tuple[str, ...], quotes: int, top: int | None, **optio
 
     TEXT is a wish or a question, in quotes: "good for thick curly hair", "is it loud?".
     """
+    from worthit.answer.need import need_of
+    from worthit.api.ranking import on_need_alone
     from worthit.mine.needs.wording import checked_need
-    from worthit.show.terminal.need import draw_need
+    from worthit.show.terminal.need import SHOWN, draw_need
 
     output, text = Output(options, files, endings.ANSWER), checked_need(text, "ask")
     ranking = _ranked(files, options, "need")
-    need = ranking.ask(text, quotes=quotes)
+    need = need_of(on_need_alone(ranking, text), text, quotes, None if output.format == "json" else top or SHOWN)
     _answer(ranking, output, asdict(need) if output.format == "json" else draw_need(need, top))
 
 
