@@ -3,15 +3,18 @@
 import argparse
 from pathlib import Path
 
+from training.data.features import kinds_of_product
 from training.data.material import gather
 from training.meaning.build import build_meaning
 from training.meaning.teacher import Teacher
+from training.senses.build import build_senses
 from training.tagger.build import Encoders, Sizes, build_tagger
+from worthit.mine.features.senses import LAYER
 from worthit.mine.meaning.encoder import TABLE
 from worthit.mine.points.known import WORDINGS
 from worthit.mine.tag.neural import FILE, SHIPPED
 
-STAGES = ("tagger", "meaning")
+STAGES = ("tagger", "meaning", "senses")
 
 
 def options() -> argparse.Namespace:
@@ -33,7 +36,10 @@ if __name__ == "__main__":
     given = options()
     given.work.mkdir(parents=True, exist_ok=True)
     material = gather(given.public, given.starred, given.unstarred, given.tests, given.work)
-    if given.only != "meaning":
+    if given.only in (None, "tagger"):
         build_tagger(material, Encoders(given.teacher, given.assistant), Sizes(), given.work, given.out / FILE)
-    if given.only != "tagger":
+    if given.only in (None, "meaning"):
         build_meaning(material, Teacher(given.work / "meaning-teacher.pickle"), given.work, TABLE, WORDINGS)
+    if given.only != "tagger":  # a new table needs a new layer
+        clauses = [*material.labelled, *material.held_labelled, *material.written_points]
+        build_senses(kinds_of_product(), clauses, LAYER)

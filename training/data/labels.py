@@ -35,6 +35,12 @@ class Clause:
         """What it says of the reviewed product."""
         return "0" if self.whose == "rival" else self.side
 
+    @property
+    def terms(self) -> list[str]:
+        """The marked words that it judges."""
+        start = self.span[0]
+        return [self.text[first - start : end - start] for first, end, code in self.marks if code in ("+", "-")]
+
 
 @dataclass(frozen=True)
 class Labelled:

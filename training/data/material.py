@@ -18,7 +18,7 @@ from training.data.reviews import read_reviews, sentences_of
 from training.data.written import written_examples
 from training.loop import kept
 
-# Neither their labels nor their text is trained on, so they show how a model does on products that are new to it.
+# The tagger and the meaning table learn nothing from these, which show how they do on products that are new to them.
 HELD_OUT = ("garden", "courses", "apps-dating", "opinions-tools-and-garden", "rivals-work-apps-and-browsers")
 
 Item = TypeVar("Item", Example, Labelled)

@@ -1,16 +1,12 @@
 import re
 
-import numpy as np
 import polars as pl
 import pytest
 
 import worthit
 from worthit.mine.features import discover
 from worthit.mine.features.discover import discover_features
-from worthit.mine.features.grouping import twins
 from worthit.mine.features.implied import implied_owners
-from worthit.mine.features.topics import Topics
-from worthit.mine.meaning.vectors import unit
 from worthit.mine.text.terms import Terms
 from worthit.tables import PRODUCTS
 
@@ -74,7 +70,7 @@ def tablets():
 def test_a_feature_is_one_thing_and_the_most_discussed_is_first(tablets):
     assert names(tablets)[0] == "screen"
     assert len(tablets) == 8
-    assert {"screen", "battery life", "camera", "price", "reliability", "wifi"} < set(names(tablets))
+    assert {"screen", "battery", "camera", "price", "reliability", "wifi"} < set(names(tablets))
 
 
 @pytest.mark.parametrize(
@@ -104,6 +100,16 @@ def test_only_delivery_is_the_shops_part(tablets):
     assert [set(feature.terms) for feature in tablets if feature.shop] == [{"shipping", "delivery"}]
 
 
+def test_words_for_one_thing_make_one_feature_under_its_usual_name():
+    restaurant = """
+        12 the [server] was rude to us
+        20 friendly [staff]
+        9 our [waitress] was attentive
+        15 tasty [food]
+    """
+    assert owners(find(restaurant), ["server", "waitress", "food"]) == ["staff", "staff", "food"]
+
+
 def test_a_words_clauses_settle_its_sense():
     hotel = """
         20 the [staff] were friendly and helpful
@@ -123,7 +129,7 @@ def test_a_word_whose_clauses_speak_of_one_feature_is_its_cue():
         5 my hair was so frizzy afterwards
         9 I love it
     """
-    cues = {feature.name: feature.cues for feature in find(dryers)}
+    cues = {feature.terms[0]: feature.cues for feature in find(dryers)}
     assert "frizzy" in cues["frizz"]
     assert "love" not in {*cues["frizz"], *cues["cord"]}
 
@@ -147,7 +153,7 @@ def test_nothing_is_implied_that_the_category_lacks(text, implied, is_feature):
     ("text", "name"),
     [
         ("30 it [dries] my hair fast\n8 hair [drying] is fast", "drying"),
-        ("30 easy to [install]\n9 the [installation] was easy", "installation"),
+        ("30 easy to [install]\n9 the [installation] was easy", "setup"),
         ("9 it [looks] stylish\n9 it is stylish ~looks", "looks"),
         ("9 it is simple to use ~ease", "ease of use"),
     ],
@@ -159,19 +165,15 @@ def test_a_name_is_a_noun(text, name):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("12 it was easy to [put together]\n9 the [assembly] was easy", "assembly"),
+        ("12 it was easy to [put together]\n9 the [assembly] was easy", "setup"),
         ("12 it gave me a pounding [head] with headaches\n10 I had bad [headaches]", "headaches"),
+        ("29 weak [noise cancelling]\n4 it lets [noise] in", "noise cancelling"),
+        ("12 the [spindle] wobbles\n5 a bent [spindle]", "spindle"),
+        ("12 the [quality] is solid and sturdy\n9 poor [quality]", "quality"),
     ],
 )
 def test_a_name_says_what_its_clauses_do(text, name):
     assert names(find(text)) == [name]
-
-
-def test_a_group_joins_only_its_nearest_twin_and_only_if_their_words_are_related():
-    table = pl.DataFrame({"shop": [0.0] * 4})
-    vectors = unit(np.array([[1, 0.5], [1, 0], [1, 0.1], [1, 0]], np.float32))
-    alone = np.array([[1, 0], [1, 0], [1, 0], [0, 1]], np.float32)
-    assert twins(Topics(table, alone, vectors), vectors, np.eye(4, dtype=np.float32)) == [(1, 2)]
 
 
 def test_the_noun_in_the_products_titles_is_no_feature():
@@ -181,7 +183,7 @@ def test_the_noun_in_the_products_titles_is_no_feature():
 
 def test_the_largest_are_kept(monkeypatch):
     monkeypatch.setattr(discover, "MOST", 2)
-    assert names(find(TABLETS)) == ["screen", "battery life"]
+    assert names(find(TABLETS)) == ["screen", "battery"]
 
 
 @pytest.mark.parametrize(

@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
+from worthit.mine.features.senses import Senses
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.tables import Feature
 
 _TERMS = 4  # the first of a feature's, which stand with its name for what it means
-_NEAR = (0.05, 0.6)  # a sentence's cosine with its feature counts only within this range
-_LEAST_ON_SIDE = 0.05  # so that sentences which all lean the other way still have an order
-_DOUBTFUL = 0.33  # the cosine below which most sentences turn out to be about something else
-# A quote's clarity is its opinion's strength, plus its cosine times the chance of its side, less its length over _LONG.
-_LONG, _CLEAR = 300, 0.2  # characters, and the least clarity of a quote that isn't doubtful
-_DOUBTED = 0.25  # what is left of a doubtful quote's merit
+# The log odds that a quote supports its feature and side are these measures at their weights.
+_WEIGHTS = {"near": 6.7, "on_side": 4.1, "strength": 2.2, "anyway": -6.8}
+_LIKELY = 0.8  # a quote with a lower chance is doubtful
+_MARKED_DOWN = 4  # the power of its chance that a quote's merit is multiplied by
 
 col = pl.col
 
@@ -26,27 +26,42 @@ class Support:
         self._features = [feature for feature in features if not feature.about]  # a need's are matched by meaning
 
     @cached_property
+    def _senses(self) -> Senses:
+        return Senses.of_features(self._features)
+
+    @cached_property
     def _centres(self) -> Vector:
-        names = encoder().encode(pl.Series([feature.name for feature in self._features]))
-        terms = encoder().encode(pl.Series([" ".join(feature.terms[:_TERMS]) for feature in self._features]))
-        return unit(names.vectors + terms.vectors)
+        names = pl.Series([feature.name for feature in self._features])
+        terms = pl.Series([" ".join(feature.terms[:_TERMS]) for feature in self._features])
+        subjects = unit(encoder().encode(names).vectors + encoder().encode(terms).vectors)
+        return _side_by_side(subjects, unit(self._senses.of(names) + self._senses.of(terms)))
 
     def weighed(self, opinions: pl.DataFrame) -> pl.DataFrame:
         """Marks down each `merit` by its `quote`. On a found feature, it may be `doubtful` too."""
         numbers = {feature.name: number for number, feature in enumerate(self._features)}
         number = opinions["feature"].replace_strict(numbers, default=None, return_dtype=pl.UInt32)
         rows = number.is_not_null().arg_true()
-        near, lean, on_side = np.ones((3, len(opinions)))
+        chance = np.ones(len(opinions))
         if len(rows):
-            meaning = encoder().encode(opinions["quote"].gather(rows))
-            near[rows] = (meaning.vectors * self._centres[number.gather(rows)]).sum(axis=1).round(3)
-            praise, complaint = meaning.traits.select("praise", "complaint")
-            polarity = opinions["polarity"].gather(rows)
-            lean[rows] = (praise - complaint).round(3) * polarity
-            on_side[rows] = praise.zip_with(polarity > 0, complaint).round(3)
-        support = (near.clip(*_NEAR) / _NEAR[1]) ** 2 * ((1 + lean) / 2).clip(_LEAST_ON_SIDE)
+            chance[rows] = self._chances(opinions[rows], self._centres[number.gather(rows)])
         is_found = col("feature").is_in([feature.name for feature in self._features if feature.found]).fill_null(False)
-        clarity = col("strength") + pl.Series(near * on_side) - col("quote").str.len_chars() / _LONG
-        doubtful = is_found & (pl.Series((near < _DOUBTFUL) | (lean < 0)) | (clarity < _CLEAR))
-        merit = col("merit") * pl.Series(support) * pl.when(doubtful).then(_DOUBTED).otherwise(1)
-        return opinions.with_columns(merit=merit, doubtful=doubtful)
+        return opinions.with_columns(
+            merit=col("merit") * pl.Series(chance**_MARKED_DOWN), doubtful=is_found & pl.Series(chance < _LIKELY)
+        )
+
+    def _chances(self, opinions: pl.DataFrame, centres: Vector) -> NDArray[np.float64]:
+        meaning = encoder().encode(opinions["quote"])
+        vectors = _side_by_side(meaning.vectors, self._senses.of(clauses=opinions["quote"]))
+        measures = {
+            "near": (vectors * centres).sum(axis=1),
+            "on_side": np.where(opinions["polarity"] > 0, meaning.traits["praise"], meaning.traits["complaint"]),
+            "strength": opinions["strength"].to_numpy(),
+            "anyway": 1,
+        }
+        odds = np.exp(sum(weight * np.round(measures[name], 3) for name, weight in _WEIGHTS.items()), dtype=np.float64)
+        return np.asarray(odds / (1 + odds))
+
+
+def _side_by_side(subjects: Vector, senses: Vector) -> Vector:
+    """Their cosine is the mean of that by subject and that by sense, which is right more often than either."""
+    return unit(np.hstack([subjects, senses]))

@@ -6,22 +6,23 @@ import numpy as np
 import polars as pl
 
 from worthit.mine.features.cues import CUES, DESCRIBING_OR_NAMING, count_cued, find_cues
-from worthit.mine.features.grouping import group_topics, members, senses, twins
+from worthit.mine.features.grouping import centres_of, group_topics
 from worthit.mine.features.implied import CATCH_ALL, without_absent_features
-from worthit.mine.features.naming import names_of
-from worthit.mine.features.topics import SHOP, Topics, find_topics, product_words
-from worthit.mine.meaning.vectors import Vector, unit
+from worthit.mine.features.naming import with_names
+from worthit.mine.features.topics import SHOP, find_topics, product_words
+from worthit.mine.meaning.vectors import Vector
 from worthit.mine.text.terms import Terms, inflections
 from worthit.tables import Feature
 
 MOST = 25  # features
-SHARE = 0.01  # of the opinions on topics, which a feature must hold
+SHARE = 0.006  # of the opinions on topics, which a feature must hold
+UNUSUAL_SHARE = 0.015  # and one that has no usual name, since it is more often a word with several senses
 CATCH_ALL_SHARE = 0.15  # below this, "it works" is only a verdict on the whole, and other features say what it does
 REVIEWS = 3  # that must speak of a feature, or else one in `_ONE_IN` of a few
 _ONE_IN = 10
 _MOST_CUED = 4  # times its own count, that cues add to a group: the "Fire" of a name makes no feature of fires
-_TYPICAL = 0.45  # the least cosine of a term with its feature
-_FAR = 0.25  # a phrase whose cosine with a feature is lower doesn't count for it, though it holds its term
+_TYPICAL = 0.65  # the least cosine of a term with its feature
+_FAR = 0.4  # a phrase whose cosine with a feature is lower doesn't count for it, though it holds its term
 
 col = pl.col
 
@@ -33,58 +34,46 @@ def discover_features(examples: pl.DataFrame, products: pl.DataFrame) -> tuple[F
     topics = find_topics(examples, barred)
     if topics.table.is_empty():
         return ()
-    vectors = senses(topics)
-    groups = group_topics(topics.table, vectors)
-    weights = members(groups, topics.table["count"])
+    table = with_names(topics, group_topics(topics))
+    groups = table["group"].to_numpy()
+    centres = centres_of(topics, groups)
     termless = examples.filter(col("term").is_null(), col("implied").fill_null(CATCH_ALL) == CATCH_ALL)["clause"]
-    cues = find_cues(termless, unit(weights @ (topics.in_use + topics.alone)), DESCRIBING_OR_NAMING, barred)
-    near = (vectors @ unit(weights @ vectors).T).round(4)
-    table = topics.table.with_columns(group=groups, typical=near[np.arange(len(groups)), groups])
+    near = (topics.vectors @ centres.T).round(4)
+    table = table.with_columns(typical=near[np.arange(len(groups)), groups])
     # A phrase with several senses lies between them, and is left to the cues in each of its clauses.
-    table = table.with_columns(pl.when(col("implied") | (col("typical") >= _TYPICAL)).then("group"))
+    belongs = col("implied") | (col("typical") >= _TYPICAL)
+    table = table.with_columns(pl.when(belongs, col("name").is_not_null()).then("group"))
 
+    # The catch-all takes no cues: "works with Verizon" says more than "works".
+    is_specific = ~np.isin(np.arange(len(centres)), groups[table["catch_all"]])
+    cues = find_cues(termless, topics.senses, centres * is_specific[:, None], DESCRIBING_OR_NAMING, barred)
     # What other features' cues will take of the catch-all's opinions is no part of it.
-    cues = cues.join(table.filter("catch_all"), left_on="centre", right_on="group", how="anti", maintain_order="left")
     cued = count_cued(examples.filter(implied=CATCH_ALL)["clause"], cues["cue"])
     taken = pl.when("catch_all", "implied").then(cued).otherwise(0)
     table = table.with_columns(col("count") - taken)
 
-    reviews = examples["digest"].n_unique()
-    chosen = _chosen(table, cues, reviews)
-    pairs = twins(topics, vectors, weights[chosen] * table["group"].is_not_null().to_numpy())
-    joined = {chosen[smaller]: chosen[larger] for larger, smaller in pairs}
-    table = table.with_columns(col("group").replace(joined), names="group")  # the larger twin names both
-    cues = cues.with_columns(col("centre").replace(joined))
-    for smaller, larger in joined.items():
-        near[:, larger] = near[:, [smaller, larger]].max(axis=1)
-
     features: dict[int, Feature] = {}
-    for group in _chosen(table, cues, reviews)[:MOST]:
+    for group in _chosen(table, cues, examples["digest"].n_unique())[:MOST]:
         own = table.filter(group=group)
-        in_use = {"overall", *(feature.name for feature in features.values())}
-        if name := next((name for name in _names(group, table, topics) if name not in in_use), None):
-            terms = _shortest(own.filter(~col("implied"))["phrase"].to_list(), name) or (name,)
-            words = (*own.filter("implied")["phrase"], *cues.filter(centre=group)["cue"].head(CUES))
-            shop = bool(np.average(own["shop"], weights=own["count"]) >= SHOP)
-            features[group] = Feature(name, terms, cues=words, found=True, shop=shop)
+        name = own["name"][0]
+        terms = _shortest(own.filter(~col("implied"))["phrase"].to_list(), name) or (name,)
+        words = (*own.filter("implied")["phrase"], *cues.filter(centre=group)["cue"].head(CUES))
+        shop = bool(np.average(own["shop"], weights=own["count"]) >= SHOP)
+        features[group] = Feature(name, terms, cues=words, found=True, shop=shop)
     return _corrected(features, table, near)
 
 
 def _chosen(table: pl.DataFrame, cues: pl.DataFrame, reviews: int) -> list[int]:
     """The groups that the reviews support, largest first."""
+    speakers = col("digests").list.explode().n_unique()
     groups = table.drop_nulls("group").group_by("group")
-    sizes = groups.agg(col("count").sum(), col("catch_all").any(), reviews=col("digests").list.explode().n_unique())
+    sizes = groups.agg(col("count").sum(), col("catch_all", "usual").any(), reviews=speakers)
     sizes = sizes.join(cues.group_by(group="centre").agg(cued=col("count").sum()), on="group", how="left")
     size = (col("count") + col("cued").fill_null(0).clip(upper_bound=_MOST_CUED * col("count"))).cast(pl.Int64)
-    supported = (size >= SHARE * size.sum()) & (col("reviews") >= min(REVIEWS, reviews / _ONE_IN))
+    share = pl.when("usual").then(SHARE).otherwise(UNUSUAL_SHARE)
+    supported = (size >= share * size.sum()) & (col("reviews") >= min(REVIEWS, reviews / _ONE_IN))
     says_enough = ~col("catch_all") | (col("count") >= CATCH_ALL_SHARE * col("count").sum())
     return sizes.filter(supported, says_enough).sort(-size, "group")["group"].to_list()
-
-
-def _names(group: int, table: pl.DataFrame, topics: Topics) -> list[str]:
-    rows = (table["names"] == group).arg_true()
-    said = unit(table["count"].gather(rows).to_numpy() @ topics.in_use[rows])
-    return names_of(table[rows].with_columns(apt=(topics.alone[rows] @ said).round(4)).to_dicts())
 
 
 def _shortest(phrases: list[str], name: str) -> tuple[str, ...]:

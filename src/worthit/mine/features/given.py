@@ -7,8 +7,9 @@ import polars as pl
 
 from worthit.mine.features.cues import CUES, DESCRIBING, find_cues
 from worthit.mine.features.implied import implied_owners
-from worthit.mine.features.topics import SHOP, mean_meanings, product_words
-from worthit.mine.meaning.vectors import Vector, unit
+from worthit.mine.features.senses import Senses
+from worthit.mine.features.topics import SHOP, mean_senses, product_words
+from worthit.mine.meaning.vectors import Vector
 from worthit.mine.text.terms import Terms, inflections
 from worthit.tables import Corpus, Feature, Mined, as_text
 
@@ -21,12 +22,12 @@ def completed(features: Sequence[Feature], examples: pl.DataFrame, products: pl.
     """Sets `cues` and `shop` where they aren't. `examples` are as for `discover_features`."""
     owners = Terms(features).features_of(examples["term"])
     uses = examples.join(owners, left_on="term", right_on="phrase", maintain_order="left")
-    alone, _ = mean_meanings(pl.Series([[*feature.terms] for feature in features]))
-    in_use, shop = _in_use(features, uses)
+    senses = Senses.of_features(features)
+    centres, shop = _in_use(features, senses, uses)
     unplaced = examples.filter(~col("term").is_in(owners["phrase"].implode()).fill_null(False))["clause"]
     # The user chose the nouns, and a listed word has had its turn as a term.
     listed = {form for feature in features for term in feature.terms for form in inflections(term.lower())}
-    cues = find_cues(unplaced, unit(alone + in_use), DESCRIBING, product_words(examples, products) | listed)
+    cues = find_cues(unplaced, senses, centres, DESCRIBING, product_words(examples, products) | listed)
     learned = dict(cues.group_by("centre").agg(col("cue").head(CUES)).iter_rows())
     implied = implied_owners(features)
 
@@ -44,18 +45,22 @@ def completed(features: Sequence[Feature], examples: pl.DataFrame, products: pl.
 def with_shop(mined: Mined, corpus: Corpus) -> Mined:
     """Sets `shop` where it isn't, for opinions that were read from a file."""
     features = [feature for feature in mined.features if feature.shop is None and feature.terms]
-    uses = as_text(mined.opinions.drop_nulls("feature").select("review", "sentence", "feature"))
-    uses = uses.join(corpus.reviews.select("review", "digest"), on="review").sort("digest", "sentence", "feature")
-    uses = uses.filter(pl.int_range(pl.len()).over("feature") < USES)
+    uses = as_text(mined.opinions.drop_nulls("feature").select("review", "sentence", "feature", "term"))
+    uses = uses.join(corpus.reviews.select("review", "digest"), on="review")
+    uses = uses.sort("digest", "sentence", "feature", "term").filter(pl.int_range(pl.len()).over("feature") < USES)
     if not features or uses.is_empty():
         return mined
-    _, shop = _in_use(features, mined.quote(uses).rename({"quote": "clause"}))
+    _, shop = _in_use(features, Senses.of_features(features), mined.quote(uses).rename({"quote": "clause"}))
     chances = zip(features, shop, strict=True)
     learned = {feature.name: replace(feature, shop=bool(chance >= SHOP)) for feature, chance in chances}
     return replace(mined, features=tuple(learned.get(feature.name, feature) for feature in mined.features))
 
 
-def _in_use(features: Sequence[Feature], uses: pl.DataFrame) -> tuple[Vector, Vector]:
-    """`mean_meanings` of each feature's terms and first clauses. The terms count where the clauses are few."""
-    clauses = dict(uses.group_by("feature").agg(col("clause").head(USES)).iter_rows())
-    return mean_meanings(pl.Series([[*feature.terms, *clauses.get(feature.name, ())] for feature in features]))
+def _in_use(features: Sequence[Feature], senses: Senses, uses: pl.DataFrame) -> tuple[Vector, Vector]:
+    """`mean_senses` of each feature's terms and first uses. The terms count where the uses are few."""
+    parts = []
+    for feature in features:
+        alone = pl.DataFrame({"term": feature.terms, "clause": feature.terms})
+        in_use = uses.filter(feature=feature.name).select("term", "clause").head(USES)
+        parts.append(pl.concat([alone, in_use]).select(pl.all().implode()))
+    return mean_senses(senses, pl.concat(parts))

@@ -1,51 +1,47 @@
-"""A found feature's name: the commonest word among its phrases that is also typical of them, in the form of a noun."""
+"""A found feature's name: the usual one for its sense, where that is sure, and otherwise the reviewers' own word."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from typing import Any
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
 
-from worthit.mine.text.terms import bases
+from worthit.mine.features.grouping import centres_of
+from worthit.mine.features.senses import likeliest_names
+from worthit.mine.features.topics import Topics
 
-_IMPLIED_AS = {"ease": "ease of use", "performance": "effectiveness", "service": "customer service"}
-_WRITTEN_AS = {
-    **dict.fromkeys(("look", "looks", "looked", "looking"), "looks"),
-    **dict.fromkeys(("work", "works", "worked", "working", "results"), "effectiveness"),
-}
-_IMPLIED = 0.5  # what an implied word counts for, since reviewers didn't choose it
-_TYPICAL = 2  # the power that a phrase's cosines with its feature are raised to
-# What each form of a word counts for, by its Penn tag: "cooking" is a better name than "cooks".
-_FORMS = {"VBG": 4.0, "NN": 1.0, "NNS": 1.0, "VB": 0.2}
-_OTHER_FORM = 0.05
-_PHRASAL_VERB = r" (?:up|out|off|together)$"
+SURE = 0.4  # the least chance of a usual name
+_MOST, _NEARLY_ALL = 0.5, 0.9  # of a feature's opinions
+_CATCH_ALL = "effectiveness"
+# The own word is a common one, that by itself means what the group does, and best a noun.
+_APT = 4  # the power of its cosine with the group
+_NOUN = "^NN|VBG"  # Penn tags
+_AS_NOUN = 3  # times that a noun counts, beside another word
 
-
-def names_of(topics: Iterable[Mapping[str, Any]]) -> list[str]:
-    """Best first. Each topic has `phrase`, `tag`, `implied`, `count`, and two cosines with the feature.
-
-    `typical` is that of its sense, and `apt` that of its words alone: "rate" is a typical but poor name for heart rate.
-    """
-    by_stem, by_name = Counter[str](), Counter[str]()
-    for topic in topics:
-        phrase = topic["phrase"]
-        renamed = _WRITTEN_AS | _IMPLIED_AS if topic["implied"] else _WRITTEN_AS
-        name = renamed.get(phrase, phrase)
-        fit = topic["typical"] * max(topic["apt"], 0)
-        merit = topic["count"] * fit**_TYPICAL * (_IMPLIED if topic["implied"] else 1)
-        form = 1 if phrase in renamed else _form(phrase, topic["tag"])
-        by_stem[_stem(name)] += merit * min(form, 1) ** 0.5
-        by_name[name] += merit * form
-    return sorted(by_name, key=lambda name: (-by_stem[_stem(name)], -by_name[name], name))
+col = pl.col
 
 
-def _form(phrase: str, tag: str) -> float:
-    if re.search(_PHRASAL_VERB, phrase):
-        return _FORMS["VB"]
-    if not phrase.isalpha():
-        return 1
-    return _FORMS.get("VBG" if phrase.endswith(("ing", "ation")) else tag, _OTHER_FORM)
+def with_names(topics: Topics, groups: NDArray[np.intp]) -> pl.DataFrame:
+    """The topics' table, with each one's `name` and `usual`. Those that get one name make one `group`, from 0."""
+    table = topics.table.hstack(_names(topics, groups)[groups])
+    table = table.with_columns(share=col("count").sum().over("name", "phrase") / col("count").sum().over("name"))
+    # Most of the "noise" of headphones is "noise cancelling", and an employer's "quality" is no "build quality".
+    says_more = col("phrase").str.starts_with(col("name") + " ") & (col("share") > _MOST)
+    says_all = col("name").str.ends_with(" " + col("phrase")) & (col("share") > _NEARLY_ALL) & ~col("implied")
+    table = table.with_columns(
+        name=pl.coalesce(pl.when(says_more | says_all).then("phrase").max().over("name"), "name")
+    )
+    return table.with_columns(group=col("name").fill_null("").rank("dense").cast(pl.Int64) - 1)
 
 
-def _stem(word: str) -> str:
-    """One form for "installs", "installing" and "installation"."""
-    return min(sorted(bases(re.sub("(?:ation|liness)$", "", word))), key=len, default=word)
+def _names(topics: Topics, groups: NDArray[np.intp]) -> pl.DataFrame:
+    """Each group's `name`, which is null if it is no feature, and whether that is `usual`."""
+    centres = centres_of(topics, groups)
+    usual, chances = likeliest_names(centres)
+    apt = (topics.senses.of(topics.table["phrase"]) * centres[groups]).sum(axis=1).clip(0).round(4)
+    merit = col("count") * col("apt") ** _APT * pl.when(col("tag").str.contains(_NOUN)).then(_AS_NOUN).otherwise(1)
+    table = topics.table.with_columns(group=groups, apt=apt).sort("group", -merit, "phrase", "implied")
+    # An implied word is the miner's, so it names nothing: a film's "comfort" would hold all that moved its viewers.
+    word = pl.when(~col("implied")).then("phrase").first()
+    own = table.group_by("group", maintain_order=True).agg(col("catch_all").any(), word=word)
+    own = own.with_columns(name=pl.Series(usual, dtype=pl.String), usual=chances >= SURE)
+    name = pl.when("catch_all").then(pl.lit(_CATCH_ALL)).when("usual").then("name").otherwise("word")
+    return own.select(name=name, usual="usual")

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from worthit.mine.features.implied import CATCH_ALL
+from worthit.mine.features.senses import Senses
 from worthit.mine.meaning.encoder import encoder
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.mine.tag.wordlists import FOLDER, read_lists
@@ -32,12 +33,12 @@ class Topics:
     """Commonest first. `table` has `phrase`, its Penn `tag`, `implied`, `catch_all`, `count`, its reviews' `digests`,
     and `shop`, the mean chance that its clauses are about the shop.
 
-    `alone` is what each phrase means by itself, and `in_use` the mean of the clauses that it stands in.
+    `vectors` has each one's mean sense in its clauses, which are `senses` of this category.
     """
 
     table: pl.DataFrame
-    alone: Vector
-    in_use: Vector
+    vectors: Vector
+    senses: Senses
 
 
 def find_topics(examples: pl.DataFrame, barred: set[str]) -> Topics:
@@ -57,15 +58,18 @@ def find_topics(examples: pl.DataFrame, barred: set[str]) -> Topics:
     table = table.with_columns(tag=tags, catch_all=catch_all)
     table = table.filter(col("implied") | _may_name_a_feature(barred))
     table = table.sort(-col("count").cast(pl.Int64), "phrase", "implied").head(MOST)
-    in_use, shop = mean_meanings(table["clause"])
-    return Topics(table.drop("clause").with_columns(shop=shop), encoder().encode(table["phrase"]).vectors, in_use)
+    senses = Senses(table["phrase"])
+    # Reviewers didn't choose an implied word, so only its clauses show that a restaurant's "speed" is the wait.
+    said = pl.when(~col("implied")).then("phrase")
+    vectors, shop = mean_senses(senses, table.with_columns(term=said.repeat_by(col("clause").list.len())))
+    return Topics(table.drop("clause").with_columns(shop=shop), vectors, senses)
 
 
-def mean_meanings(texts: pl.Series) -> tuple[Vector, Vector]:
-    """For each list of texts, none of them empty, its mean vector and its mean chance of being about the shop."""
-    meaning = encoder().encode(texts.explode(empty_as_null=False))
-    sizes = texts.list.len().to_numpy().astype(np.int64)
-    both = np.column_stack([meaning.vectors, meaning.traits["shop"].to_numpy()])
+def mean_senses(senses: Senses, uses: pl.DataFrame) -> tuple[Vector, Vector]:
+    """For each row's lists of `term` and `clause`: their mean sense, and their mean chance of being about the shop."""
+    sizes = uses["clause"].list.len().to_numpy().astype(np.int64)
+    terms, clauses = uses.select("term", "clause").explode("term", "clause", empty_as_null=False)
+    both = np.column_stack([senses.of(terms, clauses), encoder().encode(clauses).traits["shop"].to_numpy()])
     means = (np.add.reduceat(both, np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float32)
     return unit(means[:, :-1]), means[:, -1]
 

@@ -51,14 +51,10 @@ class Encoder:
         self._pieces = Pieces(self._names)
 
     def encode(self, texts: pl.Series, by: Likeness = "subject") -> Meaning:
-        distinct = texts.to_frame("text").unique(maintain_order=True).with_row_index("place")
-        places = texts.to_frame("text").join(distinct, "text", nulls_equal=True, maintain_order="left")["place"]
-        rows, sizes = self._pieces.find(distinct["text"])
-        sums = self._sums(rows, sizes)
-        bags = unit(sums, out=sums)
+        bags, sizes, places = self._distinct_bags(texts)
 
         def vectors_at(wanted: NDArray[np.integer]) -> Vector:
-            needed, repeats = np.unique(places.to_numpy()[wanted], return_inverse=True)
+            needed, repeats = np.unique(places[wanted], return_inverse=True)
             vectors: Vector = bags[needed]
             for start in range(0, len(needed), BLOCK):
                 block = vectors[start : start + BLOCK]
@@ -70,6 +66,11 @@ class Encoder:
         chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
         return Meaning(vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"))
 
+    def bags(self, texts: pl.Series) -> Vector:
+        """The sums of their rows, of length 1, before any layer."""
+        bags, _, places = self._distinct_bags(texts)
+        return bags[places]
+
     def weights_of(self, words: pl.Series) -> Vector:
         """How much each counts in a text's meaning: "dishwasher" does far more than "very"."""
         return np.asarray(np.linalg.norm(self._sums(*self._pieces.find(words)), axis=1))
@@ -79,6 +80,14 @@ class Encoder:
         pulls = np.einsum("rd,d->r", self._weights["table"], vector)
         names = (self._names[row] for row in np.argsort(-pulls.round(1), kind="stable"))
         return list(islice(filter(str.isalnum, names), count))
+
+    def _distinct_bags(self, texts: pl.Series) -> tuple[Vector, NDArray[np.int64], NDArray[np.uint32]]:
+        """The bag of each distinct text, its number of pieces, and each text's place among them."""
+        distinct = texts.to_frame("text").unique(maintain_order=True).with_row_index("place")
+        places = texts.to_frame("text").join(distinct, "text", nulls_equal=True, maintain_order="left")["place"]
+        rows, sizes = self._pieces.find(distinct["text"])
+        sums = self._sums(rows, sizes)
+        return unit(sums, out=sums), sizes, places.to_numpy()
 
     def _sums(self, rows: NDArray[np.uint32], sizes: NDArray[np.int64]) -> Vector:
         """Texts of one length are summed together, which is several times as fast as `np.add.reduceat`."""
