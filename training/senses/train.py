@@ -15,8 +15,8 @@ from worthit.mine.features.senses import TEMPERATURE, category_of
 from worthit.mine.meaning.encoder import encoder
 
 STEPS, HIDDEN, RATE, DECAY, DROPOUT = 5000, 512, 3e-3, 0.05, 0.2
-KINDS, BATCH = 6, 48  # in a step, and the examples of each
-EVENED = 0.6  # a kind is drawn as often as its number of examples to this power
+KINDS, BATCH = 6, 48  # the kinds of product in a step, and the examples of each
+EVENED = 0.6  # a kind is drawn in proportion to its number of examples to this power
 WHOLE = 2.5  # all of a kind's terms are known in all but one batch in so many
 GAIN = 4  # brings the inputs, which have length 1, near the size that the layer's first weights suit
 AMONG_THEMSELVES = 1.0  # the weight of drawing examples to one another, beside 1 for each way of choosing their names
@@ -33,7 +33,7 @@ class Batch(NamedTuple):
 
 
 class Lesson:
-    """One kind's examples as the layer's inputs. `numbers` gives each name's, and none is 0."""
+    """One kind's examples as the layer's inputs. `numbers` has each name's number, where 0 is no feature."""
 
     def __init__(self, examples: Sequence[Example], numbers: Mapping[str, int]) -> None:
         terms, clauses, features = zip(*examples, strict=True)

@@ -32,7 +32,7 @@ def cached(
 
     The cache gets every field of these but `Corpus.texts` and `Mined.quote`, which give the reviews' text.
     """
-    snapshot, _ = side_by_side(partial(snapshot_of, sources, products), version)
+    snapshot, _ = side_by_side(partial(snapshot_of, sources, products), version)  # `Result` will ask for it
     if snapshot is None:
         corpus = read(sources, products=products, progress=progress, **reading)
         return corpus, *mined_from(corpus)

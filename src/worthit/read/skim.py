@@ -83,7 +83,9 @@ class _Found:
 
 
 def _is_pieced_together(columns: dict[str, str]) -> bool:
-    return "text" not in columns or ", " in columns["text"] or bool(columns.keys() & {*rows.PROSE} - {"title", "text"})
+    """Whether the text is anything but one column, as it is with pros and cons or a translation."""
+    has_other_prose = any(role in columns for role in rows.PROSE if role not in ("title", "text"))
+    return "text" not in columns or ", " in columns["text"] or has_other_prose
 
 
 def _parts(file: InputFile, names: list[str]) -> Iterator[pl.DataFrame | list[Record]]:

@@ -48,7 +48,7 @@ class Memory:
             return self._remarks
 
     def _remarks_in(self, reviews: pl.Series) -> Iterable[Remarks]:
-        """Those of no other review. It needs no lock, as a review counts as read only once its remarks are kept."""
+        """Of exactly these reviews. It needs no lock, as a review counts as read only once its remarks are kept."""
         if len(reviews) and reviews.is_in(self._read.implode()).all():
             return [side.where(pl.col("review").is_in(reviews.implode())) for side in self._remarks]
         return remarks_in(self._reader, reviews)

@@ -16,7 +16,7 @@ _TERMS = 4  # the first of a feature's, which stand with its name for what it me
 # The log odds that a quote supports its feature and side are these measures at their weights.
 _WEIGHTS = {"near": 6.7, "on_side": 4.1, "strength": 2.2, "anyway": -6.8}
 _LIKELY = 0.8  # a quote with a lower chance is doubtful
-_MARKED_DOWN = 4  # the power of its chance that a quote's merit is multiplied by
+_CHANCE_POWER = 4  # a quote's merit is multiplied by its chance to this power
 
 col = pl.col
 
@@ -34,7 +34,7 @@ class Support:
         names = pl.Series([feature.name for feature in self._features])
         terms = pl.Series([" ".join(feature.terms[:_TERMS]) for feature in self._features])
         subjects = unit(encoder().encode(names).vectors + encoder().encode(terms).vectors)
-        return _side_by_side(subjects, unit(self._senses.of(names) + self._senses.of(terms)))
+        return _joined(subjects, unit(self._senses.of(names) + self._senses.of(terms)))
 
     def weighed(self, opinions: pl.DataFrame) -> pl.DataFrame:
         """Marks down each `merit` by its `quote`. On a found feature, it may be `doubtful` too."""
@@ -46,12 +46,12 @@ class Support:
             chance[rows] = self._chances(opinions[rows], self._centres[number.gather(rows)])
         is_found = col("feature").is_in([feature.name for feature in self._features if feature.found]).fill_null(False)
         return opinions.with_columns(
-            merit=col("merit") * pl.Series(chance**_MARKED_DOWN), doubtful=is_found & pl.Series(chance < _LIKELY)
+            merit=col("merit") * pl.Series(chance**_CHANCE_POWER), doubtful=is_found & pl.Series(chance < _LIKELY)
         )
 
     def _chances(self, opinions: pl.DataFrame, centres: Vector) -> NDArray[np.float64]:
         meaning = encoder().encode(opinions["quote"])
-        vectors = _side_by_side(meaning.vectors, self._senses.of(clauses=opinions["quote"]))
+        vectors = _joined(meaning.vectors, self._senses.of(clauses=opinions["quote"]))
         measures = {
             "near": (vectors * centres).sum(axis=1),
             "on_side": np.where(opinions["polarity"] > 0, meaning.traits["praise"], meaning.traits["complaint"]),
@@ -62,6 +62,6 @@ class Support:
         return np.asarray(odds / (1 + odds))
 
 
-def _side_by_side(subjects: Vector, senses: Vector) -> Vector:
-    """Their cosine is the mean of that by subject and that by sense, which is right more often than either."""
+def _joined(subjects: Vector, senses: Vector) -> Vector:
+    """The cosine of two such vectors is the mean of those by subject and by sense, which errs less than either."""
     return unit(np.hstack([subjects, senses]))

@@ -56,8 +56,8 @@ def _words(clause: pl.Expr) -> pl.Expr:
 
 
 def _nearest(vectors: Vector, senses: Senses, centres: Vector, least: float) -> pl.Series:
-    """The row of each vector's nearest centre, or null if none is near enough, or if it is nearer to no feature."""
+    """The row of each vector's nearest centre, or null if none is near enough, or if `no_feature` is nearer."""
     near = (vectors @ centres.T).round(4)
-    verdict = (vectors @ senses.no_feature).round(4)
-    too_far = near.max(axis=1) < np.maximum(verdict, least)
+    no_feature = (vectors @ senses.no_feature).round(4)
+    too_far = near.max(axis=1) < np.maximum(no_feature, least)
     return pl.Series(near.argmax(axis=1)).scatter(np.flatnonzero(too_far), None)

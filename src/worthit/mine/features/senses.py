@@ -18,12 +18,12 @@ from worthit.mine.meaning.vectors import Vector, unit
 from worthit.tables import Feature
 
 LAYER = Path(__file__).with_name("senses.npz")
-_FEW = 10  # terms
+_FEW = 10  # with this many terms, the category counts for half
 TEMPERATURE = 0.07  # of the softmax that turns cosines with the names into chances
 
 
 class Senses:
-    """In the category that has these `terms`. `no_feature` is the sense of what names none, such as a verdict."""
+    """The senses in a category with these `terms`. `no_feature` is that of what names none, such as a verdict."""
 
     def __init__(self, terms: pl.Series) -> None:
         layer = _layer()
@@ -46,7 +46,7 @@ class Senses:
 
 
 def category_of(terms: Vector) -> Vector:
-    """From their bags. A few terms say little: one remark on a battery doesn't make the product a battery."""
+    """From the terms' bags. A few say little: one remark on a battery doesn't make the product a battery."""
     return unit(terms.sum(axis=0)) * (len(terms) / (len(terms) + _FEW))
 
 

@@ -22,8 +22,8 @@ _WORKS = ("work", "works", "worked", "working", "results", "effectiveness")  # t
 _CONTENT = "^(?:NN|VB|JJ)"  # Penn tags
 _CALLED = 0.6  # a noun that stands for the product in this share of its uses is no feature of it
 _IN_TITLES = 0.25  # nor is one that ends this share of the products' titles
-_USUAL = 0.1  # a usual name has this share of the times that the product is called anything
-_SOMETIMES = 0.15  # for a usual name, this share takes the place of `_CALLED`
+_USUAL = 0.1  # a usual noun for the product has this share of the times that the product is called anything
+_SOMETIMES = 0.15  # for such a noun, this share takes the place of `_CALLED`
 
 col = pl.col
 
@@ -33,7 +33,7 @@ class Topics:
     """Commonest first. `table` has `phrase`, its Penn `tag`, `implied`, `catch_all`, `count`, its reviews' `digests`,
     and `shop`, the mean chance that its clauses are about the shop.
 
-    `vectors` has each one's mean sense in its clauses, which are `senses` of this category.
+    `vectors` has each one's mean sense in its clauses, and `senses` gives that of any other words in this category.
     """
 
     table: pl.DataFrame

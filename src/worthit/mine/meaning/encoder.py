@@ -67,7 +67,7 @@ class Encoder:
         return Meaning(vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"))
 
     def bags(self, texts: pl.Series) -> Vector:
-        """The sums of their rows, of length 1, before any layer."""
+        """Each text's bag: the sum of its pieces' rows in the table, scaled to length 1, before any layer."""
         bags, _, places = self._distinct_bags(texts)
         return bags[places]
 

@@ -36,8 +36,9 @@ class Index:
                 pool = ThreadPoolExecutor(THREADS)
                 pool.submit(known_points, "subject")  # every question is checked against these
                 sample = pool.submit(lambda: Remarks.joined(list(self._reader.batches(sampled))))
-                self._kept = [pool.submit(self._sentences, part) for part in self._parts if len(self._parts) <= KEPT]
-                pool.shutdown(wait=False)  # they are read on while the first question is set against the sample
+                to_keep = self._parts if len(self._parts) <= KEPT else []
+                self._kept = [pool.submit(self._sentences, part) for part in to_keep]
+                pool.shutdown(wait=False)  # reading goes on while the first question is set against the sample
                 self._sample = sample.result()
             return self._sample
 

@@ -20,7 +20,7 @@ SAMPLE = 2000  # reviews that points are found in; the others are only matched t
 _MATCH = ("review", "sentence", "clause", "whole", "text", "sentence_length", "feature", "term", "shop")
 _IN_REVIEW = ("sentence", "clause", "whole", "text")  # the order of a review's remarks
 
-Read = Callable[[pl.Series], Iterable[Remarks]]  # gives what `remarks_in` does for some reviews, in any order
+RemarksOf = Callable[[pl.Series], Iterable[Remarks]]  # what `remarks_in` gives for some reviews, in any order
 
 col = pl.col
 
@@ -56,13 +56,13 @@ def remarks_in(reader: RemarkReader, reviews: pl.Series) -> Iterator[Remarks]:
     return map(with_harms, reader.batches(reviews))
 
 
-def find_points(reader: RemarkReader, read: Read, products: Sequence[pl.Series]) -> list[Points]:
+def find_points(reader: RemarkReader, remarks_of: RemarksOf, products: Sequence[pl.Series]) -> list[Points]:
     """For each product's reviews, which come in an order that their content settles. It decides the sample and ties.
 
     Each gets the points that it would alone. But most steps cost nearly as much for a few rows as for thousands, so
     the products are read and titled together, and their points are numbered in one run.
     """
-    each, found = _centres_and_matches(read, products)
+    each, found = _centres_and_matches(remarks_of, products)
     sides = np.concatenate([np.append(centres.polarity, np.full(len(HARMS), -1, np.int8)) for centres in each])
     points = pl.DataFrame({"polarity": sides}).with_row_index("point")
     titled = choose_titles(found.drop("product"), points, reader)
@@ -91,11 +91,11 @@ def _with_counts(titled: pl.DataFrame, made: pl.DataFrame) -> pl.DataFrame:
     return table.sort("side", -col("reviews").cast(pl.Int64), "text")
 
 
-def _centres_and_matches(read: Read, products: Sequence[pl.Series]) -> tuple[list[Centres], pl.DataFrame]:
+def _centres_and_matches(remarks_of: RemarksOf, products: Sequence[pl.Series]) -> tuple[list[Centres], pl.DataFrame]:
     """Each product's centres, and all the remarks that lie near one, with its `product`. The best come first."""
     order = pl.concat(products).to_frame("review").with_row_index("order")
     sampled = pl.concat(reviews[:SAMPLE] for reviews in products)
-    samples = Remarks.joined(list(read(sampled)))
+    samples = Remarks.joined(list(remarks_of(sampled)))
     table = samples.table.with_row_index("row").join(order, on="review").sort("order", *_IN_REVIEW)
     starts = np.cumsum([0, *map(len, products)])
     bounds = np.searchsorted(table["order"].to_numpy(), starts)
@@ -103,7 +103,7 @@ def _centres_and_matches(read: Read, products: Sequence[pl.Series]) -> tuple[lis
     for product, reviews in enumerate(products):
         own = table[bounds[product] : bounds[product + 1]]
         sample = Remarks(own, samples.vectors[own["row"].to_numpy()])
-        centres, found = _matched(read, sample, reviews[SAMPLE:], order, first_point=points)
+        centres, found = _matched(remarks_of, sample, reviews[SAMPLE:], order, first_point=points)
         each.append(centres)
         matches.append(found)
         points += len(centres.point)
@@ -114,7 +114,7 @@ def _centres_and_matches(read: Read, products: Sequence[pl.Series]) -> tuple[lis
 
 
 def _matched(
-    read: Read, sample: Remarks, others: pl.Series, order: pl.DataFrame, first_point: int
+    remarks_of: RemarksOf, sample: Remarks, others: pl.Series, order: pl.DataFrame, first_point: int
 ) -> tuple[Centres, pl.DataFrame]:
     """One product's centres, and its remarks that lie near them. `others` are its reviews beyond the sample."""
     centres = find_centres(sample)
@@ -124,7 +124,7 @@ def _matched(
         rows, points, fits = centres.match(remarks)
         return remarks.table[rows].hstack([pl.Series("point", points.astype(np.uint32)), pl.Series("fit", fits)])
 
-    beyond = read(others) if len(others) else ()
+    beyond = remarks_of(others) if len(others) else ()
     later = [matches(remarks).join(order, on="review") for remarks in beyond]
     return centres, pl.concat([matches(sample), *later], how="diagonal")
 

@@ -25,7 +25,7 @@ _SHORT_SYLLABLE = re.compile(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]")  # its last le
 def inflections(word: str) -> set[str]:
     """The forms of a lower-case word. They are made, not stemmed, so that "car" never meets "care"."""
     forms = {word}
-    for base in bases(word):
+    for base in _bases(word):
         forms |= {base, base + "s", *_IRREGULAR.get(base, ())}
         if re.search(r"(s|x|z|ch|sh|o)$", base):
             forms.add(base + "es")
@@ -40,7 +40,7 @@ def inflections(word: str) -> set[str]:
     return forms
 
 
-def bases(word: str) -> set[str]:
+def _bases(word: str) -> set[str]:
     """What a word might be a form of, itself included. Some are no words."""
     if len(word) < 2 or not word.isalpha():
         return set()

@@ -33,10 +33,17 @@ def assign(clues: Clues, stated: dict[str, list[Column]]) -> Assignment:
     """`stated` roles are settled already. The product is found first, since other evidence rests on it."""
     clues.product = _assigned(clues, stated, IDENTITIES).first(*IDENTITIES)
     found = _assigned(clues, stated, ROLES if clues.of_reviews else PRODUCT_ROLES)
-    parts = {column.key.removeprefix("review"): column for column in found.free(clues.columns) if column.own}
-    if clues.of_reviews and "date" not in found.roles and {"year", "month"} <= parts.keys():
-        found.roles["date"] = [parts[unit] for unit in ("year", "month", "day") if unit in parts]
+    if clues.of_reviews and "date" not in found.roles and (parts := _parts_of_date(found.free(clues.columns))):
+        found.roles["date"] = parts
     return found
+
+
+def _parts_of_date(columns: list[Column]) -> list[Column]:
+    """The year, the month and any day, or nothing if either of the first two is missing."""
+    units = {column.key.removeprefix("review"): column for column in columns if column.own}
+    if not {"year", "month"} <= units.keys():
+        return []
+    return [units[unit] for unit in ("year", "month", "day") if unit in units]
 
 
 def _assigned(clues: Clues, stated: dict[str, list[Column]], roles: tuple[str, ...]) -> Assignment:

@@ -1,21 +1,11 @@
 """How strongly a column speaks for each role: what its name says, weighed against its values."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
-from itertools import chain
 
-import polars as pl
-
-from worthit.read import own_words
 from worthit.read.columns import identities, shapes, synonyms, tone
 from worthit.read.columns.clues import HINTED, LIKELY, LISTED, NONE, POSSIBLE, Clues, Strength
-from worthit.read.columns.samples import BEYOND_CHANCE, CELL_CHARS, Column, usual_counts
-from worthit.read.values import clean
-
-FOUR_WORDS = r"(?<!\S)(?=((?:\S+ ){3}\S+))"  # from each word on
-OPENING = r"(?!(?i:pros|cons)\b)(?:\w+(?: \w+)?:|\[[^\]\n]{1,30}\]|\d[\d.,/-]+)"  # "Stars:", "[Verified]", "4.0"
-ENDING = r"\d{4}$|\d+[/.-]\d+[/.-]\d+$|\w+ ago$"  # a date
+from worthit.read.columns.samples import BEYOND_CHANCE, Column
 
 
 def strength_of(clues: Clues, role: str, column: Column) -> Strength:
@@ -84,40 +74,6 @@ def _title(clues: Clues, column: Column, by_name: Strength) -> Strength:
     as_short_text = column.key in ("review", "comment") or column.label.startswith("column ")
     is_headline = as_short_text and column.length < 60 and column.looks_like(shapes.LABEL) and tone.is_opinion(column)
     return POSSIBLE if is_headline else NONE
-
-
-def stock_phrase(text: Column) -> str | None:
-    """What most of the texts have, and cleaning leaves. A scraper may save a whole card of the page."""
-
-    def marks(cell: str) -> dict[str, str]:
-        """Each under its form: a label or a number at either end, and in longer texts any four words."""
-        first, last = re.match(OPENING, cell), re.search(ENDING, cell[-40:])
-        ends = {re.sub(r"\d+", side, end[0]): end[0] for side, end in (("<", first), (">", last)) if end}
-        return ends | {phrase: phrase for phrase in re.findall(FOUR_WORDS, cell[:CELL_CHARS]) if text.length >= 100}
-
-    def commonest(texts: list[str]) -> str | None:
-        found = list(map(marks, texts))
-        common = {form for form, times in Counter(chain(*found)).items() if times >= 0.75 * len(texts)}
-        return min((each[form] for each in found for form in common & each.keys()), default=None)
-
-    texts = list(dict.fromkeys(filter(None, text.sample)))[:: 1 + len(text.values) // 50]
-    if len(texts) < 10 or not commonest(texts):
-        return None
-    return commonest(own_words.of_customer(clean.plain(pl.Series(texts)))["text"].fill_null("").to_list())
-
-
-def stock_cells(titles: Column | None, texts: Column | None, rating: Column | None) -> dict[str, str]:
-    """A site may make headlines from the score, and a scraper may take the writers' names for more reviews."""
-    has_names = texts and texts.values and texts.share(shapes.NAME) >= max(0.1, 3 / len(texts.values))
-    stock = {"text": shapes.NAME} if has_names else {}
-    if not titles:
-        return stock
-    if titles.share(shapes.STOCK_TITLE) >= 0.6 and titles.share(shapes.GRADE) < 0.5 and titles.distinct >= 5:
-        return stock | {"title": shapes.STOCK_TITLE}
-    graded = [(score, title) for score, title in titles.pairs(rating) if score and re.fullmatch(shapes.GRADE, title)]
-    are_common = len(graded) >= max(3, len(titles.values) / 5)
-    are_alike = sum(usual_counts(graded).values()) >= 0.75 * len(graded)  # people choose different words for one score
-    return stock | {"title": shapes.GRADE} if are_common and are_alike else stock
 
 
 def _rating(clues: Clues, column: Column, by_name: Strength) -> Strength:

@@ -11,10 +11,11 @@ from worthit.read import own_words
 from worthit.read.columns import shapes, synonyms, tone
 from worthit.read.columns.assignment import PRODUCT_ROLES, ROLES, Assignment, assign
 from worthit.read.columns.clues import HINTED, IDENTITIES, LIKELY, LISTED, POSSIBLE, PROSE_ROLES, Clues
-from worthit.read.columns.evidence import may_be_customers_words, stock_cells, stock_phrase
+from worthit.read.columns.evidence import may_be_customers_words
 from worthit.read.columns.extras import extra_columns
 from worthit.read.columns.identities import may_group_products, may_name_products
 from worthit.read.columns.samples import SAMPLE_ROWS, Column, columns_of
+from worthit.read.columns.stock import stock_cells, stock_phrase
 from worthit.read.files.parts import Table
 from worthit.read.files.sources import NoReviews
 from worthit.tables import READ_COLUMNS

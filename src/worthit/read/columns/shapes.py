@@ -68,9 +68,9 @@ PLACE = _any_of(
 )
 ROUGHLY = _any_of("about almost over under less_than more_than")
 DURATION = rf"(?:{ROUGHLY} )?\d[\d +–-]*(?:minute|hour|day|week|month|year)s?(?: (?!ago)[a-z]+)*"  # "1-2 years"
-# A colour, a size, a place, a language or "Size: 8". Most towns aren't listed, so a few such values give a column away.
-FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|[a-z]{{2}}[-_][A-Z]{{2}}|{OPTIONS}"
-FACET += f"|{DURATION}"
+LOCALE = r"[a-z]{2}[-_][A-Z]{2}"
+# Most towns aren't listed, so a few such values give a column away.
+FACET = rf"(?:\w+ )?{COLOUR}|{SIZE}|(?:[^,]+, )?{PLACE}|[^,]+, [A-Z]{{2}}|{LOCALE}|{OPTIONS}|{DURATION}"
 
 # Under a role's own name, some values must match these.
 UNDER_LISTED_NAME = {

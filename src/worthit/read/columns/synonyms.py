@@ -128,12 +128,12 @@ PRODUCT_TEXT = _set(
     "product description descriptions desc about features feature specs specifications details bullet bullets overview "
     "ingredients synopsis plot categories category tags keywords address name origin"
 )
-# Who wrote a review, where, and on which variant. Findings are split by these, and none of them is the product.
-# The first kind, who wrote it and where it was posted, is seldom even what was reviewed.
+# Who wrote a review, and where it was posted. Unlike a town or a colour, these are seldom what was reviewed.
 CHANNELS = _set(
     """territory storefront hometown nationality locale language lang market marketplace site platform os browser
     handset source channel gender sex age"""
 )
+# Those, and the reviewer's place and variant. Findings are split by these, and none of them is the product.
 FACETS = CHANNELS | _set(
     """variant variation option options color colour shade size style flavor flavour scent version build country
     region state province city town location trip room plan edition format job role segment tier skin route cabin

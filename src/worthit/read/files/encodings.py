@@ -22,8 +22,9 @@ def text_stream(stream: io.BufferedReader) -> io.TextIOWrapper:
 
 
 def _encoding(head: bytes) -> str:
-    # chardet would rule UTF-8 out for one stray byte, and it loads its models even for a file that has none.
-    if b"\0" not in head and (head.isascii() or not head.decode(errors="ignore").isascii()):
+    # chardet is slow to load, and would rule UTF-8 out for one stray byte, so it is asked only where there is doubt.
+    has_utf8 = not head.decode(errors="ignore").isascii()
+    if b"\0" not in head and (head.isascii() or has_utf8):
         return "utf-8-sig"
     import chardet
 

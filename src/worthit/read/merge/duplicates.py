@@ -36,12 +36,15 @@ def with_identities(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_common_bodies(rows: pl.DataFrame) -> pl.DataFrame:
-    """A text is the same with a headline in front. Under several first lines it is more likely a site's footer."""
+    """A text that comes with and without a headline gets one `body`, and is marked as `headline_varies`.
+
+    One that comes under several first lines is more likely a site's footer, and is left alone.
+    """
     headed = rows.filter(col("headless").is_in(col("body").implode())).select("body", "headless").unique()
     headed = headed.filter(col("headless").is_unique())
     return rows.drop("headless").with_columns(
         col("body").replace(headed["body"], headed["headless"]),
-        twice_scraped=col("body").is_in(pl.concat([headed["body"], headed["headless"]]).implode()),
+        headline_varies=col("body").is_in(pl.concat([headed["body"], headed["headless"]]).implode()),
     )
 
 
@@ -63,7 +66,7 @@ def group_copies(rows: pl.DataFrame, products: pl.DataFrame, across_products: bo
         (SIGNED_AND_DATED, ["product_id", "signed", "date"]),
         (undated & (col("length") >= PHRASE_CHARS), ["product_id", "signed", "review_id", "rating"]),
         (SIGNED_AND_DATED & may_be_shared, ["name", "signed", "date"]),
-        (col("review_id").is_null() & (col("long") | col("twice_scraped")), ["product_id", "author"]),
+        (col("review_id").is_null() & (col("long") | col("headline_varies")), ["product_id", "author"]),
         (unsigned & saved_twice & col("distinctive"), ["product_id", "author", "date", "rating"]),
         (anonymous & may_be_shared, ["name", "author"]),
     ]

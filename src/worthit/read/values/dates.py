@@ -18,6 +18,7 @@ PATTERNS = [
     rf"\b{MONTH}[ -]*{DAY}(?:, ?|[ -]+)(?:[\d:]{{8}} (?:\S+ )?)?{YEAR}",
     rf"\b{DAY}(?: of)?[ /-]*{MONTH}[ ,/-]+(?P<year>\d{{4}}|\d\d\b)",
     rf"\b{MONTH},? {YEAR}(?P<day>)",
+    # "2024-03", or columns of year, month and day that were joined: "2024 March 5", "2024.0 3.0 5.0"
     rf"^{YEAR}(?:\.0)?[- ](?P<month>\d\d?|{'|'.join(MONTHS)})(?:\.0|[a-z]*)\b ?(?P<day>\d?\d?)(?:\.0)?$",
 ]
 EITHER = r"(?:^|[^\d/.-])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)\b"
