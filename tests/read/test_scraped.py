@@ -325,6 +325,12 @@ def test_a_date_may_be_split_over_columns(parts, expected, rows):
     assert {r["date"] for r in rows(eight(lambda n, p: parts))} == {expected}
 
 
+@pytest.mark.parametrize("blank", [None, ""])
+def test_a_day_without_its_month_is_no_date(blank, rows):
+    found = rows(eight(lambda n, p: {"year": "2024", "month": "3" if n else blank, "day": "7"}))
+    assert [r["date"] for r in found] == [None, *[date(2024, 3, 7)] * 7]
+
+
 @pytest.mark.parametrize("column", ["critic_id", "Student_ID"])
 def test_a_critic_or_a_student_is_the_author(column, rows):
     assert [r["author"] for r in rows(eight(lambda n, p: {column: f"u{n % 4}"}))] == ["u0", "u1", "u2", "u3"] * 2
@@ -384,6 +390,8 @@ def test_the_points_under_pros_and_cons_are_no_reviews_of_their_own(wrapped, row
         ("A quiet room\nDate of stay: March 2023", "A quiet room"),
         ("Late again. Date of experience: 12 June 2024", "Late again."),
         ("Stayed in May 2024 and loved it", "Stayed in May 2024 and loved it"),
+        ("Awful bed. Stayed in Room 1204", "Awful bed. Stayed in Room 1204"),
+        ("Great hotel. Visited Paris 2019", "Great hotel. Visited Paris 2019"),
         ("It has leaked since May 2024", "It has leaked since May 2024"),
         ("TITLE: Too loud | TEXT: It wakes the baby.", "Too loud\nIt wakes the baby."),
         ("Summary: too loud | too slow", "Summary: too loud | too slow"),

@@ -7,6 +7,7 @@ import polars as pl
 
 from worthit.read.columns.tone import ENGLISH
 from worthit.read.values import scalars
+from worthit.read.values.dates import MONTHS
 
 col = pl.col
 
@@ -69,7 +70,7 @@ _PLACEHOLDERS = [
 PLACEHOLDER = rf"(?i)^\W*(?:{'|'.join(_PLACEHOLDERS)})\W*$"
 PROMOTION = r"\[?This review was collected as part of a promotion\.?\]? *"
 _WHEN = r"(?:Date of [a-z]+:? ?|(?:Stayed|Visited|Dined|Reviewed|Posted|Written)(?: in| on|:)? )"
-_DAY = r"(?:\d\d? )?[A-Z][a-z]{2,8}(?: \d\d?,)? \d{4}"
+_DAY = rf"(?:\d\d? )?(?i:{'|'.join(MONTHS)})[a-z]{{0,6}}(?: \d\d?,)? (?:19|20)\d\d"
 _DATELINE = rf"{_WHEN}{_DAY}$|(?:{_WHEN}?{_DAY}\s*)?Unprompted review$"
 _BADGE = r"^\W*(?i:Trip Verified|Not Verified|Verified Review)(?: *\| *|  +)"
 _SPOILERS = r"^(?:This review may contain spoilers\. *)?(?:I can handle the truth\. *)?"

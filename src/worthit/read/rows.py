@@ -19,7 +19,7 @@ col = pl.col
 DISTINCTIVE_CHARS = 40  # anyone might write a shorter text, on any product
 LONG_CHARS = 100  # no two people write the same text of this length
 PROSE = ("title", "text", "translation", "pros", "cons")
-JOINED = {"similar": JOIN, "text": "\n", "product_id": " ", "date": " "}  # roles whose columns are joined, and by what
+JOINED = {"similar": JOIN, "text": "\n", "product_id": " "}  # roles whose columns are joined, and by what
 KEYS, SIMILAR = scalars.items(col("keys"), ""), scalars.items(col("similar"), "|;,")  # those cells, as lists
 STARS_IN_TITLE = r"^\d[.,]\d out of 5 stars\s+"  # Amazon's pages put them in the headline's element
 FORMULA_GUARD = r"^'('*[=+\-@\t\r])"  # an apostrophe that keeps a spreadsheet from running the cell
@@ -37,6 +37,8 @@ def cells(table: Table, layout: Layout, stems: pl.Series) -> pl.DataFrame:
 
     def role_of(role: str) -> pl.Expr:
         found = [cell(column) for column in layout.roles.get(role, ())]
+        if role == "date" and len(found) > 1:  # a year, a month and any day. With no month, the day would pass for it.
+            return pl.when(found[1].str.contains(r"\w")).then(pl.concat_str(found, separator=" ", ignore_nulls=True))
         if role in JOINED and len(found) > 1:
             return pl.concat_str(found, separator=JOINED[role], ignore_nulls=True).replace("", None)
         return pl.coalesce(found) if found else pl.lit(None, pl.String)
