@@ -84,7 +84,7 @@ def measure_app(browser: Browser, url: str) -> None:
         tab.wait_for_timeout(500)
 
     for name, change in CHANGES.items():
-        tab.get_by_role("button", name="Reset").click()
+        tab.get_by_role("button", name="Reset all choices").click()
         times, cpu_times = [], []
         for n in range(1, 6):
             tab.locator("#guide:not([aria-busy])").wait_for()
