@@ -51,7 +51,7 @@ class Support:
 
     def _chances(self, opinions: pl.DataFrame, centres: Vector) -> NDArray[np.float64]:
         meaning = encoder().encode(opinions["quote"])
-        vectors = _joined(meaning.vectors, self._senses.of(clauses=opinions["quote"]))
+        vectors = _joined(meaning.vectors, self._senses.of(clauses=meaning))
         measures = {
             "near": (vectors * centres).sum(axis=1),
             "on_side": np.where(opinions["polarity"] > 0, meaning.traits["praise"], meaning.traits["complaint"]),

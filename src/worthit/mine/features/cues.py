@@ -39,8 +39,9 @@ def find_cues(clauses: pl.Series, senses: Senses, centres: Vector, parts: str, b
     words = words.filter(parts_of_speech(words["cue"]).str.contains(parts)).sort(-col("count"), "cue").head(WORDS)
     words = words.with_columns(centre=_nearest(senses.of(words["cue"]), senses, centres, WORD_NEAR))
     read = words.drop_nulls("centre").explode("clause", empty_as_null=False)
-    agrees = _nearest(senses.of(clauses=read["clause"]), senses, centres, CLAUSE_NEAR).eq_missing(read["centre"])
-    read = read.with_columns(encoder().encode(read["clause"]).traits["specific"], agrees=agrees)
+    meaning = encoder().encode(read["clause"])
+    agrees = _nearest(senses.of(clauses=meaning), senses, centres, CLAUSE_NEAR).eq_missing(read["centre"])
+    read = read.with_columns(meaning.traits["specific"], agrees=agrees)
     cues = read.group_by("cue", "centre", "count", maintain_order=True).agg(col("agrees", "specific").mean().round(3))
     return cues.filter(col("agrees") >= AGREE, col("specific") >= SPECIFIC).select("cue", "centre", "count")
 

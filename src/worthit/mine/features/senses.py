@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from worthit.mine.meaning.encoder import encoder
+from worthit.mine.meaning.encoder import Meaning, encoder
 from worthit.mine.meaning.vectors import Vector, unit
 from worthit.tables import Feature
 
@@ -37,10 +37,10 @@ class Senses:
         """In the category that has them."""
         return cls(pl.Series([term for feature in features for term in feature.terms], dtype=pl.String))
 
-    def of(self, terms: pl.Series | None = None, clauses: pl.Series | None = None) -> Vector:
+    def of(self, terms: pl.Series | None = None, clauses: Meaning | None = None) -> Vector:
         """Of terms alone, of clauses alone, or of each term in its clause. A null is as if it weren't given."""
-        parts = (terms, self._of_term), (clauses, self._of_clause)
-        given = [(encoder().bags(texts), weights) for texts, weights in parts if texts is not None]
+        given = [] if terms is None else [(encoder().bags(terms), self._of_term)]
+        given += [] if clauses is None else [(clauses.bags(), self._of_clause)]
         hidden = np.maximum(sum(bags @ weights.T for bags, weights in given) + self._bias, 0)
         return unit(sum(bags for bags, _ in given) + hidden @ self._second.T + self._second_bias)
 

@@ -69,7 +69,8 @@ def mean_senses(senses: Senses, uses: pl.DataFrame) -> tuple[Vector, Vector]:
     """For each row's lists of `term` and `clause`: their mean sense, and their mean chance of being about the shop."""
     sizes = uses["clause"].list.len().to_numpy().astype(np.int64)
     terms, clauses = uses.select("term", "clause").explode("term", "clause", empty_as_null=False)
-    both = np.column_stack([senses.of(terms, clauses), encoder().encode(clauses).traits["shop"].to_numpy()])
+    meaning = encoder().encode(clauses)
+    both = np.column_stack([senses.of(terms, meaning), meaning.traits["shop"].to_numpy()])
     means = (np.add.reduceat(both, np.cumsum(sizes) - sizes) / sizes[:, None]).astype(np.float32)
     return unit(means[:, :-1]), means[:, -1]
 

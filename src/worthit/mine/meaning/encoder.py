@@ -35,6 +35,7 @@ class Meaning:
 
     vectors_at: Callable[[NDArray[np.integer]], Vector]  # they cost most, so only those asked for are worked out
     traits: pl.DataFrame
+    bags: Callable[[], Vector]  # as `Encoder.bags` gives them, without spelling the texts again
 
     @cached_property
     def vectors(self) -> Vector:
@@ -64,7 +65,9 @@ class Encoder:
             return vectors[repeats]
 
         chances = 1 / (1 + np.exp(-self._network(bags, "traits").clip(-30, 30))) * (sizes > 0)[:, None]
-        return Meaning(vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"))
+        return Meaning(
+            vectors_at, pl.DataFrame(chances[places], schema=list(TRAITS), orient="row"), lambda: bags[places]
+        )
 
     def bags(self, texts: pl.Series) -> Vector:
         """Each text's bag: the sum of its pieces' rows in the table, scaled to length 1, before any layer."""
