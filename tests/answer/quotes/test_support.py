@@ -18,10 +18,10 @@ def test_a_sentence_on_something_else_or_on_the_other_side_is_marked_down():
 
 
 def test_a_sentence_that_is_not_plain_needs_a_strong_opinion():
-    plain, unclear = "The battery life is great.", "I got through the flight on the battery."
+    plain, unclear = "The battery life is great.", "The battery got me through the flight."
     quotes = [plain, unclear, unclear]
-    rows = weighed(Feature("battery", ("battery",), found=True), quotes=quotes, strength=[0.2, 0.1, 1])
-    assert rows["doubtful"].to_list()[:2] == [False, True]
+    rows = weighed(Feature("battery", ("battery",), found=True), quotes=quotes, strength=[0.2, 0.2, 0.9])
+    assert rows["doubtful"].to_list() == [False, True, False]
     assert rows["merit"][1] < rows["merit"][2]
 
 
